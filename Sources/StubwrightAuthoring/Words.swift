@@ -26,7 +26,7 @@ enum Words {
     }
 
     static func singular(_ word: String) -> String {
-        if let known: String = irregular[word] { return known }
+        if let known = irregular[word] { return known }
         guard word.hasSuffix("s"), word.count > 3, !["ss", "us", "is"].contains(where: word.hasSuffix) else {
             return word
         }
@@ -42,7 +42,7 @@ enum Words {
     /// `line_items` gives `LineItems`, or `LineItem`. Only ASCII is kept, as a component's name requires.
     static func typeName(_ name: String, singular isSingular: Bool = false) -> String {
         var words: [String] = split(name)
-        if isSingular, let last: String = words.popLast() { words.append(singular(last)) }
+        if isSingular, let last = words.popLast() { words.append(singular(last)) }
         return words.map { $0.prefix(1).uppercased() + $0.dropFirst() }.joined()
     }
 }
@@ -50,11 +50,11 @@ enum Words {
 extension Set where Element == String {
     /// Takes the first name that is free: one of `wanted`, else the last of them with a number.
     mutating func claim(_ wanted: [String], separator: String = "") -> String {
-        if let free: String = wanted.first(where: { !contains($0) }) {
+        if let free = wanted.first(where: { !contains($0) }) {
             insert(free)
             return free
         }
-        var number: Int = 2
+        var number = 2
         while !insert("\(wanted.last ?? "")\(separator)\(number)").inserted { number += 1 }
         return "\(wanted.last ?? "")\(separator)\(number)"
     }

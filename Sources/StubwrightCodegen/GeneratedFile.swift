@@ -29,7 +29,7 @@ package struct GeneratedFile {
         let oldRoutes: Set<String> = Set(before.values.map(\.route))
         return plans.compactMap { plan in
             let route: String = Self.route(of: plan.operation)
-            guard let old: (route: String, location: Location) = before[plan.name], old.route != route else {
+            guard let old = before[plan.name], old.route != route else {
                 return nil
             }
             let owner: APIOperation? = contract.operations.first { Self.route(of: $0) == old.route }
@@ -48,13 +48,13 @@ package struct GeneratedFile {
 
     /// A body's lines cannot be taken for these, since they are indented further.
     private func members() -> [String: (route: String, location: Location)] {
-        let opening: String = "            name: \""
+        let opening = "            name: \""
         var members: [String: (route: String, location: Location)] = [:]
         for line in source.bytes.split(separator: 0x0A) where line.starts(with: opening.utf8) {
             let (name, rest): (String, String?) =
                 String(decoding: line.dropFirst(opening.utf8.count), as: UTF8.self).cut(at: "\"")
             // What is left is `, method: "GET", path: "/a"`, and one bracket or comma.
-            let route: String = String(decoding: (rest ?? "").trimmed.utf8.dropFirst(2).dropLast(), as: UTF8.self)
+            let route = String(decoding: (rest ?? "").trimmed.utf8.dropFirst(2).dropLast(), as: UTF8.self)
             members[name] = (route, source.location(at: line.startIndex + opening.utf8.count))
         }
         return members

@@ -34,11 +34,11 @@ package struct StubGenerator {
     /// The text is nil where a finding is an error. `previous` is the file that this one is to replace.
     package func run(replacing previous: GeneratedFile? = nil) -> (text: String?, findings: [Finding]) {
         DeepStack.run {
-            var planner: Planner = Planner(self)
+            var planner = Planner(self)
             let plans: [OperationPlan] = planner.plan()
             let findings: [Finding] = planner.findings + (previous?.reassignments(in: plans, of: contract) ?? [])
             guard !findings.hasErrors else { return (nil, findings) }
-            var printer: FilePrinter = FilePrinter(self, plans: plans)
+            var printer = FilePrinter(self, plans: plans)
             return (printer.text(), findings)
         }
     }

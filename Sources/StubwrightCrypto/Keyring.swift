@@ -25,14 +25,14 @@ package struct Keyring: Cipher {
 
     package func decrypt(_ value: Ciphertext, as declaration: EncryptedDeclaration) throws(CipherFailure) -> [UInt8] {
         let key: TestKey = try key(for: declaration)
-        if let token: CompactJWE = value.token { return try key.open(token) }
+        if let token = value.token { return try key.open(token) }
         do {
             return try key.open(value.bytes, declaration.algorithm)
         } catch {
             guard error == .wrongKey else { throw error }
             // Algorithms that share a layout are easily mixed up, and look just like a wrong key.
             for other in EncryptedDeclaration.Algorithm.allCases where other != declaration.algorithm {
-                guard let text: [UInt8] = try? key.open(value.bytes, other), ReadableText.isUTF8(text) else { continue }
+                guard let text = try? key.open(value.bytes, other), ReadableText.isUTF8(text) else { continue }
                 throw .rejected(reason: "is encrypted with \(other.rawValue), not \(declaration.algorithm.rawValue)")
             }
             throw error
@@ -50,9 +50,9 @@ package struct Keyring: Cipher {
 
     private func key(for declaration: EncryptedDeclaration) throws(CipherFailure) -> TestKey {
         guard declaration.algorithm != .opaque else { throw .unavailable(reason: "no key decrypts an opaque value") }
-        guard let name: String = declaration.keyName else { throw .unavailable(reason: "x-encrypted names no key") }
-        if let key: TestKey = keys[name] { return key }
-        if let failure: CipherFailure = failures[name] { throw failure }
+        guard let name = declaration.keyName else { throw .unavailable(reason: "x-encrypted names no key") }
+        if let key = keys[name] { return key }
+        if let failure = failures[name] { throw failure }
         let near: String? = Spelling.suggestion(for: name, among: (Array(keys.keys) + failures.keys).sorted())
         let hint: String = near.map { ", though it has \($0.quoted)" } ?? ""
         throw .unavailable(reason: "`keys` in stubwright.yaml has no \(name.quoted)\(hint)")

@@ -43,7 +43,7 @@ final class RSAKey: @unchecked Sendable {
             -> Int32
     ) -> [UInt8]? {
         LibCrypto.run {
-            guard let context: OpaquePointer = EVP_PKEY_CTX_new_from_pkey(nil, key, nil) else { return nil }
+            guard let context = EVP_PKEY_CTX_new_from_pkey(nil, key, nil) else { return nil }
             defer { EVP_PKEY_CTX_free(context) }
             var count: Int = size
             var output: [UInt8] = Array(repeating: 0, count: count)

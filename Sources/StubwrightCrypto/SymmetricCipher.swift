@@ -37,7 +37,7 @@ struct SymmetricCipher {
     private func transform(_ input: [UInt8], vector: [UInt8], associated: [UInt8], expecting: [UInt8]?) -> Output? {
         var tag: [UInt8] = expecting ?? Array(repeating: 0, count: mode.tagSize)
         guard mode.keySizes.contains(key.count), vector.count == mode.vectorSize, tag.count == mode.tagSize,
-            let inputSize: Int32 = Int32(exactly: input.count), let extra: Int32 = Int32(exactly: associated.count)
+            let inputSize = Int32(exactly: input.count), let extra = Int32(exactly: associated.count)
         else { return nil }
         return LibCrypto.run {
             let cipher: OpaquePointer? = EVP_CIPHER_fetch(nil, name, nil)
@@ -46,10 +46,12 @@ struct SymmetricCipher {
                 EVP_CIPHER_CTX_free(context)
                 EVP_CIPHER_free(cipher)
             }
-            let tagSize: Int32 = Int32(tag.count)
+            let tagSize = Int32(tag.count)
             var output: [UInt8] = Array(repeating: 0, count: input.count + CipherLayout.block)
             var last: [UInt8] = Array(repeating: 0, count: CipherLayout.block)
-            var (unused, written, lastWritten): (Int32, Int32, Int32) = (0, 0, 0)
+            var unused: Int32 = 0
+            var written: Int32 = 0
+            var lastWritten: Int32 = 0
             guard cipher != nil, context != nil,
                 EVP_CipherInit_ex2(context, cipher, key, vector, expecting == nil ? 1 : 0, nil) == 1,
                 extra == 0 || EVP_CipherUpdate(context, nil, &unused, associated, extra) == 1,

@@ -21,7 +21,7 @@ extension TestKey {
     func token(
         holding plaintext: [UInt8], using generator: inout some RandomNumberGenerator
     ) throws(CipherFailure) -> CompactJWE {
-        var token: CompactJWE = CompactJWE(.rsaOAEP256, .gcm256)
+        var token = CompactJWE(.rsaOAEP256, .gcm256)
         let key: [UInt8]
         if case .symmetric(let secret) = material {
             key = secret
@@ -36,7 +36,7 @@ extension TestKey {
             plaintext, vector: token.vector, associated: isGCM ? token.header : [])
         guard let output else { throw refusal }
         token.content = output.bytes
-        guard let tag: [UInt8] = isGCM ? output.tag : token.authenticationCode(key) else { throw refusal }
+        guard let tag = isGCM ? output.tag : token.authenticationCode(key) else { throw refusal }
         token.tag = tag
         return token
     }
@@ -52,7 +52,7 @@ extension TestKey {
         case (.symmetric, _): throw .rejected(reason: "is a JWE for an RSA key, but \(name.quoted) is a symmetric key")
         }
         guard key.count == token.encryption.keySize else {
-            let need: String = "\(token.encryption.rawValue), which needs a key of \(token.encryption.keySize) bytes"
+            let need = "\(token.encryption.rawValue), which needs a key of \(token.encryption.keySize) bytes"
             throw .rejected(reason: "is a JWE with \(need), not \(key.count)")
         }
         return key

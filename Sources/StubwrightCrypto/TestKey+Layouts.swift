@@ -28,11 +28,11 @@ extension TestKey {
     ) throws(CipherFailure) -> [UInt8] {
         switch try scheme(for: algorithm) {
         case .rsa(let key, let padding):
-            if let block: [UInt8] = key.encrypt(plaintext, padding: padding) { return block }
+            if let block = key.encrypt(plaintext, padding: padding) { return block }
             throw .rejected(reason: "is too long for one block of \(algorithm.rawValue) with the key \(name.quoted)")
         case .symmetric(let cipher):
             let vector: [UInt8] = generator.bytes(cipher.mode.vectorSize)
-            guard let output: SymmetricCipher.Output = cipher.seal(plaintext, vector: vector) else { throw refusal }
+            guard let output = cipher.seal(plaintext, vector: vector) else { throw refusal }
             return vector + output.bytes + output.tag
         }
     }
@@ -43,7 +43,7 @@ extension TestKey {
     func usableRSA() throws(CipherFailure) -> RSAKey? {
         let key: RSAKey?
         do { key = try rsa() } catch { throw .unusableKey(error) }
-        guard let size: Int = key?.size, !CipherLayout.moduli.contains(size) else { return key }
+        guard let size = key?.size, !CipherLayout.moduli.contains(size) else { return key }
         throw .unusableKey(finding("has \(size * 8) bits; an RSA key must have 1024, 2048, 3072 or 4096"))
     }
 
@@ -60,7 +60,7 @@ extension TestKey {
     }
 
     private func symmetric(_ mode: SymmetricCipher.Mode, for algorithm: String) throws(CipherFailure) -> Scheme {
-        let need: String = "\(algorithm) needs a symmetric key of \(mode.keySizes.map(String.init).listed("or")) bytes"
+        let need = "\(algorithm) needs a symmetric key of \(mode.keySizes.map(String.init).listed("or")) bytes"
         guard case .symmetric(let key) = material else { throw .unusableKey(finding("is an RSA key, but \(need)")) }
         guard mode.keySizes.contains(key.count) else {
             throw .unusableKey(finding("has \(key.count) bytes, but \(need)"))
@@ -69,7 +69,7 @@ extension TestKey {
     }
 
     private func asymmetric(_ padding: RSAKey.Padding, for algorithm: String) throws(CipherFailure) -> Scheme {
-        if let key: RSAKey = try usableRSA() { return .rsa(key, padding) }
+        if let key = try usableRSA() { return .rsa(key, padding) }
         throw .unusableKey(finding("is a symmetric key, but \(algorithm) needs a private RSA key in PEM"))
     }
 }
@@ -79,7 +79,7 @@ extension RSAKey {
         guard block.count == size else {
             throw .rejected(reason: "was encrypted for a \(block.count * 8)-bit key, not this \(size * 8)-bit one")
         }
-        guard let plaintext: [UInt8] = decrypt(block, padding: padding) else { throw .wrongKey }
+        guard let plaintext = decrypt(block, padding: padding) else { throw .wrongKey }
         return plaintext
     }
 }

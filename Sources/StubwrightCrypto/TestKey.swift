@@ -38,7 +38,7 @@ package final class TestKey: Sendable {
     /// Nil for a symmetric key.
     func rsa() throws(Finding) -> RSAKey? {
         guard case .rsa(let der) = material else { return nil }
-        guard let key: RSAKey = parsed.cached({ RSAKey(der: der) }) else { throw finding(Self.damaged.predicate) }
+        guard let key = parsed.cached({ RSAKey(der: der) }) else { throw finding(Self.damaged.predicate) }
         return key
     }
 
@@ -55,7 +55,7 @@ package final class TestKey: Sendable {
         guard !text.isEmpty else { throw Fault(predicate: "is empty") }
         if text.includes("-----BEGIN ") { return .rsa(der: try der(inPEM: text)) }
         let encodings: [BinaryEncoding] = [.hex, .base64, .base64url]
-        guard let bytes: [UInt8] = encodings.lazy.compactMap({ $0.decode(text.utf8) }).first else {
+        guard let bytes = encodings.lazy.compactMap({ $0.decode(text.utf8) }).first else {
             throw Fault(predicate: "is not hex, base64 or a private key in PEM")
         }
         guard symmetricSizes.contains(bytes.count) else {
@@ -72,9 +72,9 @@ package final class TestKey: Sendable {
         let bytes: [UInt8] = Array(text.utf8)
         for label in ["RSA PRIVATE KEY", "PRIVATE KEY"] {
             let opening: [UInt8] = Array("-----BEGIN \(label)-----".utf8)
-            guard let start: Int = bytes.firstOffset(of: opening).map({ $0 + opening.count }) else { continue }
-            guard let end: Int = bytes.firstOffset(of: Array("-----END \(label)-----".utf8), from: start),
-                let der: [UInt8] = BinaryEncoding.base64.decode(bytes[start..<end]), der.count > 4
+            guard let start = bytes.firstOffset(of: opening).map({ $0 + opening.count }) else { continue }
+            guard let end = bytes.firstOffset(of: Array("-----END \(label)-----".utf8), from: start),
+                let der = BinaryEncoding.base64.decode(bytes[start..<end]), der.count > 4
             else { throw damaged }
             guard label != "PRIVATE KEY" || Array(der.prefix(32)).firstOffset(of: rsaIdentifier) != nil else { break }
             guard der.starts(with: [0x30, 0x82]), Int(der[2]) << 8 + Int(der[3]) == der.count - 4 else { throw damaged }

@@ -23,7 +23,7 @@ struct ProjectOutline {
         let candidates: [URL] = folders.flatMap { folder in
             ["stubwright.yaml", "stubwright.yml"].map { folder.appendingPathComponent($0) }
         }
-        guard let found: URL = candidates.first(where: { FileManager.default.fileExists(atPath: $0.path) }) else {
+        guard let found = candidates.first(where: { FileManager.default.fileExists(atPath: $0.path) }) else {
             throw Fault(description: "there is no stubwright.yaml in \(target.path) or above it")
         }
         configuration = found
@@ -93,7 +93,7 @@ struct ProjectOutline {
 
     private static func scalars(in text: String) throws -> [String] {
         // A comment, a scalar in either kind of quotes, or a plain one, which may have spaces inside.
-        let pattern: String =
+        let pattern =
             #"(?<!\S)#.*|"([^"\n]*)"|'([^'\n]*)'|((?!- )[^\s:,\[\]{}](?:[^\s:,\[\]{}]| +(?=[^\s#:,\[\]{}]))*)"#
         let matches: [NSTextCheckingResult] = try NSRegularExpression(pattern: pattern)
             .matches(in: text, range: NSRange(text.startIndex..., in: text))

@@ -51,10 +51,10 @@ package final class Project: Sendable {
 
     /// By name, or else by the path of a file, which need not belong to the project.
     package func contract(named name: String) throws(Finding) -> ContractEntry {
-        if let entry: ContractEntry = contracts.first(where: { $0.name == name }) { return entry }
+        if let entry = contracts.first(where: { $0.name == name }) { return entry }
         let path: String = system.canonical(name)
-        if let entry: ContractEntry = contracts.first(where: { $0.path == path }) { return entry }
-        if let kind: FileKind = system.kind(of: name), kind != .folder {
+        if let entry = contracts.first(where: { $0.path == path }) { return entry }
+        if let kind = system.kind(of: name), kind != .folder {
             return ContractEntry(name: Path.stem(of: name), path: name)
         }
         let near: String? = Spelling.suggestion(for: name, among: contracts.map(\.name))
@@ -85,7 +85,7 @@ package final class Project: Sendable {
 
     private func load(_ entry: ContractEntry) throws(Finding) -> ContractChecker {
         let contract: Contract = try overlaidContract(entry)
-        var checker: ContractChecker = ContractChecker(contract: contract, options: validation)
+        var checker = ContractChecker(contract: contract, options: validation)
         checker.readYAML = { source in Result { () throws(Finding) -> Document in try Document.parse(yaml: source) } }
         return checker
     }
@@ -122,8 +122,8 @@ package final class Project: Sendable {
             else { continue }
             if kind != .file {
                 problems.append(.notAFile(path))
-            } else if let twin: ContractEntry = entries.first(where: { $0.name == name }) {
-                let message: String =
+            } else if let twin = entries.first(where: { $0.name == name }) {
+                let message =
                     "this and \(twin.path) would both be the contract \(name.quoted); rename or ignore one"
                 problems.append(Finding(.configuration, message, at: Location(path: path)))
             } else {

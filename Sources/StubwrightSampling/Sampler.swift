@@ -63,8 +63,8 @@ package final class Sampler {
         self.contract = contract
         self.content = content
         self.subject = subject
-        let options: ValidationOptions = ValidationOptions(encryption: EncryptedValueJudge(cipher: cipher))
-        let validator: Validator = Validator(registry: contract.registry, options: options)
+        let options = ValidationOptions(encryption: EncryptedValueJudge(cipher: cipher))
+        let validator = Validator(registry: contract.registry, options: options)
         solver = Solver(validator: validator, direction: direction, seed: seed, cipher: cipher)
         let schema: Node? = content.schema ?? content.itemSchema
         var example: Node? = (try? contract.examples(of: content))?.first?.value
@@ -89,18 +89,18 @@ package final class Sampler {
     package func coveringSet(limit: Int = Sampler.defaultLimit) throws(Finding) -> CoveringSet {
         try onDeepStack { () throws(Finding) in
             var samples: [Sample] = [whole(try fullest(), label: "fullest"), whole(try smallest(), label: "smallest")]
-            let survey: Survey = Survey(root, solver: solver, scope: Survey.Scope(limit: max(0, limit - 2)))
+            let survey = Survey(root, solver: solver, scope: Survey.Scope(limit: max(0, limit - 2)))
             var seen: Set<[String]> = []
             for item in survey.items {
-                let label: String = "\(item.path.subject) may \(item.variation.claim)"
-                guard let found: Specimen = specimen(for: item), seen.insert([label, found.json.text()]).inserted
+                let label = "\(item.path.subject) may \(item.variation.claim)"
+                guard let found = specimen(for: item), seen.insert([label, found.json.text()]).inserted
                 else { continue }
                 samples.append(
                     Sample(
                         value: found.json, label: label, path: item.path, location: item.variation.source.keyLocation))
             }
             samples += sparseSamples(beside: survey.items, unlike: Set(samples.map(\.value)))
-            let excess: String = "\(subject) has more than \(limit) variations; those furthest down are left out"
+            let excess = "\(subject) has more than \(limit) variations; those furthest down are left out"
             return CoveringSet(
                 samples: Array(samples.prefix(limit)),
                 overflow: survey.isCut ? Finding(.samplesCapped, excess, at: location) : nil,
@@ -115,7 +115,7 @@ package final class Sampler {
         order.isSparse = true
         var seen: Set<JSON> = others
         return items.filter { $0.variation.source.parent?.key?.string == "enum" }.compactMap { item in
-            guard let found: Specimen = specimen(for: item, of: order), seen.insert(found.json).inserted else {
+            guard let found = specimen(for: item, of: order), seen.insert(found.json).inserted else {
                 return nil
             }
             return Sample(
@@ -131,7 +131,7 @@ package final class Sampler {
 
     func smallest() throws(Finding) -> Specimen {
         solver.obstacle = nil
-        if let found: Specimen = solver.find(root) { return found }
+        if let found = solver.find(root) { return found }
         let obstacle: Obstacle = solver.obstacle ?? Obstacle(reason: .noType, steps: [], shape: solver.shape(of: root))
         throw solver.keyFailure ?? obstacle.finding(for: subject, at: location, solver: solver)
     }
@@ -141,13 +141,13 @@ package final class Sampler {
         var order: Order = root
         for detail in 1...12 {
             order.detail = detail
-            guard let found: Specimen = solver.find(order), detail == 1 || found.size <= Self.comfortableSize
+            guard let found = solver.find(order), detail == 1 || found.size <= Self.comfortableSize
             else { break }
             let isLast: Bool = found.size == best.size && !found.hasMoreToShow
             best = found
             if isLast { break }
         }
-        if let failure: Finding = solver.keyFailure { throw failure }
+        if let failure = solver.keyFailure { throw failure }
         return best
     }
 
@@ -163,7 +163,7 @@ package final class Sampler {
         var findings: [Finding] = []
         for item in survey.items
         where item.variation.wish == .count(Solver.longestArray) && item.variation.source.int != Solver.longestArray {
-            let message: String = "the longest sample of \(item.path.subject) stops at \(Solver.longestArray) items"
+            let message = "the longest sample of \(item.path.subject) stops at \(Solver.longestArray) items"
             findings.append(Finding(.samplesCapped, message, at: item.variation.source.keyLocation))
         }
         return findings + gaps(in: survey).map { Finding(.samplesCapped, $0.message, at: $0.location) }

@@ -29,18 +29,18 @@ package struct SchemaAudit {
     /// Takes in this schema and all that it can reach.
     package mutating func visit(_ node: Node) {
         _ = compiler.subschema(at: node.cursor, in: node.document)
-        while let schema: Schema = log.pending.popLast() {
+        while let schema = log.pending.popLast() {
             let node: Node = schema.node
             do {
                 // First, so that no lesser defect of the same schema hides a faulty declaration.
-                if let declaration: Cursor = node.cursor["x-encrypted"],
-                    let plaintext: Node = try judge.plaintextSchema(of: node.document.node(declaration))
+                if let declaration = node.cursor["x-encrypted"],
+                    let plaintext = try judge.plaintextSchema(of: node.document.node(declaration))
                 {
                     _ = compiler.schema(at: plaintext)
                 }
-                var reader: KeywordReader = KeywordReader(node, compiler: compiler)
+                var reader = KeywordReader(node, compiler: compiler)
                 try reader.read()
-                if let target: Schema = reader.keywords.reference, isCircular(target) {
+                if let target = reader.keywords.reference, isCircular(target) {
                     defects.append(.circular(target.node))
                 }
             } catch {

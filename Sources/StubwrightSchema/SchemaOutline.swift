@@ -55,13 +55,13 @@ package final class SchemaOutline {
         for schema in schemas {
             let keywords: UnsafePointer<Keywords> = schema.compiled
             let before: Int = found.count
-            if let own: Schema = keywords.pointee.property(named: name)?.schema { found.append(own) }
+            if let own = keywords.pointee.property(named: name)?.schema { found.append(own) }
             for entry in keywords.pointee.patternProperties
             where entry.pattern.takeUnretainedValue().search(name) != .noMatch {
                 found.append(entry.schema)
             }
             if found.count == before,
-                let rest: Schema = keywords.pointee.additionalProperties ?? keywords.pointee.unevaluatedProperties,
+                let rest = keywords.pointee.additionalProperties ?? keywords.pointee.unevaluatedProperties,
                 !rest.compiled.pointee.isNever
             {
                 found.append(rest)
@@ -82,12 +82,12 @@ package final class SchemaOutline {
     }
 
     private static func types(of schema: Schema, known: inout [Schema: TypeSet], depth: Int) -> TypeSet {
-        if let types: TypeSet = known[schema] { return types }
+        if let types = known[schema] { return types }
         guard depth < 32 else { return .any }
         known[schema] = .any
         let keywords: Keywords = schema.keywords
         var types: TypeSet = keywords.isNever ? [] : keywords.types
-        if let values: [Cursor] = keywords.constant.map({ [$0] }) ?? keywords.enumeration.map({ Array($0.items) }) {
+        if let values = keywords.constant.map({ [$0] }) ?? keywords.enumeration.map({ Array($0.items) }) {
             types.formIntersection(values.reduce([]) { $0.union(TypeSet(of: $1)) })
         }
         for part in keywords.conjunctions {
@@ -108,8 +108,8 @@ extension Validator {
     package func outline(at node: Node?) -> SchemaOutline { outline(of: node.map { [schema(at: $0)] } ?? []) }
 
     package func outline(of schemas: [Schema]) -> SchemaOutline {
-        if let known: SchemaOutline = outlines[schemas] { return known }
-        let outline: SchemaOutline = SchemaOutline(schemas, validator: self)
+        if let known = outlines[schemas] { return known }
+        let outline = SchemaOutline(schemas, validator: self)
         outlines[schemas] = outline
         return outline
     }

@@ -65,7 +65,7 @@ package final class Validator {
     /// The verdict alone. Throws where there is none, because a schema is unusable or a limit was reached.
     package func accepts(_ value: Node, _ schema: Schema, direction: Direction? = nil) throws(Finding) -> Bool {
         let outcome: Outcome = run(schema, value, direction, .verdict)
-        if let refusal: Finding = outcome.refusal { throw refusal }
+        if let refusal = outcome.refusal { throw refusal }
         return outcome.isValid
     }
 
@@ -86,9 +86,9 @@ package final class Validator {
         if verdict.refusal == nil, outcome.refusal?.rule == .limit {
             outcome = run(schema, value, direction, .explanation(branches: 1))
         }
-        let explainer: Explainer = Explainer(
+        let explainer = Explainer(
             validator: self, root: value, schema: schema, direction: direction, subject: subject)
-        if let refusal: Finding = outcome.refusal {
+        if let refusal = outcome.refusal {
             hideSecrets(in: value, describedBy: schemaNode)
             return [refusal]
         }
@@ -96,8 +96,8 @@ package final class Validator {
     }
 
     func excludes(_ name: Cursor, of schema: Schema, from direction: Direction) -> Bool {
-        let key: Exclusion = Exclusion(name: name, schema: schema, direction: direction)
-        if let known: Bool = exclusions[key] { return known }
+        let key = Exclusion(name: name, schema: schema, direction: direction)
+        if let known = exclusions[key] { return known }
         let isExcluded: Bool = schema.conjuncts.contains { part in
             part.keywords.property(named: name.text)?.schema?.conjuncts.contains {
                 $0.keywords.isExcluded(from: direction)
@@ -123,7 +123,7 @@ package final class Validator {
 
     func run(_ schema: Schema, _ value: Node, _ direction: Direction?, _ goal: Goal) -> Outcome {
         if value.document.depth <= Self.shortTrail,
-            let outcome: Outcome = run(schema, value, direction, goal, levels: Self.shortTrail)
+            let outcome = run(schema, value, direction, goal, levels: Self.shortTrail)
         {
             return outcome
         }
@@ -134,20 +134,21 @@ package final class Validator {
     private func run(_ schema: Schema, _ value: Node, _ direction: Direction?, _ goal: Goal, levels: Int) -> Outcome? {
         let trail: UnsafeMutableBufferPointer<Evaluation.Step> = .allocate(capacity: levels)
         defer { trail.deallocate() }
-        var evaluation: Evaluation = Evaluation(
+        var evaluation = Evaluation(
             validator: self, document: value.document, direction: direction, assertsFormats: options.assertsFormats,
             flagsAllUndeclared: options.rules.isOn(.undeclaredProperty), trail: trail, steps: Self.steps(for: value),
             mostRecords: 200_000 + 8 * value.cursor.span)
         if case .explanation(let branches) = goal {
-            (evaluation.records, evaluation.branchesExplained) = (true, branches)
+            evaluation.records = true
+            evaluation.branchesExplained = branches
         }
         let isValid: Bool = evaluation.evaluate(schema, value.cursor, nil)
-        let last: Evaluation.Step = Evaluation.Step(schema: schema, value: value.cursor)
+        let last = Evaluation.Step(schema: schema, value: value.cursor)
         switch evaluation.halt ?? (evaluation.steps < 0 ? .outOfSteps(last) : nil) {
         case .needsDeepStack: return nil
         case .unusable(let finding): return Outcome(refusal: finding)
         case .outOfSteps(let step):
-            let note: Note = Note("nested unions around here multiply the work", at: step.schema.node.keyLocation)
+            let note = Note("nested unions around here multiply the work", at: step.schema.node.keyLocation)
             return Outcome(
                 refusal: Finding(.limit, "this takes more steps than can be checked", at: value, notes: [note]))
         case nil:
@@ -159,7 +160,7 @@ package final class Validator {
 
     /// In proportion to the payload, so that honest input of any size fits and only runaway work is refused.
     private static func steps(for value: Node) -> Int {
-        let span: Int64 = Int64(value.cursor.span)
+        let span = Int64(value.cursor.span)
         let steps: Int64 =
             5_000_000 + min(1000 * span, 100_000_000 + 40 * span) + 2 * Int64(value.document.source.bytes.count)
         return Int(clamping: steps)

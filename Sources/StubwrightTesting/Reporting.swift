@@ -15,7 +15,7 @@ extension StubFailure {
     package func report() {
         guard !isWarning else { return print(warningLine) }
         #if canImport(Testing)
-            let location: SourceLocation = SourceLocation(
+            let location = SourceLocation(
                 fileID: site.fileID.description, filePath: site.filePath.description, line: max(1, Int(site.line)),
                 column: 1)
             Issue.record(Comment(rawValue: message), sourceLocation: location)

@@ -18,7 +18,7 @@
         ) async throws {
             guard testCase != nil, Stubs.enclosing.isEmpty else { return try await function() }
             let traits: [StubsTrait] = test.traits.compactMap { $0 as? StubsTrait }
-            let stubs: Stubs = Stubs(traits.flatMap(\.contracts), at: traits.last?.site ?? site, blamesStubs: true)
+            let stubs = Stubs(traits.flatMap(\.contracts), at: traits.last?.site ?? site, blamesStubs: true)
             try await stubs.scope(sharedSession: traits.contains(where: \.sharedSession), isolation: nil, function)
         }
     }

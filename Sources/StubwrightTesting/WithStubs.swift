@@ -7,7 +7,7 @@ public func withStubs<Output>(
     _ contracts: APIContract..., sharedSession: Bool = false, fileID: StaticString = #fileID,
     filePath: StaticString = #filePath, line: UInt = #line, body: (Stubs) throws -> Output
 ) rethrows -> Output {
-    let stubs: Stubs = Stubs(contracts, at: CallSite(fileID, filePath, line), blamesStubs: false)
+    let stubs = Stubs(contracts, at: CallSite(fileID, filePath, line), blamesStubs: false)
     if sharedSession { stubs.takeSharedSessionBlocking() }
     // Also when the body throws, since a violation is often the reason.
     defer { for failure in stubs.verified() { failure.report() } }
@@ -22,7 +22,7 @@ public func withStubs<Output>(
     fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
     body: (Stubs) async throws -> Output
 ) async rethrows -> Output {
-    let stubs: Stubs = Stubs(contracts, at: CallSite(fileID, filePath, line), blamesStubs: false)
+    let stubs = Stubs(contracts, at: CallSite(fileID, filePath, line), blamesStubs: false)
     return try await stubs.scope(sharedSession: sharedSession, isolation: isolation) { try await body(stubs) }
 }
 
@@ -34,10 +34,10 @@ extension Stubs {
     public static func current(
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) -> Stubs {
-        if let stubs: Stubs = enclosing.last { return stubs }
-        let site: CallSite = CallSite(fileID, filePath, line)
+        if let stubs = enclosing.last { return stubs }
+        let site = CallSite(fileID, filePath, line)
         StubFailure("there are no current stubs: give the test the .stubs trait, or use withStubs", at: site).report()
-        let none: Stubs = Stubs([], at: site, blamesStubs: false)
+        let none = Stubs([], at: site, blamesStubs: false)
         _ = none.finish()
         return none
     }

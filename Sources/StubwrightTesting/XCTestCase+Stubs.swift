@@ -10,7 +10,7 @@
             _ contracts: APIContract..., sharedSession: Bool = false, fileID: StaticString = #fileID,
             filePath: StaticString = #filePath, line: UInt = #line
         ) -> Stubs {
-            let stubs: Stubs = Stubs(contracts, at: CallSite(fileID, filePath, line), blamesStubs: true)
+            let stubs = Stubs(contracts, at: CallSite(fileID, filePath, line), blamesStubs: true)
             // XCTest runs one test at a time, so whoever has the session will not give it up.
             if sharedSession { stubs.takeSharedSession(waiting: 0) }
             addTeardownBlock { for failure in stubs.verified() { failure.report() } }

@@ -8,7 +8,7 @@ enum YAMLTag: String {
 
     init(uri: String) {
         let prefix: String.UTF8View = "tag:yaml.org,2002:".utf8
-        let name: String = String(decoding: uri.utf8.dropFirst(prefix.count), as: UTF8.self)
+        let name = String(decoding: uri.utf8.dropFirst(prefix.count), as: UTF8.self)
         self = uri.utf8.starts(with: prefix) ? YAMLTag(rawValue: name) ?? .other : .other
     }
 }
@@ -25,7 +25,7 @@ enum CoreScalar: Equatable {
         func isOne(of first: StaticString, _ second: StaticString, _ third: StaticString) -> Bool {
             text.spells(first) || text.spells(second) || text.spells(third)
         }
-        guard let first: UInt8 = text.first else {
+        guard let first = text.first else {
             self = .null
             return
         }
@@ -44,7 +44,7 @@ enum CoreScalar: Equatable {
             let radix: UInt8 = text[1] == "x" ? 16 : 8
             return text[2...].allSatisfy { $0.hexadecimalValue ?? radix < radix } ? .integer(radix: radix) : .string
         }
-        var index: Int = 0
+        var index = 0
         func skip(_ one: Unicode.Scalar, _ other: Unicode.Scalar) -> Bool {
             guard index < text.count, text[index] == one || text[index] == other else { return false }
             index += 1
@@ -83,7 +83,7 @@ enum CoreScalar: Equatable {
 
     /// A decimal in JSON's grammar: no plus sign, no leading zero, and a digit on each side of the point.
     static func respelled(decimal text: Bytes) -> [UInt8] {
-        let zero: UInt8 = UInt8(ascii: "0")
+        let zero = UInt8(ascii: "0")
         let rest: Slice<Bytes> = text.drop { $0 == "+" || $0 == "-" }.drop { $0 == zero }
         var json: [UInt8] = text[0] == "-" ? [text[0]] : []
         if rest.first?.isASCIIDigit != true { json.append(zero) }

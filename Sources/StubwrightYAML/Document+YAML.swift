@@ -6,7 +6,7 @@ extension Document {
         let text: Source = try source.decoded()
         // More pieces than cores, so that no core waits long for a slower one.
         let count: Int = min(text.bytes.count >> 17, 32)
-        if count > 1, processorCount > 1, let joined: Document = parse(yaml: text, inPieces: count) { return joined }
+        if count > 1, processorCount > 1, let joined = parse(yaml: text, inPieces: count) { return joined }
         return try parse(wholeYAML: text)
     }
 
@@ -35,7 +35,7 @@ extension Document {
         let suffix: String? = source.path.pieces(between: ".").dropFirst().last?.lowercased()
         if suffix == "json" { return try parse(json: source) }
         let text: Source = try source.decoded()
-        guard let first: UInt8 = text.bytes.first(where: { !$0.isJSONSpace }),
+        guard let first = text.bytes.first(where: { !$0.isJSONSpace }),
             first == "{" || first == "[" || first == "\""
         else { return try parse(yaml: text) }
         let jsonFault: Finding

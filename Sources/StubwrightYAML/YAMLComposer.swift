@@ -49,17 +49,17 @@ struct YAMLComposer: ~Copyable {
     /// Nil if the piece is at fault, or has anything whose meaning may reach into another.
     static func compose(_ piece: YAMLPiece, of source: Source) -> Document? {
         guard YAMLMask.characters(in: Bytes(rebasing: source.bytes[piece.range])).isEmpty else { return nil }
-        var composer: YAMLComposer = YAMLComposer(source, piece: piece)
+        var composer = YAMLComposer(source, piece: piece)
         let document: Document? = try? composer.run()
         return composer.hasMarkers || !composer.anchors.isEmpty || !composer.expansion.mergeKeys.isEmpty
             ? nil : document
     }
 
     static func compose(_ source: Source, masking scope: YAMLMask.Scope) throws(Fault) -> Document {
-        var composer: YAMLComposer = YAMLComposer(source, mask: YAMLMask(source, scope: scope))
+        var composer = YAMLComposer(source, mask: YAMLMask(source, scope: scope))
         let failure: YAMLEvents.Failure
         do {
-            if let document: Document = try composer.run() { return document }
+            if let document = try composer.run() { return document }
             failure = composer.events.failure
         } catch {
             throw Fault(finding: error)
@@ -71,7 +71,7 @@ struct YAMLComposer: ~Copyable {
 
     /// Nil when libyaml stops.
     private mutating func run() throws(Finding) -> Document? {
-        while let kind: YAMLEvents.Kind = events.advance() {
+        while let kind = events.advance() {
             switch kind {
             case .scalar: try readScalar()
             case .alias: try readAlias()
@@ -108,10 +108,10 @@ struct YAMLComposer: ~Copyable {
     private mutating func begin(_ kind: Kind) throws(Finding) {
         let offset: Int = try startValue()
         guard !builder.awaitsKey else { throw containerAsKey(at: offset) }
-        if let tag: YAMLTag = events.tag, tag != .other, tag != (kind == .array ? .seq : .map) {
+        if let tag = events.tag, tag != .other, tag != (kind == .array ? .seq : .map) {
             throw fault("the tag !!\(tag.rawValue) does not fit \(kind.noun)", at: offset)
         }
-        if let name: String = events.anchor {
+        if let name = events.anchor {
             anchors[name] = .open(index: builder.size)
             openAnchors.append((name, builder.size, depth, weight))
         }
@@ -145,7 +145,7 @@ struct YAMLComposer: ~Copyable {
             // Most scalars stand in the source as they are, and the builder then needs no copy.
             let text: Bytes = events.text
             let start: Int = events.style == .plain ? offset : offset &+ 1
-            let written: Bytes = Bytes(start: source.bytes.baseAddress.map { $0 + start }, count: text.count)
+            let written = Bytes(start: source.bytes.baseAddress.map { $0 + start }, count: text.count)
             let isVerbatim: Bool = start &+ text.count <= source.bytes.count && written.equals(text)
             return try readScalar(isVerbatim ? written : text, at: offset)
         }
@@ -161,8 +161,8 @@ struct YAMLComposer: ~Copyable {
 
     @inline(__always)
     private mutating func readScalar(_ text: Bytes, at offset: Int) throws(Finding) {
-        let scalar: Scalar = Scalar(text: text, isPlain: events.style == .plain, tag: events.tag, offset: offset)
-        if let name: String = events.anchor {
+        let scalar = Scalar(text: text, isPlain: events.style == .plain, tag: events.tag, offset: offset)
+        if let name = events.anchor {
             anchors[name] = .scalar(text: Array(text), isPlain: scalar.isPlain, tag: scalar.tag, offset: offset)
         }
         try add(scalar)
@@ -228,9 +228,9 @@ struct YAMLComposer: ~Copyable {
     }
 
     private func meaning(of scalar: Scalar) throws(Finding) -> CoreScalar {
-        guard let tag: YAMLTag = scalar.tag else { return scalar.isPlain ? CoreScalar(scalar.text) : .string }
+        guard let tag = scalar.tag else { return scalar.isPlain ? CoreScalar(scalar.text) : .string }
         if tag == .str || tag == .other || (tag == .float && CoreScalar.isNonFinite(scalar.text)) { return .string }
-        let meaning: CoreScalar = CoreScalar(scalar.text)
+        let meaning = CoreScalar(scalar.text)
         guard meaning.fits(tag) else {
             throw fault("the tag !!\(tag.rawValue) does not fit this value", at: scalar.offset)
         }

@@ -32,7 +32,9 @@ struct YAMLEvents: ~Copyable {
         private var rest: Range<Int>
 
         init(lead: [UInt8], source: Source, range: Range<Int>) {
-            (self.lead, self.source, rest) = (lead[...], source, range)
+            self.lead = lead[...]
+            self.source = source
+            rest = range
         }
 
         func fill(_ buffer: UnsafeMutableRawBufferPointer) -> Int {
@@ -141,8 +143,11 @@ struct CharacterOffsets {
     private let lead: Int
 
     init(_ bytes: Bytes, from start: Int = 0, lead: Int = 0) {
-        (self.bytes, self.lead) = (bytes, lead)
-        (offset, asciiEnd, characters) = (start, start, lead)
+        self.bytes = bytes
+        self.lead = lead
+        offset = start
+        asciiEnd = start
+        characters = lead
     }
 
     @inline(__always)
@@ -172,7 +177,7 @@ struct CharacterOffsets {
 extension UnsafeBufferPointer where Element == UInt8 {
     /// The offset of the next byte that is 0x7F or above, else the end.
     func endOfPlainASCII(from start: Int) -> Int {
-        guard let base: UnsafeRawPointer = UnsafeRawPointer(baseAddress) else { return start }
+        guard let base = UnsafeRawPointer(baseAddress) else { return start }
         var offset: Int = start
         while offset &+ 8 <= count {
             // Adding one to each byte carries 0x7F into the high bit too.

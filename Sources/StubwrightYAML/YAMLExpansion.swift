@@ -17,7 +17,7 @@ struct YAMLExpansion {
 
     func applied(to draft: Document) throws(Finding) -> Document {
         guard !aliases.isEmpty || !mergeKeys.isEmpty else { return draft }
-        let builder: DocumentBuilder = DocumentBuilder(revising: draft)
+        let builder = DocumentBuilder(revising: draft)
         let fault: Finding? = DeepStack.run {
             do throws(Finding) {
                 try add(draft.root, to: builder)
@@ -31,7 +31,7 @@ struct YAMLExpansion {
     }
 
     private func resolved(_ node: Node) -> Node {
-        guard node.kind == .null, let target: Int = aliases[node.index] else { return node }
+        guard node.kind == .null, let target = aliases[node.index] else { return node }
         return node.document.node(at: target)
     }
 

@@ -11,7 +11,7 @@ struct YAMLFault {
 
     /// `parsed` is the text that libyaml saw, which has as many characters as `source`.
     init(_ failure: YAMLEvents.Failure, in source: Source, parsed: Source) {
-        var offsets: CharacterOffsets = CharacterOffsets(source.bytes)
+        var offsets = CharacterOffsets(source.bytes)
         let mark: Int? = failure.byteOffset.map { Bytes(rebasing: parsed.bytes.prefix($0)).codePointCount }
         self.failure = failure
         self.source = source
@@ -22,7 +22,7 @@ struct YAMLFault {
     var finding: Finding {
         if failure.byteOffset != nil { return fault(encodingMessage) }
         let bytes: Bytes = source.bytes
-        if let marker: Int = conflictMarker { return fault("this is a merge conflict marker", at: marker) }
+        if let marker = conflictMarker { return fault("this is a merge conflict marker", at: marker) }
         if says("tab character") || (says("cannot start any token") && next == "\t") {
             let isIndentation: Bool = bytes[lineStart(offset)..<offset].allSatisfy(\.isJSONSpace)
             return fault("\(isIndentation ? "this line is indented with" : "this is") a tab; YAML allows only spaces")
@@ -42,7 +42,7 @@ struct YAMLFault {
                 "the text of a block goes on the lines below its | or >; put other text that starts so in quotes",
                 at: contextOffset)
         }
-        if let quote: Int = runawayQuote {
+        if let quote = runawayQuote {
             return fault("the quote that opens here is not closed on its line", at: quote)
                 .noting(Note("the quoted text runs on to here", at: source.location(at: offset)))
         }
@@ -100,9 +100,9 @@ struct YAMLFault {
     private var runawayQuote: Int? {
         let bytes: Bytes = source.bytes
         let line: Int = lineStart(offset)
-        guard let close: Int = bytes[line..<offset].firstIndex(where: { $0 == "\"" || $0 == "'" }),
+        guard let close = bytes[line..<offset].firstIndex(where: { $0 == "\"" || $0 == "'" }),
             bytes[line..<offset].filter({ $0 == bytes[close] }).count == 1,
-            let open: Int = bytes[..<line].lastIndex(of: bytes[close]), open >= 2, bytes[open - 1] == " ",
+            let open = bytes[..<line].lastIndex(of: bytes[close]), open >= 2, bytes[open - 1] == " ",
             bytes[open - 2] == ":" || bytes[open - 2] == "-"
         else { return nil }
         return open

@@ -18,7 +18,7 @@ struct YAMLJoiner {
         where part.node(at: part.size - 1).location.offset >= next.range.lowerBound {
             return nil
         }
-        let joiner: YAMLJoiner = YAMLJoiner(
+        let joiner = YAMLJoiner(
             source: source, builder: DocumentBuilder(source: source, capacity: parts.reduce(0) { $0 + $1.size }))
         do {
             try joiner.builder.begin(like: parts[0].root)
@@ -64,7 +64,8 @@ struct YAMLJoiner {
 
     /// Nil unless it is a block mapping whose first key starts a line.
     private func column(of mapping: Node) -> Int? {
-        let (bytes, start): (Bytes, Int) = (source.bytes, mapping.location.offset)
+        let bytes: Bytes = source.bytes
+        let start: Int = mapping.location.offset
         let column: Int = bytes[..<start].reversed().prefix { $0 == " " }.count
         let startsLine: Bool = column == start || bytes[start - column - 1] == "\n"
         return startsLine && bytes[start] != "{" && bytes[start] != "!" ? column : nil

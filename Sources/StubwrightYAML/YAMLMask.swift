@@ -42,9 +42,9 @@ struct YAMLMask {
             }
             places.sort { $0.offset < $1.offset }
         }
-        guard !places.isEmpty, let prefix: [UInt8] = Self.unusedPrefix(in: bytes) else { return nil }
+        guard !places.isEmpty, let prefix = Self.unusedPrefix(in: bytes) else { return nil }
         var masked: [UInt8] = []
-        var done: Int = 0
+        var done = 0
         for (offset, original) in places {
             masked += bytes[done..<offset]
             masked += prefix + [0x80 + UInt8(original)]
@@ -64,9 +64,9 @@ struct YAMLMask {
     /// The scalar as written. Nil if a tab that looked like the start of a block scalar was indentation after all.
     func restore(_ scalar: Bytes, style: YAMLEvents.Style) -> [UInt8]? {
         var restored: [UInt8] = []
-        var index: Int = 0
+        var index = 0
         while index < scalar.count {
-            guard let original: Int = original(at: index, in: scalar) else {
+            guard let original = original(at: index, in: scalar) else {
                 restored.append(scalar[index])
                 index += 1
                 continue
@@ -74,14 +74,14 @@ struct YAMLMask {
             index += 4
             if original == Self.tab, style != .literal { return nil }
             guard original == Self.backslash, style == .doubleQuoted,
-                var value: UInt32 = Self.surrogate(after: index - 1, in: scalar)
+                var value = Self.surrogate(after: index - 1, in: scalar)
             else {
                 restored += Self.originals[original]
                 continue
             }
             index += 5
             if value < 0xDC00, self.original(at: index, in: scalar) == Self.backslash,
-                let low: UInt32 = Self.surrogate(after: index + 3, in: scalar), low >= 0xDC00
+                let low = Self.surrogate(after: index + 3, in: scalar), low >= 0xDC00
             {
                 value = 0x10000 + (value - 0xD800) << 10 + (low - 0xDC00)
                 index += 9
@@ -94,9 +94,9 @@ struct YAMLMask {
     /// As `restore`, for a folded scalar whose text starts at `offset`. A line that starts with a tab keeps its line
     /// break, which libyaml has folded because it saw a stand-in there.
     func restore(folded scalar: Bytes, at offset: Int, in source: Bytes) -> [UInt8]? {
-        guard let start: Int = scalar.firstIndex(where: { $0 != "\n" }), original(at: start, in: scalar) == Self.tab
+        guard let start = scalar.firstIndex(where: { $0 != "\n" }), original(at: start, in: scalar) == Self.tab
         else { return restore(scalar, style: .folded) }
-        guard let rest: [UInt8] = restore(Bytes(rebasing: scalar[(start + 4)...]), style: .folded) else { return nil }
+        guard let rest = restore(Bytes(rebasing: scalar[(start + 4)...]), style: .folded) else { return nil }
         let line: Slice<Bytes> = source[offset...].drop { !$0.isLineBreak }.drop { $0 != "\t" }.dropFirst()
             .prefix { !$0.isLineBreak }
         guard rest.starts(with: line) else { return nil }
@@ -128,7 +128,7 @@ struct YAMLMask {
             let next: UInt8 = offset + 1 < bytes.count ? bytes[offset + 1] : 0
             if byte == 0x7F || (byte == 0xC2 && next < 0xA0) || (byte == 0xE2 && next == 0x80)
                 || (byte == 0xEF && next == 0xBF),
-                let original: Int = originals.firstIndex(where: { bytes[offset...].starts(with: $0) })
+                let original = originals.firstIndex(where: { bytes[offset...].starts(with: $0) })
             {
                 places.append((offset, original))
             }
@@ -142,7 +142,7 @@ struct YAMLMask {
         guard offset + 1 + digits < bytes.count, bytes[offset + 1] == letter else { return nil }
         var value: UInt32 = 0
         for byte in bytes[(offset + 2)...].prefix(digits) {
-            guard let digit: UInt8 = byte.hexadecimalValue else { return nil }
+            guard let digit = byte.hexadecimalValue else { return nil }
             value = value << 4 | UInt32(digit)
         }
         return value
@@ -154,13 +154,13 @@ struct YAMLMask {
 
     /// Whether only spaces stand between this tab and a less indented line that ends in `|` or `>`.
     private static func startsBlockScalar(_ tab: Int, in bytes: Bytes) -> Bool {
-        guard let lineBreak: Int = bytes[..<tab].lastIndex(where: { $0 != " " }), bytes[lineBreak].isLineBreak,
-            let last: Int = bytes[..<lineBreak].lastIndex(where: { $0 != " " && !$0.isLineBreak })
+        guard let lineBreak = bytes[..<tab].lastIndex(where: { $0 != " " }), bytes[lineBreak].isLineBreak,
+            let last = bytes[..<lineBreak].lastIndex(where: { $0 != " " && !$0.isLineBreak })
         else { return false }
         let line: Slice<Bytes> = bytes[(bytes[..<last].lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? 0)...last]
         let words: [Slice<Bytes>] = line.split(whereSeparator: \.isJSONSpace).prefix { $0.first != 0x23 }
             .filter { $0.first != 0x26 && $0.first != 0x21 }
-        guard tab - lineBreak - 1 > line.prefix(while: { $0 == " " }).count, let header: Slice<Bytes> = words.last,
+        guard tab - lineBreak - 1 > line.prefix(while: { $0 == " " }).count, let header = words.last,
             ["|", "|-", "|+", ">", ">-", ">+"].contains(Bytes(rebasing: header).string)
         else { return false }
         return words.dropLast().last?.last.map { $0 == ":" || $0 == "-" } ?? true
@@ -172,7 +172,7 @@ struct YAMLMask {
         for offset in bytes.indices {
             if bytes[offset] == 0xF4, offset + 2 < bytes.count {
                 used.insert(0x4000 | UInt32(bytes[offset + 1] & 0x3F) << 6 | UInt32(bytes[offset + 2] & 0x3F))
-            } else if bytes[offset] == "\\", let value: UInt32 = escape(after: offset, "U", digits: 8, in: bytes) {
+            } else if bytes[offset] == "\\", let value = escape(after: offset, "U", digits: 8, in: bytes) {
                 used.insert(value >> 6)
             }
         }

@@ -17,9 +17,9 @@ struct YAMLPiece {
         var cuts: [(start: Int, columns: [Int])] = [(0, [])]
         // An alias may need an anchor from another piece.
         if count > 1, !seemsToHaveAnchors(bytes) {
-            var outline: Outline = Outline(bytes: bytes)
+            var outline = Outline(bytes: bytes)
             for share in 1..<count {
-                if let cut: (start: Int, columns: [Int]) = outline.cut(after: bytes.count * share / count) {
+                if let cut = outline.cut(after: bytes.count * share / count) {
                     cuts.append(cut)
                 }
             }
@@ -30,8 +30,8 @@ struct YAMLPiece {
     }
 
     private static func seemsToHaveAnchors(_ bytes: Bytes) -> Bool {
-        var offset: Int = 1
-        while let sign: Int = bytes.firstOffset(of: 0x26, in: bytes.indices.dropFirst(offset + 1)),
+        var offset = 1
+        while let sign = bytes.firstOffset(of: 0x26, in: bytes.indices.dropFirst(offset + 1)),
             sign + 1 < bytes.count
         {
             if bytes[sign - 1] == " ", bytes[sign - 2] == ":" || bytes[sign - 2] == "-", bytes[sign + 1] != " " {
@@ -53,7 +53,7 @@ struct YAMLPiece {
 
         /// The first line after `offset` that seems to hold a further key of a mapping that only mappings enclose.
         mutating func cut(after offset: Int) -> (start: Int, columns: [Int])? {
-            while let end: Int = bytes.firstOffset(of: 0x0A, in: start..<bytes.count) {
+            while let end = bytes.firstOffset(of: 0x0A, in: start..<bytes.count) {
                 let line: Int = start
                 start = end + 1
                 // A source is padded, so this stays inside it.
@@ -62,7 +62,7 @@ struct YAMLPiece {
                 let first: UInt8 = bytes[line + column]
                 guard column < 8, first > 0x20, first != "#" else { continue }
                 let hasSibling: Bool = above.contains { $0.column == column }
-                while let last: Int = above.last?.column, last >= column { above.removeLast() }
+                while let last = above.last?.column, last >= column { above.removeLast() }
                 let isKey: Bool = first.isASCIIAlphanumeric || first == "/" || first == "\"" || first == "'"
                 let opens: Bool = isKey && bytes[bytes[end - 1] == "\r" ? end - 2 : end - 1] == ":"
                 above.append((column, opens))

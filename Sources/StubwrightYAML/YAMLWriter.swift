@@ -50,7 +50,7 @@ private final class YAMLWriter {
 
     /// The events are in order and their text is valid UTF-8, so only a lack of memory can stop the emitter.
     private func emit(_ make: (UnsafeMutablePointer<yaml_event_t>) -> Int32) {
-        var event: yaml_event_t = yaml_event_t()
+        var event = yaml_event_t()
         guard make(&event) == 1, yaml_emitter_emit(emitter, &event) == 1 else { fatalError("out of memory") }
     }
 
@@ -81,7 +81,7 @@ private final class YAMLWriter {
     }
 
     private static func isShort(_ items: [JSON]) -> Bool {
-        var width: Int = 0
+        var width = 0
         for item in items {
             switch item {
             case .array, .object: return false
@@ -107,8 +107,8 @@ private final class YAMLWriter {
         let lowercased: String = text.lowercased()
         if reservedWords.contains(lowercased) { return true }
         return lowercased.withBytes { (bytes: Bytes) in
-            let rest: Bytes = Bytes(rebasing: bytes.drop { $0 == "+" || $0 == "-" })
-            guard let first: UInt8 = rest.first, first.isASCIIDigit || first == "." else { return false }
+            let rest = Bytes(rebasing: bytes.drop { $0 == "+" || $0 == "-" })
+            guard let first = rest.first, first.isASCIIDigit || first == "." else { return false }
             if CoreScalar.isNonFinite(rest) { return true }
             let isRadix: Bool = rest.count > 2 && first == "0" && "xob".utf8.contains(rest[1])
             if isRadix { return rest[2...].allSatisfy { $0.hexadecimalValue != nil || $0 == "_" } }

@@ -41,7 +41,7 @@ package final class Binder {
     package init(contracts: [Contract]) {
         var vocabularies: [Set<String>] = []
         for contract in contracts {
-            let validator: Validator = Validator(
+            let validator = Validator(
                 registry: contract.registry, options: ValidationOptions(assertsFormats: false))
             for operation in contract.operations {
                 let path: String = operation.path.pieces(between: "/").filter { !$0.hasPrefix("{") }.joined(
@@ -49,7 +49,7 @@ package final class Binder {
                 let responses: [BodyPart] = ((try? contract.responses(of: operation)) ?? []).map { .response($0.key) }
                 var vocabulary: Set<String> = []
                 for part in responses + [.request] {
-                    guard let schema: Node = (try? contract.body(part, of: operation))?.content(for: .json)?.schema
+                    guard let schema = (try? contract.body(part, of: operation))?.content(for: .json)?.schema
                     else { continue }
                     let reference: String = (schema["$ref"] ?? schema["items"]?["$ref"])?.string ?? ""
                     let names: [Set<String>] = [
@@ -57,7 +57,7 @@ package final class Binder {
                     ]
                     .map { Set(NameMatcher.words(in: $0)).subtracting(["get", "post", "yaml", "yml"]) }
                     vocabulary.formUnion(names.joined())
-                    let candidate: Candidate = Candidate(contract: contract.name, operation: operation, part: part)
+                    let candidate = Candidate(contract: contract.name, operation: operation, part: part)
                     options.append(Option(candidate: candidate, schema: schema, validator: validator, names: names))
                 }
                 vocabularies.append(vocabulary)
@@ -68,7 +68,7 @@ package final class Binder {
 
     /// Nil if nothing is like the file. `name` has no extension, and `folder` is the name of the file's own folder.
     package func proposal(for value: Node, name: String, folder: String) -> Proposal? {
-        let hints: FileHints = FileHints(name: name, folder: folder)
+        let hints = FileHints(name: name, folder: folder)
         let own: Set<String> = matcher.knownWords(in: name)
         let withFolder: Set<String> = own.union(matcher.knownWords(in: folder))
         var fits: [ObjectIdentifier: BodyFit] = [:]
@@ -95,9 +95,9 @@ package final class Binder {
             if ratings[index].isValid { ratings[index].score += 0.04 }
         }
         ratings.sort { $0.score > $1.score }
-        guard let best: Rating = ratings.first else { return nil }
+        guard let best = ratings.first else { return nil }
         var candidate: Candidate = best.option.candidate
-        if let status: Int = hints.status, case .response(let key) = candidate.part,
+        if let status = hints.status, case .response(let key) = candidate.part,
             key == .family(hundreds: status / 100) || (key == .fallback && status >= 400)
         {
             candidate = Candidate(

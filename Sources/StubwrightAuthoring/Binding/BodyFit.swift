@@ -30,7 +30,7 @@ struct BodyFit {
         let members: [Node] = value.cursor.keys.prefix(200).map(value.document.node)
         guard !members.isEmpty else { return }
         let isMap: Bool = outline.declaredKeys.isEmpty
-        var declared: Int = 0
+        var declared = 0
         for key in isMap ? Array(members.prefix(3)) : members {
             let child: Node = value.document.node(key.cursor.successor)
             let inner: SchemaOutline = outline.property(named: key.cursor.text)
@@ -48,7 +48,8 @@ struct BodyFit {
             visit(child, inner, weight: each * min(0.5, 2 / Double(max(1, size))), depth: depth + 1)
         }
         guard depth == 0, keys == 0 else { return }
-        (keys, declaredKeys) = (isMap ? min(3, members.count) : members.count, declared)
+        keys = isMap ? min(3, members.count) : members.count
+        declaredKeys = declared
         coverage = Double(declared) / Double(max(declared, outline.declaredKeys.count, 1))
     }
 

@@ -33,9 +33,8 @@ struct NameMatcher {
     private func parts(of word: String) -> [String] {
         guard weights[word] == nil else { return [word] }
         for length in stride(from: min(word.count - 3, 24), through: 3, by: -1) {
-            let (head, tail): (String, String) = (
-                Words.singular(String(word.prefix(length))), String(word.dropFirst(length))
-            )
+            let head: String = Words.singular(String(word.prefix(length)))
+            let tail = String(word.dropFirst(length))
             if weights[head] != nil { return [head] + parts(of: tail) }
         }
         return (3..<max(3, word.count - 3)).lazy.map { String(word.dropFirst($0)) }.first { weights[$0] != nil }.map {
@@ -96,7 +95,7 @@ struct FileHints {
         let fails: Bool = key.isFailure || (key == .fallback && isFailure)
         var bonus: Double =
             forMethod + (isRequest == true ? -0.15 : 0) + (fails == isFailure ? 0 : isFailure ? -0.08 : -0.15)
-        if let status, let own: Int = key.status {
+        if let status, let own = key.status {
             bonus +=
                 key == .exact(status)
                 ? 0.15 : key == .family(hundreds: status / 100) ? 0.1 : own / 100 == 2 && status / 100 == 2 ? 0 : -0.2

@@ -22,12 +22,12 @@ extension Parameter {
         let stated: [Node?] = [
             example(under: schema, in: contract), schema["default"], schema["const"], schema["enum"]?.items.first,
         ]
-        if let value: Node = stated.compactMap({ $0 }).first(where: { $0.kind != .null }) { return JSON(value) }
+        if let value = stated.compactMap({ $0 }).first(where: { $0.kind != .null }) { return JSON(value) }
         let target: Node? = schema["$ref"].flatMap { try? contract.registry.target(of: $0) }
         for part in [target].compactMap({ $0 })
             + ["allOf", "oneOf", "anyOf"].flatMap({ schema[$0]?.items.prefix(4) ?? [] })
         {
-            if let value: JSON = value(ofSchema: part, in: contract, depth: depth + 1) { return value }
+            if let value = value(ofSchema: part, in: contract, depth: depth + 1) { return value }
         }
         return schema["items"].flatMap { value(ofSchema: $0, in: contract, depth: depth + 1) }.map { [$0] }
     }

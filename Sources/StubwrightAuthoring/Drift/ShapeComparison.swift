@@ -13,7 +13,7 @@ package struct ShapeComparison {
     {
         DeepStack.run {
             contract.withValidator { validator in
-                var comparison: ShapeComparison = ShapeComparison()
+                var comparison = ShapeComparison()
                 let outline: SchemaOutline = validator.outline(at: schema)
                 if let schema { validator.hideSecrets(in: fixture, describedBy: schema) }
                 comparison.compare([fixture], [live], outline, label: "")
@@ -24,16 +24,17 @@ package struct ShapeComparison {
 
     /// Each list holds all the values at one place, such as every item of an array.
     private mutating func compare(_ saved: [Node], _ live: [Node], _ outline: SchemaOutline, label: String) {
-        let (saved, live): ([Node], [Node]) = (saved.filter { $0.kind != .null }, live.filter { $0.kind != .null })
-        guard let here: Node = saved.first, let there: Node = live.first else { return }
+        let saved: [Node] = saved.filter { $0.kind != .null }
+        let live: [Node] = live.filter { $0.kind != .null }
+        guard let here = saved.first, let there = live.first else { return }
         guard !Set(saved.map(\.kind)).isDisjoint(with: live.map(\.kind)) else {
             let subject: String = label.isEmpty ? "the body" : label.quoted
             return report(
                 "\(subject) is \(here.kind.noun) here, but \(there.kind.noun) in the live answer", here, there)
         }
         compare(saved.flatMap(\.items), live.flatMap(\.items), outline.item(at: 0), label: label + "[]")
-        guard let savedObject: Node = saved.first(where: { $0.kind == .object }),
-            let liveObject: Node = live.first(where: { $0.kind == .object })
+        guard let savedObject = saved.first(where: { $0.kind == .object }),
+            let liveObject = live.first(where: { $0.kind == .object })
         else { return }
         let looksLikeMap: Bool = outline.declaredKeys.isEmpty && [saved, live].contains(where: Self.isMap)
         let declared: Set<String> = Set(outline.propertyNames)
@@ -47,11 +48,12 @@ package struct ShapeComparison {
                 return looksLikeMap || isDescribed ? nil : member.name
             }
         }
-        let (old, new): ([String?: [Node.Member]], [String?: [Node.Member]]) = (group(saved), group(live))
+        let old: [String?: [Node.Member]] = group(saved)
+        let new: [String?: [Node.Member]] = group(live)
         for name in Set(old.keys).union(new.keys).sorted(by: { $0 ?? "" < $1 ?? "" }) {
             let key: Node? = (old[name] ?? new[name])?.first?.key
             let path: String = label + (label.isEmpty ? "" : ".") + (key?.isSecret == true ? "*" : name ?? "*")
-            if let before: [Node.Member] = old[name], let after: [Node.Member] = new[name] {
+            if let before = old[name], let after = new[name] {
                 compare(before.map(\.value), after.map(\.value), outline.property(before[0].name), label: path)
             } else if let key, name != nil, old[name] == nil {
                 report("the live answer has \(path.quoted), which this fixture lacks", savedObject, key)
@@ -62,7 +64,7 @@ package struct ShapeComparison {
     }
 
     private static func isMap(_ objects: [Node]) -> Bool {
-        let shape: Shape = Shape()
+        let shape = Shape()
         // Three levels are all that the guess looks at.
         for object in objects.prefix(50) { shape.add(object.cursor, depth: Shape.deepest - 4) }
         return shape.record?.isMap == true

@@ -24,9 +24,9 @@ package struct Hygiene: Sendable {
     /// The findings have no excerpts: without the schema, nothing tells which values on a line are secret.
     package func findings(in file: Source) -> [Finding] {
         file.hideAll()
-        guard let text: Source = try? file.decoded() else { return secrets(in: file.bytes.indices, of: file) }
+        guard let text = try? file.decoded() else { return secrets(in: file.bytes.indices, of: file) }
         var found: [Finding] = content == .verbatim ? [] : encodingFindings(of: file)
-        guard let json: LooseJSON = LooseJSON(text) else { return found + secrets(in: text.bytes.indices, of: text) }
+        guard let json = LooseJSON(text) else { return found + secrets(in: text.bytes.indices, of: text) }
         found += json.comments.flatMap { secrets(in: $0, of: text) }
         for item in Secret.all(in: json.document, credentialNames: credentialNames) {
             found.append(finding(for: item.secret, at: text.location(at: item.node.location.offset), item.node.pointer))
@@ -44,11 +44,11 @@ package struct Hygiene: Sendable {
     /// The file with each fault mended that has one right answer, and whose rule is on. Nil if there is none.
     package func mended(_ file: Source, rules: RuleSettings) -> [UInt8]? {
         guard content != .verbatim, file.encoding == .utf8 || rules.isOn(.encoding),
-            let text: Source = try? file.decoded(), text.encoding == .utf8
+            let text = try? file.decoded(), text.encoding == .utf8
         else { return nil }
         defer { withExtendedLifetime((file, text)) {} }
         var bytes: [UInt8] = Array(text.bytes)
-        if content == .json, let json: LooseJSON = LooseJSON(text) {
+        if content == .json, let json = LooseJSON(text) {
             let parts: [Range<Int>] =
                 (rules.isOn(.comment) ? json.comments : [])
                 + (rules.isOn(.trailingComma) ? json.trailingCommas.map { $0..<$0 + 1 } : [])

@@ -10,9 +10,9 @@ package struct Layout: Equatable, Sendable {
     func applied(to bytes: Bytes) -> [UInt8] {
         var output: [UInt8] = []
         output.reserveCapacity(bytes.count)
-        var depth: Int = 0
-        var needsLine: Bool = false
-        var index: Int = 0
+        var depth = 0
+        var needsLine = false
+        var index = 0
         while index < bytes.count {
             let byte: UInt8 = bytes[index]
             let end: Int = byte == "\"" ? bytes.endOfJSONString(at: index) : index + 1

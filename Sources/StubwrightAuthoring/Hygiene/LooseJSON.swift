@@ -12,7 +12,7 @@ struct LooseJSON {
 
     /// Throws the first fault that is neither a comment nor a trailing comma.
     init(parsing text: Source) throws(Finding) {
-        if let strict: Document = try? Document.parse(json: text) {
+        if let strict = try? Document.parse(json: text) {
             document = strict
             return
         }
@@ -26,11 +26,12 @@ struct LooseJSON {
 
     /// Nil for a comment that never ends.
     private static func extras(in bytes: Bytes) -> (comments: [Range<Int>], commas: [Int])? {
-        var (comments, commas): ([Range<Int>], [Int]) = ([], [])
+        var comments: [Range<Int>] = []
+        var commas: [Int] = []
         // Where the last token starts, and whether the one before it ends a value.
         var last: Int?
-        var followsValue: Bool = false
-        var index: Int = 0
+        var followsValue = false
+        var index = 0
         while index < bytes.count {
             let rest: Slice<Bytes> = bytes[index...]
             var end: Int = index + 1
@@ -39,7 +40,7 @@ struct LooseJSON {
                 comments.append(index..<end)
             } else if rest.starts(with: "/*".utf8) {
                 guard
-                    let close: Int = rest.indices.dropFirst(3).first(where: { bytes[$0] == "/" && bytes[$0 - 1] == "*" }
+                    let close = rest.indices.dropFirst(3).first(where: { bytes[$0] == "/" && bytes[$0 - 1] == "*" }
                     )
                 else { return nil }
                 end = close + 1
@@ -60,7 +61,7 @@ struct LooseJSON {
     /// The text without these parts, and without the space before a comment or a line that held nothing else.
     static func removing(_ parts: [Range<Int>], from bytes: Bytes) -> [UInt8] {
         var kept: [UInt8] = []
-        var index: Int = 0
+        var index = 0
         for part in parts.sorted(by: { $0.lowerBound < $1.lowerBound }) {
             kept += bytes[index..<part.lowerBound]
             index = part.upperBound

@@ -12,8 +12,8 @@ package struct Capture: Sendable {
 
         /// Nil for a body that is absent or was not captured.
         func body(_ part: BodyPart) -> Body? {
-            guard let bytes: [UInt8] = (part == .request ? request.body : response.body).bytes else { return nil }
-            let source: Source = Source(path: location.path, bytes: bytes)
+            guard let bytes = (part == .request ? request.body : response.body).bytes else { return nil }
+            let source = Source(path: location.path, bytes: bytes)
             let isJSON: Bool = mediaType(part) == nil && (try? Document.parse(json: source)) != nil
             return Body(
                 source: source, mediaType: mediaType(part) ?? (isJSON ? .json : MediaType("application/octet-stream")))
@@ -36,7 +36,7 @@ package struct Capture: Sendable {
 
         /// A page, a script, a picture or a font that a browser loaded.
         package var isAsset: Bool {
-            guard request.method == "GET", let type: MediaType = mediaType(part), !carriesJSON else { return false }
+            guard request.method == "GET", let type = mediaType(part), !carriesJSON else { return false }
             return ["image", "font", "video", "audio"].contains(type.type)
                 || ["html", "css", "javascript", "font", "wasm"].contains(where: type.subtype.includes)
         }
@@ -59,11 +59,11 @@ package struct Capture: Sendable {
 
     /// - Parameter credentialNames: the names of the contracts' own API keys, in lower case.
     package mutating func add(_ source: Source, credentialNames: Set<String> = []) throws(Finding) {
-        let file: HARFile = try HARFile(source)
+        let file = try HARFile(source)
         file.document.source.hideAll()
         findings += file.faults
         for found in Secret.all(in: file.document, credentialNames: credentialNames) {
-            let text: String = String(decoding: found.node.cursor.text[found.secret.range], as: UTF8.self)
+            let text = String(decoding: found.node.cursor.text[found.secret.range], as: UTF8.self)
             // A cookie may as well hold a time zone or a user's number, which bodies are right to repeat.
             let isPlain: Bool = text.count < 16 && (Int(text) != nil || !text.utf8.contains(where: \.isASCIIDigit))
             if !isPlain || !found.secret.kind.includes("cookie") { credentials.insert(text) }
@@ -71,7 +71,7 @@ package struct Capture: Sendable {
         for entry in file.entries {
             var request: HTTPRequest = entry.exchange.request
             request.method = request.method.uppercased()
-            let url: URLParts = URLParts(request.url)
+            let url = URLParts(request.url)
             var response: HTTPResponse? = entry.exchange.response
             // Browsers record the cached body with a 304, and that body is what the client got.
             if response?.status == 304, response?.body.bytes != nil { response?.status = 200 }

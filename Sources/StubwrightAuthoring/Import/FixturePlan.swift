@@ -33,7 +33,7 @@ package struct FixturePlan {
         for (part, recorded) in [(BodyPart.request, call.request.body), (call.part, call.response.body)] {
             do throws(Finding) {
                 guard recorded != .notCaptured else { throw .notSaved("the capture does not hold it") }
-                if let body: Body = call.body(part) { try add(body, as: part, of: operation, from: call) }
+                if let body = call.body(part) { try add(body, as: part, of: operation, from: call) }
             } catch {
                 findings.append(
                     call.finding(.notSaved, "\(part.phrase(of: operation)) was not saved: \(error.message)"))
@@ -44,16 +44,16 @@ package struct FixturePlan {
     private mutating func add(_ body: Body, as part: BodyPart, of operation: APIOperation, from call: Capture.Call)
         throws(Finding)
     {
-        guard let fileExtension: String = body.mediaType?.fileExtension else {
+        guard let fileExtension = body.mediaType?.fileExtension else {
             throw .notSaved("no file extension stands for \(body.mediaType?.essence.quoted ?? "its type")")
         }
         let content: Redactor.Outcome = try redactor.fixture(
             from: body, as: part, of: operation, checker: checker, indent: indent)
         let head: String = part == .request ? "request" : String(call.response.status)
-        let slot: String = "\(operation.identifier)/\(head)"
+        let slot = "\(operation.identifier)/\(head)"
         let isFirst: Bool = bodies[slot] == nil
         guard bodies[slot, default: []].insert(content.bytes).inserted else { return }
-        var middle: String = ""
+        var middle = ""
         if !isFirst || name != nil {
             let status: String? = part == .request ? "request" : head == "200" ? nil : "status-\(head)"
             let words: [String] = [name, status, isFirst ? nil : label(of: call, for: operation)].compactMap { $0 }
@@ -70,7 +70,7 @@ package struct FixturePlan {
         ).filter { $0.0.hasPrefix("{") }.map { ($0, $1) }
         for (name, value) in variables + call.url.queryItems where !Redactor.isCredentialName(name) {
             let words: [String] = Words.split(name)
-            guard let number: Int = Int(value), (0..<100_000).contains(number), name.count <= 24,
+            guard let number = Int(value), (0..<100_000).contains(number), name.count <= 24,
                 words.first?.utf8.first?.isASCIILetter == true, !words.contains(where: Redactor.isCredentialName)
             else { continue }
             return ((words.count > 1 ? words.filter { $0 != "id" } : words) + [value]).joined(separator: "-")

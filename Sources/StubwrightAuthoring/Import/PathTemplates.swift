@@ -17,9 +17,9 @@ struct PathTemplates {
         self.redactor = redactor
         for call in calls {
             let segments: [String] = Self.segments(of: call.url.path)
-            guard segments.count >= 2, let last: String = segments.last?.percentDecoded.lowercased(),
+            guard segments.count >= 2, let last = segments.last?.percentDecoded.lowercased(),
                 !Self.keywords.contains(last), !Self.isPlumbing(segments.dropLast()),
-                let root: Node = call.body(call.part).flatMap({ try? Document.parse(json: $0.source) })?.root
+                let root = call.body(call.part).flatMap({ try? Document.parse(json: $0.source) })?.root
             else { continue }
             // `/users/alice` is one of many if its answer says that this is its name.
             let isEchoed: Bool = (root.members + (root["data"]?.members ?? [])).contains { member in
@@ -68,7 +68,7 @@ extension ContractDraft {
     /// all there is.
     package convenience init(title: String, calls: [Capture.Call], redactor: Redactor) {
         self.init(title: title)
-        let templates: PathTemplates = PathTemplates(calls, redactor: redactor)
+        let templates = PathTemplates(calls, redactor: redactor)
         let routes: [(path: String, values: [String: String])] = calls.map { templates.template(of: $0.url.path) }
         // An error page counts where its path is the API's.
         let wanted: Set<String> = Set(zip(calls, routes).filter { !$0.0.isAsset }.map(\.1.path))
@@ -95,7 +95,7 @@ extension ContractDraft {
             let form: Document? = try? JSON.object(fields.map { JSON.Member($0.name, .string($0.value)) }).document()
             return form?.duplicateKeys.isEmpty == true ? form?.root : nil
         }
-        guard let document: Document = try? Document.parse(json: body.source), document.duplicateKeys.isEmpty else {
+        guard let document = try? Document.parse(json: body.source), document.duplicateKeys.isEmpty else {
             return nil
         }
         let mayHoldJSON: Bool = ["text/plain", "text/html"].contains(type.essence) && document.root.cursor.isContainer

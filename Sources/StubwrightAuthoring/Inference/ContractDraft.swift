@@ -15,7 +15,7 @@ package final class ContractDraft {
 
     /// The operation with this method and path template, which is added if it is new.
     package func operation(_ method: String, _ path: String) -> OperationDraft {
-        if let known: OperationDraft = operations.first(where: { $0.method == method && $0.path == path }) {
+        if let known = operations.first(where: { $0.method == method && $0.path == path }) {
             return known
         }
         operations.append(OperationDraft(method: method, path: path))
@@ -25,7 +25,7 @@ package final class ContractDraft {
     /// To be called once: finding maps and shared shapes uses the samples up.
     package func finish() -> JSON {
         DeepStack.run {
-            let writer: SchemaWriter = SchemaWriter(roots: operations.flatMap(\.shapes))
+            let writer = SchemaWriter(roots: operations.flatMap(\.shapes))
             var identifiers: Set<String> = []
             var paths: JSON = [:]
             var schemes: JSON = [:]
@@ -53,7 +53,7 @@ extension ContractDraft {
     /// Adds the operation that a user names as `GET /users/{id}`, `GET /users/:id` or `GET https://host/users?page=1`.
     package func operation(named text: String) throws(Finding) -> OperationDraft {
         let (method, target): (String, String?) = text.trimmed.cut(at: " ")
-        let url: URLParts = URLParts(target ?? "")
+        let url = URLParts(target ?? "")
         guard let target, OperationDraft.methods.contains(method.uppercased()), url.path.hasPrefix("/"),
             target.trimmed.hasPrefix("/") || url.host != nil
         else {
@@ -68,7 +68,7 @@ extension ContractDraft {
         guard !path.withBytes({ !TokenShape.matches(in: $0).isEmpty }) else {
             throw Finding(.usage, "the path holds a credential; put a {variable} in its place", at: nil)
         }
-        if let origin: String = url.origin { add(server: origin) }
+        if let origin = url.origin { add(server: origin) }
         let operation: OperationDraft = operation(method.uppercased(), path)
         operation.add(HTTPRequest(method: operation.method, url: target), pathValues: [:])
         return operation

@@ -45,7 +45,10 @@ package final class OperationDraft {
             } ?? contents.count
         if index == contents.count { contents.append(Content(part: part, mediaType: mediaType)) }
         if contents[index].mediaType.essence != mediaType.essence { contents[index].mediaType = .json }
-        if sample == nil, !mediaType.isJSON { (contents[index].shape, contents[index].isUnstructured) = (nil, true) }
+        if sample == nil, !mediaType.isJSON {
+            contents[index].shape = nil
+            contents[index].isUnstructured = true
+        }
         guard let sample, !contents[index].isUnstructured else { return }
         let shape: Shape = contents[index].shape ?? Shape()
         withExtendedLifetime(sample) { shape.add(sample.cursor) }
@@ -70,7 +73,7 @@ package final class OperationDraft {
             let isRepeat: Bool = !seen.insert(name).inserted
             if Redactor.isCredentialName(name) {
                 carry(key: name, in: "query")
-            } else if let index: Int = query.firstIndex(where: { $0.name == name }) {
+            } else if let index = query.firstIndex(where: { $0.name == name }) {
                 query[index].values.append(value)
                 query[index].isList = query[index].isList || isRepeat
             } else {
@@ -78,9 +81,8 @@ package final class OperationDraft {
             }
         }
         for field in request.headers.fields where Redactor.isCredentialName(field.name) && !field.value.isEmpty {
-            let (name, scheme): (String, String) = (
-                field.name.lowercased(), field.value.cut(at: " ").before.lowercased()
-            )
+            let name: String = field.name.lowercased()
+            let scheme: String = field.value.cut(at: " ").before.lowercased()
             if name == "authorization", scheme == "bearer" || scheme == "basic" {
                 carried.append(JSON.Member(scheme + "Auth", ["type": "http", "scheme": .string(scheme)]))
             } else if name != "cookie", name != "proxy-authorization" {
@@ -156,7 +158,7 @@ package final class OperationDraft {
         let schema: JSON = Self.schema(ofTexts: values)
         var parameter: JSON = ["name": .string(name), "in": "path", "required": true, "schema": schema]
         // `verify` needs a value. Anything but a small number might be a credential, or someone's name.
-        if schema["type"] == "integer", let value: Int = values.first.flatMap({ Int($0) }), value < 100_000,
+        if schema["type"] == "integer", let value = values.first.flatMap({ Int($0) }), value < 100_000,
             !Words.split(path).contains(where: { Redactor.isCredentialName(Words.singular($0)) })
         {
             parameter["example"] = JSON(value)
@@ -172,7 +174,7 @@ package final class OperationDraft {
 
     private func content(of part: BodyPart, writer: SchemaWriter) -> JSON? {
         let noun: String = nouns.last ?? "Root"
-        var naming: SchemaWriter.Naming = SchemaWriter.Naming(
+        var naming = SchemaWriter.Naming(
             own: isAboutOne || (method == "POST" && identifiers[0].hasPrefix("create")) ? noun : noun + "Response",
             item: Words.typeName(noun, singular: true), owner: Words.typeName(method))
         if part == .request { naming.own = Words.typeName(identifiers[0]) + "Request" }

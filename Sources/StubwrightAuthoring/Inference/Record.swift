@@ -21,7 +21,7 @@ final class Record {
     /// The record that this one has become part of, else itself.
     var current: Record {
         var record: Record = self
-        while let next: Record = record.successor { record = next }
+        while let next = record.successor { record = next }
         return record
     }
 
@@ -50,14 +50,15 @@ final class Record {
     /// Makes each pair one record, and so too the records that stand under the same key in both.
     static func unite(_ pairs: [(Record, Record)]) {
         var pending: [(Record, Record)] = pairs
-        while let pair: (Record, Record) = pending.popLast() {
-            let (kept, absorbed): (Record, Record) = (pair.0.current, pair.1.current)
+        while let pair = pending.popLast() {
+            let kept: Record = pair.0.current
+            let absorbed: Record = pair.1.current
             guard kept !== absorbed else { continue }
             absorbed.successor = kept
             kept.count += absorbed.count
             kept.echoes += absorbed.echoes
             for field in absorbed.fields {
-                if let own: Shape = kept[field.key] {
+                if let own = kept[field.key] {
                     own.merge(field.shape, pending: &pending)
                 } else {
                     kept.append(field)

@@ -29,7 +29,7 @@ final class SchemaWriter {
         for found in Self.places(under: roots).compactMap(\.record) where found.fields.count >= 2 {
             // Small objects must agree in every key: `{id, name}` is not `{id, name, price}`.
             let share: Double = found.fields.count >= 6 ? 0.85 : 1
-            if let twin: Record = kept.first(where: { $0.current.resembles(found.current, sharing: share) }) {
+            if let twin = kept.first(where: { $0.current.resembles(found.current, sharing: share) }) {
                 Record.unite([(twin, found)])
             } else {
                 kept.append(found)
@@ -42,7 +42,7 @@ final class SchemaWriter {
     private static func places(under roots: [Shape]) -> [Shape] {
         var places: [Shape] = roots
         var seen: Set<ObjectIdentifier> = Set(roots.map(ObjectIdentifier.init))
-        var next: Int = 0
+        var next = 0
         while next < places.count {
             places += places[next].children.filter { seen.insert(ObjectIdentifier($0)).inserted }
             next += 1
@@ -71,7 +71,7 @@ final class SchemaWriter {
         var branches: [JSON] = []
         var types: TypeSet = shape.types
         var rest: [JSON.Member] = []
-        if let record: Record = shape.record, !record.fields.isEmpty {
+        if let record = shape.record, !record.fields.isEmpty {
             if depth >= 2 || uses[ObjectIdentifier(record), default: 0] > 1 || shape.mapValues != nil {
                 branches.append(["$ref": .string("#/components/schemas/" + name(record, naming))])
                 if shape.mapValues == nil { types.remove(.object) }
@@ -80,14 +80,14 @@ final class SchemaWriter {
                     of: record, in: Self.vagueNames.contains(naming.own) ? naming.owner : naming.own, depth: depth + 1)
             }
         }
-        let inner: Naming = Naming(own: naming.item, item: naming.item, owner: naming.owner)
-        if let values: Shape = shape.mapValues {
+        let inner = Naming(own: naming.item, item: naming.item, owner: naming.owner)
+        if let values = shape.mapValues {
             rest.append(JSON.Member("additionalProperties", schema(of: values, naming: inner, depth: .max)))
         }
         if types.contains(.array) {
             rest.append(JSON.Member("items", shape.items.map { schema(of: $0, naming: inner, depth: .max) } ?? [:]))
         }
-        if shape.kinds == .string, let format: Format = shape.formats.first {
+        if shape.kinds == .string, let format = shape.formats.first {
             rest.append(JSON.Member("format", .string(format.rawValue)))
         } else if types.subtracting(.null) == .integer, shape.integerBits == 64 {
             rest.append(JSON.Member("format", "int64"))
@@ -99,7 +99,7 @@ final class SchemaWriter {
     private func keywords(of record: Record, in owner: String, depth: Int = 0) -> [JSON.Member] {
         let required: [JSON] = record.fields.filter(record.isRequired).map { .string($0.name) }
         let properties: [JSON.Member] = record.fields.map { field in
-            let naming: Naming = Naming(
+            let naming = Naming(
                 own: Words.typeName(field.name), item: Words.typeName(field.name, singular: true), owner: owner)
             return JSON.Member(field.name, schema(of: field.shape, naming: naming, depth: depth))
         }
@@ -108,7 +108,7 @@ final class SchemaWriter {
     }
 
     private func name(_ record: Record, _ naming: Naming) -> String {
-        if let known: String = names[ObjectIdentifier(record)] { return known }
+        if let known = names[ObjectIdentifier(record)] { return known }
         var wanted: [String] = [naming.own, naming.owner + naming.own]
         if Self.vagueNames.contains(naming.own) || naming.own.utf8.first?.isASCIIDigit == true {
             // `CoinName` and `order_id` say what they are part of, unless they only point at something else.

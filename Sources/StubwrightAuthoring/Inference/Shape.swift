@@ -52,9 +52,10 @@ final class Shape {
     /// Turns the objects whose keys are data into maps, from here down.
     func findMaps() {
         if let record, record.isMap {
-            let values: Shape = Shape()
+            let values = Shape()
             for field in record.fields { values.merge(field.shape) }
-            (mapValues, storedRecord) = (values, nil)
+            mapValues = values
+            storedRecord = nil
         }
         for child in children { child.findMaps() }
     }
@@ -75,10 +76,12 @@ final class Shape {
         formats.removeAll { !other.formats.contains($0) }
         integerBits = max(integerBits, other.integerBits)
         isTooDeep = isTooDeep || other.isTooDeep
-        if let items, let theirs: Shape = other.items { items.merge(theirs, pending: &pending) }
-        if let mapValues, let theirs: Shape = other.mapValues { mapValues.merge(theirs, pending: &pending) }
-        if let record, let theirs: Record = other.record { pending.append((record, theirs)) }
-        (items, mapValues, storedRecord) = (items ?? other.items, mapValues ?? other.mapValues, record ?? other.record)
+        if let items, let theirs = other.items { items.merge(theirs, pending: &pending) }
+        if let mapValues, let theirs = other.mapValues { mapValues.merge(theirs, pending: &pending) }
+        if let record, let theirs = other.record { pending.append((record, theirs)) }
+        items = items ?? other.items
+        mapValues = mapValues ?? other.mapValues
+        storedRecord = record ?? other.record
     }
 
     /// Whether one schema could describe both without losing much. Null and an empty list resemble anything.
@@ -94,7 +97,7 @@ final class Shape {
         where !mine.resembles(theirs, depth: depth + 1) {
             return false
         }
-        guard let record, let theirs: Record = other.record else { return true }
+        guard let record, let theirs = other.record else { return true }
         return record.resembles(theirs, sharing: 0.75, depth: depth + 1)
     }
 }

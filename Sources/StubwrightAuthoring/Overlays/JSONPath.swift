@@ -122,8 +122,8 @@ extension JSONPath.Test {
         case .compare(let left, let comparison, let right):
             return comparison.holds(try left.value(for: node), try right.value(for: node))
         case .matches(let subject, let pattern, let isWhole):
-            guard let text: String = try subject.value(for: node)?.string,
-                let source: String = try pattern.value(for: node)?.string
+            guard let text = try subject.value(for: node)?.string,
+                let source = try pattern.value(for: node)?.string
             else { return false }
             let compiled: Pattern
             do {
@@ -148,7 +148,7 @@ extension JSONPath.Operand {
             return found.count == 1 ? found[0] : nil
         case .count(let path): return number(try path.select(from: node).count)
         case .length(let operand):
-            guard let value: Node = try operand.value(for: node) else { return nil }
+            guard let value = try operand.value(for: node) else { return nil }
             if value.kind == .string { return number(value.cursor.text.codePointCount) }
             return value.cursor.isContainer ? number(value.count) : nil
         }

@@ -10,10 +10,10 @@ struct JSONPathParser {
     private var depth: Int = 0
 
     static func parse(_ query: String) throws(PathFault) -> JSONPath {
-        var parser: JSONPathParser = JSONPathParser(text: Array(query.trimmed.utf8))
+        var parser = JSONPathParser(text: Array(query.trimmed.utf8))
         guard parser.take("$") else { throw parser.expected("$, with which a JSONPath starts") }
         let path: JSONPath = try parser.segments(isRelative: false)
-        guard let stray: UInt8 = parser.next else { return path }
+        guard let stray = parser.next else { return path }
         throw stray == "~" || stray == "^"
             ? PathFault(reason: "\(Unicode.Scalar(stray)) is not part of RFC 9535 JSONPath")
             : parser.expected(". or [; a name with punctuation is written as ['name']")
@@ -49,7 +49,7 @@ struct JSONPathParser {
     }
 
     private mutating func segments(isRelative: Bool) throws(PathFault) -> JSONPath {
-        var path: JSONPath = JSONPath(isRelative: isRelative, segments: [])
+        var path = JSONPath(isRelative: isRelative, segments: [])
         while true {
             let offset: Int = position
             let descends: Bool = take("..")
@@ -73,7 +73,7 @@ struct JSONPathParser {
     private mutating func selector() throws(PathFault) -> JSONPath.Selector {
         if take("*") { return .wildcard }
         if take("?") { return .filter(try alternatives()) }
-        if let name: String = try string() { return .name(name) }
+        if let name = try string() { return .name(name) }
         let start: Int? = try integer()
         guard take(":") else {
             guard let start else { throw expected("a name in quotes, an index, a slice, * or a ?filter") }
@@ -87,7 +87,7 @@ struct JSONPathParser {
         skipSpace()
         let digits: String = run { $0.isASCIIDigit || $0 == "-" }
         guard !digits.isEmpty else { return nil }
-        guard let value: Int = Int(digits), String(value) == digits, Int64(value).magnitude < 1 << 53 else {
+        guard let value = Int(digits), String(value) == digits, Int64(value).magnitude < 1 << 53 else {
             throw PathFault(reason: "\(digits.quoted) is not an index")
         }
         return value
@@ -96,12 +96,12 @@ struct JSONPathParser {
     /// Respells the string as JSON's, whose escapes are the same.
     private mutating func string() throws(PathFault) -> String? {
         skipSpace()
-        guard let quote: UInt8 = next, quote == "'" || quote == "\"" else { return nil }
+        guard let quote = next, quote == "'" || quote == "\"" else { return nil }
         var json: [UInt8] = [0x22]
         position += 1
-        while let byte: UInt8 = next, byte != quote {
+        while let byte = next, byte != quote {
             position += 1
-            if byte == "\\", let escaped: UInt8 = next {
+            if byte == "\\", let escaped = next {
                 json += escaped == "'" ? [escaped] : [byte, escaped]
                 position += 1
             } else {
@@ -110,7 +110,7 @@ struct JSONPathParser {
         }
         guard next == quote else { throw expected("a closing quote") }
         position += 1
-        guard let value: String = try? Document.parse(json: Source(path: "", bytes: json + [0x22])).root.string else {
+        guard let value = try? Document.parse(json: Source(path: "", bytes: json + [0x22])).root.string else {
             throw PathFault(reason: "a string has a faulty escape or a control character")
         }
         return value
@@ -148,7 +148,7 @@ struct JSONPathParser {
             return .matches(subject, pattern: pattern, isWhole: name == "match(")
         }
         let start: Int = position
-        if let path: JSONPath = try query(), next.map("=!<>".utf8.contains) != true { return .exists(path) }
+        if let path = try query(), next.map("=!<>".utf8.contains) != true { return .exists(path) }
         position = start
         let left: JSONPath.Operand = try operand()
         if take("=~") { throw PathFault(reason: "=~ is not part of RFC 9535 JSONPath; use match() or search()") }
@@ -167,7 +167,7 @@ struct JSONPathParser {
     private mutating func operand() throws(PathFault) -> JSONPath.Operand {
         try deepen()
         defer { depth -= 1 }
-        if let path: JSONPath = try query() {
+        if let path = try query() {
             guard path.isSingular else {
                 throw PathFault(reason: "a query that is compared may use only names and indexes")
             }
@@ -177,7 +177,7 @@ struct JSONPathParser {
         let word: String =
             try string().map { JSON.string($0).text() } ?? run { $0.isASCIIAlphanumeric || "_+-.".utf8.contains($0) }
         if !word.isEmpty, take("(") { return try call(word) }
-        guard let literal: Node = try? Document.parse(json: word, path: "").root else {
+        guard let literal = try? Document.parse(json: word, path: "").root else {
             position = start
             throw expected("a query that starts with @ or $, a string in quotes, a number, true, false or null")
         }
@@ -189,7 +189,7 @@ struct JSONPathParser {
         switch function {
         case "length": result = .length(try operand())
         case "count", "value":
-            guard let path: JSONPath = try query() else { throw expected("a query") }
+            guard let path = try query() else { throw expected("a query") }
             result = function == "count" ? .count(path) : .value(path)
         default:
             throw PathFault(

@@ -9,17 +9,17 @@ package struct Overlay: Sendable {
 
     package init(_ document: Document) throws(Finding) {
         root = document.root
-        if let repeated: Finding = document.duplicateKeyFindings.first {
+        if let repeated = document.duplicateKeyFindings.first {
             throw Finding(.invalidOverlay, repeated.message, at: repeated.location, notes: repeated.notes)
         }
-        guard let version: Node = root["overlay"] else {
+        guard let version = root["overlay"] else {
             throw root.fault("this is not an overlay: it has no \"overlay\" key with a version, such as 1.0.0")
         }
         guard [["1"], ["1", "0"], ["1", "1"]].contains((version.scalarText ?? "").pieces(between: ".").prefix(2)) else {
             throw version.fault("the version is \(version.brief); overlays of 1.0 and 1.1 can be read")
         }
         try root.requireKeys(among: ["overlay", "info", "extends", "actions"])
-        guard let actions: Node = root["actions"], !actions.items.isEmpty else {
+        guard let actions = root["actions"], !actions.items.isEmpty else {
             throw (root["actions"] ?? root).fault("an overlay needs a list of \"actions\"")
         }
     }
@@ -37,8 +37,8 @@ package struct Overlay: Sendable {
 
     private static func apply(_ action: Node, to document: Document) throws(Finding) -> Document {
         try action.requireKeys(among: ["target", "description", "update", "remove", "copy"])
-        guard let target: Node = action["target"] else { throw action.fault("this action has no \"target\"") }
-        if let remove: Node = action["remove"], remove.bool == nil {
+        guard let target = action["target"] else { throw action.fault("this action has no \"target\"") }
+        if let remove = action["remove"], remove.bool == nil {
             throw remove.fault("\"remove\" must be true or false, not \(remove.brief)")
         }
         let targets: [Node] = try select(target, in: document)
@@ -46,7 +46,7 @@ package struct Overlay: Sendable {
         if action["remove"]?.bool == true {
             guard !targets.contains(document.root) else { throw target.fault("the whole document cannot be removed") }
             update = nil
-        } else if let copy: Node = action["copy"] {
+        } else if let copy = action["copy"] {
             guard update == nil else { throw copy.fault("an action takes \"update\" or \"copy\", not both") }
             let sources: [Node] = try select(copy, in: document)
             guard sources.count == 1 else { throw copy.fault("\"copy\" must match one value, not \(sources.count)") }
@@ -54,7 +54,7 @@ package struct Overlay: Sendable {
         } else if update == nil {
             throw action.fault("this action does nothing: give it \"update\", \"copy\" or \"remove: true\"")
         }
-        if let update, let misfit: Node = targets.first(where: { !Revision.canUpdate($0, with: update) }) {
+        if let update, let misfit = targets.first(where: { !Revision.canUpdate($0, with: update) }) {
             throw (action["update"] ?? action).fault(
                 "the target is \(misfit.kind.noun), so it cannot be updated with \(update.kind.noun)",
                 notes: [Note("the target is here", at: misfit.keyLocation)])
@@ -63,7 +63,7 @@ package struct Overlay: Sendable {
     }
 
     private static func select(_ query: Node, in document: Document) throws(Finding) -> [Node] {
-        guard let text: String = query.string?.trimmed else {
+        guard let text = query.string?.trimmed else {
             throw query.fault("this must be a JSONPath, not \(query.brief)")
         }
         var path: JSONPath
@@ -80,16 +80,16 @@ package struct Overlay: Sendable {
         } catch {
             throw query.fault("this JSONPath cannot be used: \(error.reason)")
         }
-        let prefix: String = String(decoding: text.utf8.prefix(missed?.offset ?? 0), as: UTF8.self)
-        var note: Note = Note("it matches as far as \(prefix)", at: reached[0].keyLocation)
-        if let reference: Node = reached.lazy.compactMap({ $0["$ref"] }).first, let address: String = reference.string {
+        let prefix = String(decoding: text.utf8.prefix(missed?.offset ?? 0), as: UTF8.self)
+        var note = Note("it matches as far as \(prefix)", at: reached[0].keyLocation)
+        if let reference = reached.lazy.compactMap({ $0["$ref"] }).first, let address = reference.string {
             let file: String = address.cut(at: "#").before
             note.location = reference.location
             note.message +=
                 ", but a JSONPath does not follow a $ref: "
                 + (file.isEmpty ? "aim at \(address) itself" : "aim at that file from an overlay that `extends` it")
         } else if case .name(let name)? = missed?.selectors.first,
-            let near: String = Spelling.suggestion(for: name, among: reached.flatMap(\.members).map(\.name))
+            let near = Spelling.suggestion(for: name, among: reached.flatMap(\.members).map(\.name))
         {
             note.message += "; did you mean \(near.quoted)?"
         }

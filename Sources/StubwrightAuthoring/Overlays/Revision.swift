@@ -17,7 +17,7 @@ struct Revision {
         self.update = update
         for target in targets {
             var next: Node? = target.parent
-            while let node: Node = next, ancestors.insert(node).inserted { next = node.parent }
+            while let node = next, ancestors.insert(node).inserted { next = node.parent }
         }
     }
 
@@ -34,7 +34,7 @@ struct Revision {
     private func write(_ node: Node, merging inherited: [Node]) throws(Finding) {
         let updates: [Node] = inherited + (targets.contains(node) ? [update].compactMap { $0 } : [])
         guard !updates.isEmpty || ancestors.contains(node) else { return try builder.copy(node) }
-        if let replacement: Node = replacement(of: node, by: inherited)
+        if let replacement = replacement(of: node, by: inherited)
             ?? (node.cursor.isContainer ? nil : updates.last)
         {
             return try builder.copy(replacement)
@@ -83,7 +83,7 @@ struct Revision {
             }
             try write(member.value, merging: changes)
         }
-        while let member: Node.Member = added.first {
+        while let member = added.first {
             try builder.copy(member.key)
             try builder.copy(take(member.key).last ?? member.value)
         }
@@ -93,8 +93,8 @@ struct Revision {
 extension DocumentBuilder {
     /// Adds a key that is said to be written where `place` is.
     fileprivate func copy(_ key: Node, locatedAt place: Node) throws(Finding) {
-        guard let source: Source = place.location.source else { return try copy(key) }
-        let relocated: DocumentBuilder = DocumentBuilder(source: source)
+        guard let source = place.location.source else { return try copy(key) }
+        let relocated = DocumentBuilder(source: source)
         relocated.string(key.cursor.text, at: place.location.offset)
         try copy(relocated.finish().root)
     }

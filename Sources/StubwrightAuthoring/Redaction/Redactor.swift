@@ -18,7 +18,7 @@ package struct Redactor: Sendable {
 
     package init(credentials: [String] = []) {
         let spellings: [String] = credentials.flatMap { credential -> [String] in
-            let escaped: String = String(JSON.string(credential).text().dropFirst().dropLast())
+            let escaped = String(JSON.string(credential).text().dropFirst().dropLast())
             return [
                 credential, credential.percentEncoded(), credential.percentDecoded, escaped,
                 escaped.pieces(between: "/").joined(separator: "\\/"),
@@ -43,7 +43,7 @@ package struct Redactor: Sendable {
             checker.contract.withValidator(options: checker.options) { validator in
                 Result { () throws(Finding) -> Outcome in
                     let outline: SchemaOutline = validator.outline(at: content?.itemSchema ?? content?.schema)
-                    var values: ValueRedactor = ValueRedactor(redactor: self, validator: validator)
+                    var values = ValueRedactor(redactor: self, validator: validator)
                     let bytes: [UInt8] = try values.redact(body, describedBy: outline, indent: indent)
                     return Outcome(bytes: bytes, replacements: values.replacements)
                 }
@@ -65,8 +65,8 @@ package struct Redactor: Sendable {
         let bytes: [UInt8] = Array(text)
         var found: [Range<Int>] = Secret.all(inText: text).map(\.range)
         for credential in known where credential.count >= Self.shortest || credential == bytes {
-            var start: Int = 0
-            while let offset: Int = bytes.firstOffset(of: credential, from: start) {
+            var start = 0
+            while let offset = bytes.firstOffset(of: credential, from: start) {
                 start = offset + credential.count
                 found.append(offset..<start)
             }
@@ -94,8 +94,8 @@ package struct Redactor: Sendable {
     private func beginnings(in text: [UInt8]) -> [Range<Int>] {
         var found: [Range<Int>] = []
         for credential in known {
-            var start: Int = 0
-            while let offset: Int = text.firstOffset(of: Array(credential.prefix(8)), from: start) {
+            var start = 0
+            while let offset = text.firstOffset(of: Array(credential.prefix(8)), from: start) {
                 start = offset + zip(text[offset...], credential).prefix { $0 == $1 }.count
                 found.append(offset..<start)
             }
@@ -106,7 +106,7 @@ package struct Redactor: Sendable {
     /// The ranges may overlap, and may come in any order.
     static func replacing(_ ranges: [Range<Int>], in text: [UInt8], with word: String = placeholder) -> [UInt8] {
         var result: [UInt8] = []
-        var end: Int = 0
+        var end = 0
         for range in ranges.sorted(by: { $0.lowerBound < $1.lowerBound }) where !range.isEmpty {
             if range.lowerBound >= end { result += text[end..<range.lowerBound] + word.utf8 }
             end = max(end, range.upperBound)

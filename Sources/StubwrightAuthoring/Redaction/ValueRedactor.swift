@@ -34,7 +34,7 @@ struct ValueRedactor {
 
     mutating func redact(_ body: Body, describedBy outline: SchemaOutline, indent: Int) throws(Finding) -> [UInt8] {
         let type: MediaType = body.mediaType ?? .json
-        if let document: Document = try? Document.parse(json: body.source),
+        if let document = try? Document.parse(json: body.source),
             type.isJSON || document.root.cursor.isContainer,
             !type.isJSONSequence
         {
@@ -43,7 +43,7 @@ struct ValueRedactor {
         }
         guard !type.isJSON else { throw .notSaved("it is not the JSON that it claims to be") }
         guard !type.isMultipart else { throw .notSaved("a multipart body cannot be searched for secrets") }
-        if type.isJSONSequence, let items: Node = try? Document.parse(jsonSequence: body.source).root {
+        if type.isJSONSequence, let items = try? Document.parse(jsonSequence: body.source).root {
             var lines: [UInt8] = []
             let each: SchemaOutline = outline.types == .array ? outline.item(at: 0) : outline
             for item in items.items { lines += try json(item, each, indent: nil) }
@@ -63,7 +63,7 @@ struct ValueRedactor {
         if root.index <= 1 {
             for found in Secret.all(in: root.document) { detected[found.node, default: []].append(found.secret.range) }
         }
-        var writer: JSONWriter = JSONWriter(indent: indent)
+        var writer = JSONWriter(indent: indent)
         try write(root, outline, .plain, to: &writer)
         return writer.bytes + [0x0A]
     }
@@ -72,12 +72,12 @@ struct ValueRedactor {
         _ node: Node, _ outline: SchemaOutline, _ surroundings: Surroundings, to writer: inout JSONWriter
     ) throws(Finding) {
         guard node.cursor.isContainer else {
-            if surroundings == .plain, !outline.isSecret, let nested: Node = container(writtenIn: node),
-                let text: String = try embedded(nested, validator.outline(of: []))
+            if surroundings == .plain, !outline.isSecret, let nested = container(writtenIn: node),
+                let text = try embedded(nested, validator.outline(of: []))
             {
                 return writer.write(JSON.string(text))
             }
-            guard let standIn: JSON = try standIn(for: node, outline, surroundings) else { return writer.write(node) }
+            guard let standIn = try standIn(for: node, outline, surroundings) else { return writer.write(node) }
             return writer.write(standIn)
         }
         let isSecret: Bool = surroundings != .plain || outline.isSecret
@@ -109,7 +109,7 @@ struct ValueRedactor {
     /// Webhooks and echo services put a whole payload into one string.
     private func container(writtenIn node: Node) -> Node? {
         guard embeddings < 3, node.kind == .string,
-            let first: UInt8 = node.cursor.text.first(where: { !$0.isJSONSpace }), first == "{" || first == "["
+            let first = node.cursor.text.first(where: { !$0.isJSONSpace }), first == "{" || first == "["
         else { return nil }
         return try? Document.parse(json: Source(path: "", bytes: Array(node.cursor.text))).root
     }
@@ -145,7 +145,7 @@ struct ValueRedactor {
         ordinals[Array(text)] = ordinal
         let schemas: [Schema] = outline.schemas.filter { accepts(node, $0) }
         for candidate in StandIns.candidates(for: node, ranges: ranges, ordinal: ordinal, schemas: schemas) {
-            guard let value: Node = try? candidate.document().root, !value.isSameValue(as: node),
+            guard let value = try? candidate.document().root, !value.isSameValue(as: node),
                 schemas.allSatisfy({ accepts(value, $0) }),
                 withExtendedLifetime(value, { redactor.ranges(in: value.cursor.text).isEmpty })
             else { continue }
@@ -159,10 +159,10 @@ struct ValueRedactor {
     /// A signed link opens what it points at. It may stand in prose or markup, and its query may stand alone.
     private static func credentials(inLinksOf text: Bytes) -> [Range<Int>] {
         guard text.contains(where: { $0 == "=" || $0 == "@" }) else { return [] }
-        let finder: HARCredentials = HARCredentials(
+        let finder = HARCredentials(
             names: ["sig", "signature", "x-amz-signature", "x-goog-signature"], isStandIn: { Secret.isMask($0) })
         return text.split { $0.isJSONSpace || "\"<>".utf8.contains($0) }.flatMap { word -> [Range<Int>] in
-            let link: Bytes = Bytes(rebasing: word)
+            let link = Bytes(rebasing: word)
             let isQuery: Bool = !link.prefix { $0 != "=" }.contains(UInt8(ascii: "/"))
             return (isQuery ? finder.secrets(inQuery: link[...]) : finder.secrets(inURL: link))
                 .map { $0.moved(by: word.startIndex).range }
@@ -172,12 +172,12 @@ struct ValueRedactor {
     private mutating func form(_ text: String, _ outline: SchemaOutline) throws(Finding) -> [UInt8] {
         var fields: [String] = text.trimmed.pieces(between: "&")
         for (index, field) in fields.enumerated() {
-            guard let (name, value): (String, String) = URLParts("?" + field).queryItems.first else { continue }
+            guard let (name, value) = URLParts("?" + field).queryItems.first else { continue }
             let steps: [String] = name.pieces(between: "[").map { $0.cut(at: "]").before }.filter { !$0.isEmpty }
             let inner: SchemaOutline = steps.reduce(outline) { $0.property($1) }
             let isSecret: Bool = steps.contains(where: Redactor.isCredentialName)
             let replacement: String?
-            if let nested: Document = try? Document.parse(json: value, path: ""), nested.root.cursor.isContainer,
+            if let nested = try? Document.parse(json: value, path: ""), nested.root.cursor.isContainer,
                 !isSecret
             {
                 replacement = try embedded(nested.root, inner)
@@ -204,7 +204,7 @@ struct ValueRedactor {
                 $0.isASCIIAlphanumeric || "_-:".utf8.contains($0)
             }
             guard Redactor.isCredentialName(String(decoding: name, as: UTF8.self)),
-                let end: Int = bytes[start...].prefix(1024).firstIndex(of: UInt8(ascii: ">"))
+                let end = bytes[start...].prefix(1024).firstIndex(of: UInt8(ascii: ">"))
             else { continue }
             let value: ArraySlice<UInt8> = bytes[(end + 1)...]
             ranges.append(

@@ -32,10 +32,10 @@ struct HARCredentials {
         for url in [message["url"], message["redirectURL"]].compactMap({ $0 }) {
             found += secrets(inURL: url.cursor.text).map { DocumentSecret(url, $0) }
         }
-        if let content: Node = message["content"] ?? message["postData"], let text: Node = content["text"],
+        if let content = message["content"] ?? message["postData"], let text = content["text"],
             (content["encoding"] ?? content["_encoding"])?.string?.lowercased() == "base64",
-            let body: [UInt8] = BinaryEncoding.base64.decode(text.cursor.text),
-            let first: Secret = body.withUnsafeBufferPointer(Secret.all(inText:)).first
+            let body = BinaryEncoding.base64.decode(text.cursor.text),
+            let first = body.withUnsafeBufferPointer(Secret.all(inText:)).first
         {
             found.append(DocumentSecret(text, wholly: "\(first.kind) in base64"))
         }
@@ -44,7 +44,7 @@ struct HARCredentials {
 
     private func pairs(in list: Node?) -> [(name: String, value: Node)] {
         (list?.items ?? []).compactMap { item in
-            guard let name: String = item["name"]?.string, let value: Node = item["value"] else { return nil }
+            guard let name = item["name"]?.string, let value = item["value"] else { return nil }
             return (name.lowercased(), value)
         }
     }
@@ -74,8 +74,8 @@ struct HARCredentials {
         let address: Slice<Bytes> = url.prefix { $0 != "?" && $0 != "#" }
         var found: [Secret] = []
         let pieces: [Slice<Bytes>] = address.split(maxSplits: 3, omittingEmptySubsequences: false) { $0 == "/" }
-        if pieces.count > 2, pieces[1].isEmpty, let end: Int = pieces[2].lastIndex(where: { $0 == "@" }),
-            let colon: Int = pieces[2][..<end].firstIndex(where: { $0 == ":" }),
+        if pieces.count > 2, pieces[1].isEmpty, let end = pieces[2].lastIndex(where: { $0 == "@" }),
+            let colon = pieces[2][..<end].firstIndex(where: { $0 == ":" }),
             !isStandIn(url[colon + 1..<end])
         {
             found.append(Secret(kind: "a password in a URL", range: colon + 1..<end))

@@ -41,7 +41,7 @@ extension Secret {
     }
 
     private static func privatePart(ofWebKey type: Node) -> [DocumentSecret] {
-        guard type.isKey, let key: Node = type.parent else { return [] }
+        guard type.isKey, let key = type.parent else { return [] }
         return key.members.filter { Secrecy.isKeyPart($0.key.cursor.text[...], holding: $0.value.cursor.text[...]) }
             .map(\.value).filter { !isPlaceholder($0.cursor.text) }
             .map { DocumentSecret($0, wholly: "part of a private key") }

@@ -10,7 +10,7 @@ package struct Secret: Equatable, Sendable {
     /// The well-known tokens and the private keys in text of any format, in order.
     package static func all(inText text: Bytes) -> [Secret] {
         TokenShape.matches(in: text).flatMap { match -> [Secret] in
-            let tail: Bytes = Bytes(rebasing: text[match.tail])
+            let tail = Bytes(rebasing: text[match.tail])
             guard isConvincing(tail, as: match.shape) else {
                 // What only looked like a token may run on into a real one. One more look bounds the work.
                 return TokenShape.matches(in: tail).filter {
@@ -24,9 +24,9 @@ package struct Secret: Equatable, Sendable {
 
     /// Whether a value only stands for a credential, as `REDACTED`, `<token>`, `{{key}}`, `$TOKEN` and `xxxx` do.
     package static func isPlaceholder(_ value: some Collection<UInt8>) -> Bool {
-        let wording: Wording = Wording(value)
+        let wording = Wording(value)
         let text: String.UTF8View = wording.text.utf8
-        guard let first: UInt8 = text.first, let last: UInt8 = text.last else { return true }
+        guard let first = text.first, let last = text.last else { return true }
         if (first == "<" && last == ">") || (last == "}" && ["{{", "${"].contains { text.starts(with: $0.utf8) }) {
             return true
         }

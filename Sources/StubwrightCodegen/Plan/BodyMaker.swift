@@ -22,7 +22,7 @@ struct BodyMaker {
     private var samples: [Key: Made] = [:]
 
     init(_ generator: StubGenerator) {
-        let judge: EncryptedValueJudge = EncryptedValueJudge(cipher: WithheldKeys(names: generator.keyNames))
+        let judge = EncryptedValueJudge(cipher: WithheldKeys(names: generator.keyNames))
         checker = ContractChecker(
             contract: generator.contract, options: ValidationOptions(rules: generator.rules, encryption: judge))
     }
@@ -32,7 +32,7 @@ struct BodyMaker {
         let preferred: [MediaContent] = declaration.content(for: nil).map { [$0] } ?? []
         var failures: [Finding] = []
         for content in preferred + declaration.contents.filter({ $0.mediaType != preferred.first?.mediaType }) {
-            if let example: Made = examples(of: content).first(where: { fault(of: $0, in: content) == nil }) {
+            if let example = examples(of: content).first(where: { fault(of: $0, in: content) == nil }) {
                 return example
             }
             do {
@@ -53,13 +53,13 @@ struct BodyMaker {
         for header in given where taken.insert(header.name.lowercased()).inserted { headers.append(header) }
         taken.formUnion(["content-type", "content-length", "content-encoding"])
         for member in (try? declaration?.node["headers"].map(contract.resolve))?.members ?? [] {
-            guard let header: Node = try? contract.resolve(member.value), header["required"]?.bool == true,
+            guard let header = try? contract.resolve(member.value), header["required"]?.bool == true,
                 header["schema"] != nil, taken.insert(member.name.lowercased()).inserted
             else { continue }
-            let content: MediaContent = MediaContent(header: header)
-            let sampler: Sampler = Sampler(
+            let content = MediaContent(header: header)
+            let sampler = Sampler(
                 contract: contract, content: content, direction: .response, subject: member.name)
-            guard let value: Node = try? sampler.sample().value.document().root, value.kind != .object else { continue }
+            guard let value = try? sampler.sample().value.document().root, value.kind != .object else { continue }
             let items: [Node] = value.kind == .array ? value.items : [value]
             headers.append((member.name, items.compactMap(\.scalarText).joined(separator: ",")))
         }
@@ -77,7 +77,7 @@ struct BodyMaker {
         return values.lazy.flatMap { (value: Node) -> [Made] in
             var texts: [String] = []
             // JSON is often written inside a string.
-            if let text: String = value.string,
+            if let text = value.string,
                 !sent.isJSON || [.object, .array].contains((try? Document.parse(json: text))?.root.kind)
             {
                 texts.append(text)
@@ -94,13 +94,14 @@ struct BodyMaker {
             let named: Node? = schema.count == 1 ? try? schema["$ref"].map(contract.registry.target(of:)) : nil
             return Key(schema: named ?? schema, mediaType: content.mediaType)
         }
-        if let known: Made = key.flatMap({ samples[$0] }) { return known }
+        if let known = key.flatMap({ samples[$0] }) { return known }
         let body: SampledBody = try Sampler(
             contract: contract, content: content, direction: .response, subject: subject
         ).body(indent: 2)
-        let made: Made = Made(bytes: body.bytes, mediaType: body.mediaType, origin: .sample)
-        if var fault: Finding = fault(of: made, in: content) {
-            (fault.message, fault.location) = ("in its sample, \(fault.message)", fault.notes.first?.location)
+        let made = Made(bytes: body.bytes, mediaType: body.mediaType, origin: .sample)
+        if var fault = fault(of: made, in: content) {
+            fault.message = "in its sample, \(fault.message)"
+            fault.location = fault.notes.first?.location
             throw fault
         }
         if let key { samples[key] = made }
@@ -122,7 +123,7 @@ private struct WithheldKeys: Cipher {
     let names: Set<String>
 
     func decrypt(_ value: Ciphertext, as declaration: EncryptedDeclaration) throws(CipherFailure) -> [UInt8] {
-        guard declaration.algorithm != .opaque, let name: String = declaration.keyName, names.contains(name) else {
+        guard declaration.algorithm != .opaque, let name = declaration.keyName, names.contains(name) else {
             throw .unavailable(reason: "there is no key")
         }
         throw .rejected(reason: "would have to be encrypted with the key \(name.quoted)")

@@ -20,7 +20,7 @@ struct Planner {
     }
 
     private mutating func plan(_ operation: APIOperation, with fixtures: [ResponseFixture]) -> OperationPlan {
-        var plan: OperationPlan = OperationPlan(operation: operation, name: MemberName.of(operation))
+        var plan = OperationPlan(operation: operation, name: MemberName.of(operation))
         var responses: [DeclaredResponse] = []
         do {
             responses = try contract.responses(of: operation)
@@ -35,7 +35,7 @@ struct Planner {
                 clash(fixture, "this fixture's name has no letter or digit")
             } else if MemberName.reserved.contains(stub.name) {
                 clash(fixture, "this fixture would be \(plan.name).\(stub.name), which every operation has already")
-            } else if let owner: ResponseFixture = owners[stub.name] {
+            } else if let owner = owners[stub.name] {
                 guard !fixture.repeats(owner) else { continue }
                 clash(
                     fixture, "two fixtures would both be \(plan.name).\(stub.name)",
@@ -48,7 +48,7 @@ struct Planner {
         // Beside named fixtures too, or adding one would take a member away.
         for response in responses {
             let name: String = MemberName.of(response.key)
-            if let owner: ResponseFixture = owners[name] {
+            if let owner = owners[name] {
                 guard owner.isInvalid || declaredKey(for: owner.key, of: operation) != response.key else { continue }
                 clash(
                     owner, "this fixture would be \(plan.name).\(name), which is the \(response.key.text) response",
@@ -70,7 +70,7 @@ struct Planner {
         let declaration: BodyDeclaration? = try? contract.body(.response(fixture.key), of: fixture.operation)
         var type: MediaType? = fixture.mediaType
         if !fixture.isMediaTypeExact {
-            if let declared: MediaType = declaration?.content(for: type)?.mediaType {
+            if let declared = declaration?.content(for: type)?.mediaType {
                 type = declared.isWildcard ? type : declared
             } else if fixture.source.bytes.isEmpty {
                 type = nil

@@ -37,7 +37,7 @@ struct FilePrinter {
 
     mutating func text() -> String {
         let root: Node = generator.contract.root
-        let support: OHHTTPStubsSupport = OHHTTPStubsSupport(typeName: generator.typeName, access: access)
+        let support = OHHTTPStubsSupport(typeName: generator.typeName, access: access)
         line("\(GeneratedFile.marker) from \(root.location.path.printable), in format \(Self.format). Do not edit.")
         line("// Run `stubwright generate` after a change to the contract or its fixtures.")
         line("// swift-format-ignore-file\n// swiftlint:disable all\n")
@@ -65,7 +65,7 @@ struct FilePrinter {
         comment([summary, details == summary ? [] : details, [title]], indent: 4)
         line("    \(access)static var \(SwiftLiteral.identifier(plan.name)): \(type) {")
         let operationType: String = isStandalone ? "_Operation" : "StubwrightStubs.Generated.Operation"
-        if let pattern: RoutePattern = patterns[plan.operation.identifier] {
+        if let pattern = patterns[plan.operation.identifier] {
             let server: String = share(Array(pattern.server.utf8), as: "_\(plan.name)_server") {
                 SwiftLiteral.line(pattern.server)
             }
@@ -103,7 +103,7 @@ struct FilePrinter {
             ],
             indent: 8)
         var arguments: [String] = [SwiftLiteral.line(stub.name), "status: \(stub.status)"]
-        if let mediaType: String = stub.mediaType { arguments.append("mediaType: \(SwiftLiteral.line(mediaType))") }
+        if let mediaType = stub.mediaType { arguments.append("mediaType: \(SwiftLiteral.line(mediaType))") }
         if !stub.headers.isEmpty { arguments.append("headers: \(SwiftLiteral.dictionary(stub.headers))") }
         var rows: [String] = [arguments.joined(separator: ", ")]
         if !stub.body.isEmpty { rows.append(body(stub.body, named: "_\(plan.name)_\(stub.name)_body")) }
@@ -126,7 +126,7 @@ struct FilePrinter {
 
     /// The name of a constant with this content, which is named after its first use.
     private mutating func share(_ content: [UInt8], as wanted: String, _ literal: () -> String) -> String {
-        if let known: String = sharedNames[content] { return known }
+        if let known = sharedNames[content] { return known }
         var name: String = wanted
         while !typeNames.insert(name).inserted { name += "_" }
         sharedNames[content] = name

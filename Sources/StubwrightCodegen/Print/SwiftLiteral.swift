@@ -38,15 +38,15 @@ enum SwiftLiteral {
 
     /// A raw multi-line literal with exactly these UTF-8 bytes. Its lines after the first have `indent` spaces.
     static func block(_ bytes: [UInt8], indent: Int) -> String {
-        var longestRun: Int = 0
+        var longestRun = 0
         for index in bytes.indices where bytes[index] == 0x22 || bytes[index] == 0x5C {
             longestRun = max(longestRun, hashes(after: index, in: bytes))
         }
         let count: Int = min(longestRun + 1, mostHashes)
-        let fence: String = String(repeating: "#", count: count)
+        let fence = String(repeating: "#", count: count)
         let margin: [UInt8] = Array(repeating: 0x20, count: indent)
         var literal: [UInt8] = Array("\(fence)\"\"\"\n".utf8)
-        var index: Int = 0
+        var index = 0
         while index < bytes.count {
             let byte: UInt8 = bytes[index]
             if byte != 0x0A, index == 0 || bytes[index - 1] == 0x0A { literal += margin }
@@ -90,7 +90,7 @@ enum SwiftLiteral {
         }
         var wrapped: [String] = []
         for word in words.map({ String(decoding: $0, as: UTF8.self) }) {
-            if let last: String = wrapped.last, last.unicodeScalars.count + word.unicodeScalars.count < 100 {
+            if let last = wrapped.last, last.unicodeScalars.count + word.unicodeScalars.count < 100 {
                 wrapped[wrapped.count - 1] += " " + word
             } else {
                 wrapped.append(word)
@@ -100,7 +100,7 @@ enum SwiftLiteral {
     }
 
     private static func hashes(after index: Int, in bytes: [UInt8]) -> Int {
-        var count: Int = 0
+        var count = 0
         while count < mostHashes, index + count + 1 < bytes.count, bytes[index + count + 1] == 0x23 { count += 1 }
         return count
     }

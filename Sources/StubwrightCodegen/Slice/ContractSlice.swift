@@ -51,7 +51,7 @@ struct ContractSlice {
         for entry in keepReferences(from: root["paths"])?.entries ?? [] where paths.contains(entry.name) {
             add(entry.value, .pathItem)
         }
-        while let next: Visit = pending.popLast() { visit(next.node, as: next.role) }
+        while let next = pending.popLast() { visit(next.node, as: next.role) }
     }
 
     /// Without `/users/me`, a request for it would be taken for `/users/{id}`, and get that operation's stub.
@@ -63,7 +63,7 @@ struct ContractSlice {
     private mutating func add(_ node: Node?, _ role: Role) {
         guard let node else { return }
         guard node.cursor.isContainer, role != .data else { return keep(node, .whole) }
-        let visit: Visit = Visit(node: node, role: role)
+        let visit = Visit(node: node, role: role)
         if visited.insert(visit).inserted { pending.append(visit) }
     }
 
@@ -71,7 +71,8 @@ struct ContractSlice {
         keep(node, .outline)
         for item in node.items { add(item, .keywords) }
         for member in node.members {
-            let (name, value): (String, Node) = (member.name, member.value)
+            let name: String = member.name
+            let value: Node = member.value
             if value.kind == .string, name == "$ref" || (role == .keywords && Self.referenceKeywords.contains(name)) {
                 keep(value, .whole)
                 add(try? contract.registry.target(of: value), role)
@@ -92,7 +93,8 @@ struct ContractSlice {
     }
 
     private mutating func visit(keyword member: Node.Member) {
-        let (name, value): (String, Node) = (member.name, member.value)
+        let name: String = member.name
+        let value: Node = member.value
         switch name {
         case "example": keep(example: value)
         case "examples" where value.kind == .object && contract.version != .swagger2:
@@ -120,7 +122,7 @@ struct ContractSlice {
     /// Subtypes are reached by no `$ref`: they are in the mapping, or else among the schemas beside their base.
     private mutating func keep(discriminator: Node) {
         keep(discriminator, .whole)
-        guard let base: Node = discriminator.parent else { return }
+        guard let base = discriminator.parent else { return }
         let targets: [Node] = (discriminator["mapping"]?.members ?? []).map(\.value)
         for target in targets + [discriminator["defaultMapping"]].compactMap({ $0 }) {
             let named: Node? = target.string.flatMap { contract.root["components"]?["schemas"]?[$0] }
@@ -130,7 +132,7 @@ struct ContractSlice {
         let siblings: [Node] = base.parent?.members.map(\.value) ?? []
         var family: [Node] = [base]
         var known: Set<Node> = [base]
-        while let ancestor: Node = family.popLast() {
+        while let ancestor = family.popLast() {
             add(ancestor, .keywords)
             for sibling in siblings
             where sibling["allOf"]?.items.contains(where: { (try? contract.resolve($0)) == ancestor }) == true {
@@ -141,8 +143,8 @@ struct ContractSlice {
 
     /// Keeps a chain of `$ref`s, and returns where it ends.
     private mutating func keepReferences(from start: Node?) -> Node? {
-        guard var node: Node = start, let end: Node = try? contract.resolve(node) else { return nil }
-        while let reference: Node = node["$ref"], let next: Node = try? contract.registry.target(of: reference) {
+        guard var node = start, let end = try? contract.resolve(node) else { return nil }
+        while let reference = node["$ref"], let next = try? contract.registry.target(of: reference) {
             keep(reference, .whole)
             node = next
         }
@@ -157,11 +159,11 @@ struct ContractSlice {
         guard file.keep(node, extent) else { return }
         if node.index == 0, node["openapi"] != nil {
             for name in ["openapi", "jsonSchemaDialect", "$self"] { add(node[name], .data) }
-            if let info: Node = node["info"] { keep(info, .outline) }
+            if let info = node["info"] { keep(info, .outline) }
         } else if extent == .outline, node["$id"]?.kind == .string || node["$schema"]?.kind == .string {
             // A `$dynamicRef` may land anywhere in such a resource.
             if node != contract.root { add(node, .keywords) }
         }
-        if let parent: Node = node.parent { keep(parent, .outline) }
+        if let parent = node.parent { keep(parent, .outline) }
     }
 }

@@ -36,17 +36,19 @@ final class SlicedFile {
 
     /// The copy as JSON, and the lines that its keys and values had in the original.
     func render() -> (json: String, lines: LineTable) {
-        (writer, origins, breaks) = (JSONWriter(), [], [])
+        writer = JSONWriter()
+        origins = []
+        breaks = []
         write(document.root, depth: 1)
         var json: [UInt8] = []
-        var start: Int = 0
+        var start = 0
         for (offset, _) in breaks where writer.bytes[offset] == "," {
             json += writer.bytes[start...offset]
             json.append(0x0A)
             start = offset + 1
         }
         json += writer.bytes[start...]
-        let table: LineTable = LineTable(origins, path: path)
+        let table = LineTable(origins, path: path)
         return (String(decoding: json, as: UTF8.self), LineTable(text: wrap(table.text), otherFiles: table.otherFiles))
     }
 
@@ -76,7 +78,9 @@ final class SlicedFile {
     private func wrap(_ table: String) -> String {
         let stops: Set<Int> = Set(breaks.map(\.item))
         var wrapped: [UInt8] = []
-        var (items, lineStart, isBracketed): (Int, Int, Bool) = (0, 0, false)
+        var items = 0
+        var lineStart = 0
+        var isBracketed = false
         for byte in table.utf8 {
             wrapped.append(byte)
             if !byte.isASCIIDigit { isBracketed = byte != ")" && byte != "]" }

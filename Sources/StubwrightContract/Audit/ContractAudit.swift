@@ -10,7 +10,7 @@ extension ContractChecker {
         let next: Locked<Int> = Locked(0)
         let found: Locked<[Finding]> = Locked([])
         func work() {
-            var audit: ContractAudit = ContractAudit(contract: contract, options: options, named: named)
+            var audit = ContractAudit(contract: contract, options: options, named: named)
             while case let index = next.takeNext(), index < operations.count + named.count {
                 if index < operations.count {
                     audit.visit(operations[index])
@@ -68,7 +68,7 @@ private struct ContractAudit {
             for parameter in try audit.contract.parameters(of: operation) { try audit.visit(parameter: parameter) }
         }
         attempt { (audit: inout Self) throws(Finding) in
-            guard let body: BodyDeclaration = try audit.contract.requestBody(of: operation) else { return }
+            guard let body = try audit.contract.requestBody(of: operation) else { return }
             audit.defects += body.node.misspellings(of: ["required"], as: .ignoredKeyword)
             for content in body.contents { try audit.visit(content, .request) }
         }
@@ -97,16 +97,16 @@ private struct ContractAudit {
     private mutating func visit(parameter: Node) throws(Finding) {
         defects += parameter.misspellings(of: ["required"], as: .ignoredKeyword)
         // In Swagger 2.0, a parameter outside the body is its own schema.
-        if contract.version == .swagger2, let declaration: Node = parameter[EncryptedDeclaration.keyword] {
+        if contract.version == .swagger2, let declaration = parameter[EncryptedDeclaration.keyword] {
             _ = try EncryptedDeclaration(declaration)
         }
-        if let schema: Node = parameter["schema"] { return schemas.visit(schema) }
+        if let schema = parameter["schema"] { return schemas.visit(schema) }
         for schema in try contract.contents(of: parameter).compactMap(\.schema) { schemas.visit(schema) }
     }
 
     private mutating func visit(_ content: MediaContent, _ direction: Direction) throws(Finding) {
-        if let items: Node = content.itemSchema { schemas.visit(items) }
-        guard let schema: Node = content.schema else { return }
+        if let items = content.itemSchema { schemas.visit(items) }
+        guard let schema = content.schema else { return }
         visit(schema: schema, direction: direction)
         for example in try contract.examples(of: content)
         where content.mediaType.isJSON || example.value.kind == .object {
@@ -131,11 +131,11 @@ private struct ContractAudit {
     /// example is not `isTyped`: "true" is as good as true.
     private mutating func check(_ example: Example, against schema: Node, _ direction: Direction?, isTyped: Bool = true)
     {
-        let use: ExampleUse = ExampleUse(value: example.value, schema: schema, name: example.name, direction: direction)
+        let use = ExampleUse(value: example.value, schema: schema, name: example.name, direction: direction)
         guard seenExamples.insert(use).inserted else { return }
         var faults: [Finding] = self.faults(of: example.value, against: schema, direction)
         if !faults.isEmpty, example.value.kind == .string,
-            let inner: Document = try? Document.parse(json: example.value.cursor.text.string)
+            let inner = try? Document.parse(json: example.value.cursor.text.string)
         {
             // JSON written inside a string.
             faults = self.faults(of: inner.root, against: schema, direction)
@@ -146,10 +146,11 @@ private struct ContractAudit {
             }
         }
         faults.removeAll { !isTyped && $0.rule == .type }
-        guard var first: Finding = faults.first, !isTemplate(example.value) else { return }
+        guard var first = faults.first, !isTemplate(example.value) else { return }
         let others: String = faults.count > 1 ? " (and \((faults.count - 1).counted("more fault")))" : ""
         first.message = "in the example\(example.name.map { " \($0.quoted)" } ?? ""), \(first.message)\(others)"
-        (first.rule, first.severity) = (.invalidExample, .warning)
+        first.rule = .invalidExample
+        first.severity = .warning
         wrongExamples.append(first)
     }
 

@@ -16,7 +16,7 @@ struct BodyReader {
         do {
             return try read()
         } catch {
-            if let schema: Node = content.schema ?? content.itemSchema {
+            if let schema = content.schema ?? content.itemSchema {
                 validator.hideUnparsed(error, describedBy: schema)
             }
             return [error]
@@ -24,14 +24,14 @@ struct BodyReader {
     }
 
     private func read() throws(Finding) -> [Finding] {
-        if let findings: [Finding] = try encryptedBodyFindings() { return findings }
+        if let findings = try encryptedBodyFindings() { return findings }
         let type: MediaType = mediaType
         if type.isJSON, content.mediaType.isJSON || !isOpaque { return validate(try Document.parse(json: body.source)) }
         if type.isJSONSequence { return validateSequence(try Document.parse(jsonSequence: body.source)) }
         if type.isMultipart, content.itemSchema != nil { return try validateMultipart() }
-        guard let schema: Node = content.schema else { return content.itemSchema == nil ? [] : [unchecked] }
+        guard let schema = content.schema else { return content.itemSchema == nil ? [] : [unchecked] }
         guard !isOpaque else { return [] }
-        if type.isYAML, let readYAML: @Sendable (Source) -> Result<Document, Finding> = checker.readYAML {
+        if type.isYAML, let readYAML = checker.readYAML {
             return validate(try readYAML(body.source).get())
         }
         let types: TypeSet = validator.outline(at: schema).types
@@ -40,7 +40,7 @@ struct BodyReader {
         if types.contains(.string) { return validate(try textDocument()) }
         // Servers do send JSON, or a bare number, as plain text.
         if type.essence == "text/plain" || type.essence == "text/html" {
-            if let json: Document = try? Document.parse(json: body.source) { return validate(json) }
+            if let json = try? Document.parse(json: body.source) { return validate(json) }
             return validate(try textDocument())
         }
         return [unchecked]
@@ -48,7 +48,7 @@ struct BodyReader {
 
     /// Whether the schema says only that there are bytes.
     private var isOpaque: Bool {
-        guard let schema: Node = content.schema else { return false }
+        guard let schema = content.schema else { return false }
         return validator.schema(at: schema).conjuncts.map(\.node).contains {
             $0["format"]?.string == "binary" || $0["type"]?.string == "file"
         }
@@ -97,7 +97,7 @@ struct BodyReader {
     func textDocument(of source: Source) -> Document {
         var text: Slice<Bytes> = source.bytes[...]
         if text.last == 0x0A { text = text.dropLast(text.dropLast().last == 0x0D ? 2 : 1) }
-        let builder: DocumentBuilder = DocumentBuilder(source: source)
+        let builder = DocumentBuilder(source: source)
         builder.string(Bytes(rebasing: text), at: 0)
         return builder.finish()
     }

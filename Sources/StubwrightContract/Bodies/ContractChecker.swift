@@ -40,7 +40,7 @@ package struct ContractChecker: Sendable {
         let direction: Direction = part == .request ? .request : .response
         do {
             let declaration: BodyDeclaration? = try contract.body(part, of: operation)
-            if let content: MediaContent = declaration?.content(for: mediaType) { return .content(content, direction) }
+            if let content = declaration?.content(for: mediaType) { return .content(content, direction) }
             if let declaration, !declaration.contents.isEmpty {
                 return .undeclared(undeclared(mediaType ?? .json, in: declaration, as: part, of: operation))
             }

@@ -5,15 +5,15 @@ import StubwrightSchema
 extension BodyReader {
     /// Nil unless `x-encrypted` stands on the root schema.
     func encryptedBodyFindings() throws(Finding) -> [Finding]? {
-        guard let schema: Node = content.schema,
-            let declaration: EncryptedDeclaration = try validator.schema(at: schema).conjuncts.encryptedDeclaration()
+        guard let schema = content.schema,
+            let declaration = try validator.schema(at: schema).conjuncts.encryptedDeclaration()
         else { return nil }
         // If the app forgot to encrypt, every part of the body is a secret, its keys too.
         body.source.hideAll()
-        if let text: String = mediaType.type == "text" || mediaType.isJSON
+        if let text = mediaType.type == "text" || mediaType.isJSON
             ? nil : declaration.text(ofRaw: body.source.bytes)
         {
-            let builder: DocumentBuilder = DocumentBuilder(source: body.source)
+            let builder = DocumentBuilder(source: body.source)
             builder.string(text, at: 0)
             return validate(builder.finish())
         }
@@ -21,7 +21,7 @@ extension BodyReader {
         let first: UInt8? = source.bytes.first { !$0.isJSONSpace }
         let isJSON: Bool = first.map("\"{[".utf8.contains) == true || source.text.trimmed == "null"
         guard mediaType.isJSON, isJSON else { return validate(textDocument(of: source)) }
-        let document: Document = try Document.parse(json: source)
+        let document = try Document.parse(json: source)
         guard document.root.cursor.isContainer else { return validate(document) }
         return [EncryptedSite(value: document.root, declaration: declaration).notAString]
     }

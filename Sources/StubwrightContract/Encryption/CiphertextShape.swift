@@ -31,14 +31,14 @@ extension EncryptedDeclaration {
         case .jwe: return Ciphertext(text: text, bytes: characters, token: try CompactJWE(characters))
         default: break
         }
-        guard let bytes: [UInt8] = encoding.decode(characters), !characters.contains(UInt8(ascii: " ")) else {
+        guard let bytes = encoding.decode(characters), !characters.contains(UInt8(ascii: " ")) else {
             throw otherEncoding(of: characters) ?? lostPluses(in: characters)
                 ?? .malformed("is not encrypted: it is not \(encoding.rawValue)")
         }
         // Too few bytes pass for text by chance. They fail either way, so only the wording is at stake.
         let lengthFault: String? = lengthFault(bytes.count)
         if lengthFault == nil || bytes.count >= 4, ReadableText.isFound(in: bytes) { throw readable(bytes) }
-        if encoding != .hex, ReadableText.isHex(characters), let fault: ShapeFault = otherEncoding(of: characters) {
+        if encoding != .hex, ReadableText.isHex(characters), let fault = otherEncoding(of: characters) {
             throw fault
         }
         if let lengthFault { throw .malformed(lengthFault) }
@@ -73,8 +73,8 @@ extension EncryptedDeclaration {
     /// Tells text that was encoded, once or more, from ciphertext that was encoded once too often.
     private func readable(_ bytes: [UInt8]) -> ShapeFault {
         for inner in [BinaryEncoding.hex, .base64, .base64url] where !bytes.contains(UInt8(ascii: " ")) {
-            guard let decoded: [UInt8] = inner.decode(bytes), decoded.count >= 4 else { continue }
-            let layers: String = "\(encoding.rawValue) of \(inner.rawValue)"
+            guard let decoded = inner.decode(bytes), decoded.count >= 4 else { continue }
+            let layers = "\(encoding.rawValue) of \(inner.rawValue)"
             if ReadableText.isFound(in: decoded) { return .onlyEncoded("it is \(layers) of readable text") }
             guard lengthFault(decoded.count) == nil, !ReadableText.isPassphrase(bytes) else { break }
             return ShapeFault(rule: .onlyEncoded, predicate: "is encoded twice, or not encrypted: it is \(layers)")
@@ -94,7 +94,7 @@ extension EncryptedDeclaration {
     private func otherEncoding(of characters: [UInt8]) -> ShapeFault? {
         guard !characters.contains(UInt8(ascii: " ")) else { return nil }
         for other in [BinaryEncoding.hex, .base64, .base64url] where other != encoding {
-            guard let bytes: [UInt8] = other.decode(characters), bytes.count >= 4 else { continue }
+            guard let bytes = other.decode(characters), bytes.count >= 4 else { continue }
             if ReadableText.isFound(in: bytes) { return .onlyEncoded("it is \(other.rawValue) of readable text") }
             guard lengthFault(characters.count * 3 / 4) == nil || lengthFault(bytes.count) == nil,
                 other == .hex || !ReadableText.isPassphrase(characters)

@@ -68,7 +68,10 @@ package struct CompactJWE: Sendable {
         encryption = try Self.choice("enc", in: fields)
         isCompressed = fields["zip"] != nil
         header = Array(pieces[0])
-        (encryptedKey, vector, content, tag) = (parts[1], parts[2], parts[3], parts[4])
+        encryptedKey = parts[1]
+        vector = parts[2]
+        content = parts[3]
+        tag = parts[4]
         if content.count >= ReadableText.shortestJudged, ReadableText.isFound(in: content) {
             throw .onlyEncoded("the content of the JWE is readable text")
         }
@@ -95,7 +98,7 @@ package struct CompactJWE: Sendable {
     private static func fault(of characters: [UInt8], isSigned: Bool, _ fields: Node?) -> ShapeFault {
         if isSigned, fields?["alg"] != nil { return .onlyEncoded("it is a signed token (JWS), which anyone can read") }
         for encoding in BinaryEncoding.allCases {
-            guard let bytes: [UInt8] = encoding.decode(characters), bytes.count >= 4 else { continue }
+            guard let bytes = encoding.decode(characters), bytes.count >= 4 else { continue }
             if ReadableText.isFound(in: bytes) { return .onlyEncoded("it is \(encoding.rawValue) of readable text") }
         }
         return .malformed("is not encrypted as a JWE, which has five parts with dots between them")
@@ -104,7 +107,7 @@ package struct CompactJWE: Sendable {
     private static func choice<Choice: CaseIterable & RawRepresentable<String>>(
         _ field: String, in header: Node
     ) throws(ShapeFault) -> Choice {
-        if let choice: Choice = header[field]?.string.flatMap(Choice.init(rawValue:)) { return choice }
+        if let choice = header[field]?.string.flatMap(Choice.init(rawValue:)) { return choice }
         throw .malformed("is a JWE whose \"\(field)\" is not \(Choice.allCases.map(\.rawValue).listed("or"))")
     }
 }

@@ -17,7 +17,7 @@ extension EncryptedDeclaration {
         case .aesCBC: return encoding.encode(generator.bytes((size / CipherLayout.block + 2) * CipherLayout.block))
         case .rsaOAEPSHA256, .rsaOAEPSHA1, .rsaPKCS1: return encoding.encode(generator.bytes(256))
         case .jwe:
-            var token: CompactJWE = CompactJWE(.direct, .gcm256)
+            var token = CompactJWE(.direct, .gcm256)
             token.vector = generator.bytes(CipherLayout.nonce)
             token.content = generator.bytes(size)
             token.tag = generator.bytes(CipherLayout.tag)

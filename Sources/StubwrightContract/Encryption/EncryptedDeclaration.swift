@@ -51,7 +51,7 @@ package struct EncryptedDeclaration: Sendable {
             let names: String = Algorithm.allCases.map(\.rawValue).listed("or")
             throw Finding(.invalidSchema, "x-encrypted needs an algorithm: \(names)", at: node.keyLocation)
         }
-        if let type: Node = node.parent?["type"], type.kind == .string, !["string", "file"].contains(type.string) {
+        if let type = node.parent?["type"], type.kind == .string, !["string", "file"].contains(type.string) {
             throw Finding(
                 .invalidSchema, "an encrypted value is a string; describe what is inside under \"plaintext\"",
                 at: type.location)
@@ -61,7 +61,7 @@ package struct EncryptedDeclaration: Sendable {
         encoding = try Self.choice("encoding", in: node) ?? .base64
         keyName = node["key"]?.scalarText
         plaintext = node["plaintext"]
-        if let key: Node = node["key"], keyName?.isEmpty != false {
+        if let key = node["key"], keyName?.isEmpty != false {
             throw Finding(.invalidSchema, "the key of x-encrypted must be a name under `keys`", at: key.location)
         }
         if let plaintext, plaintext.kind != .object, plaintext.kind != .boolean {
@@ -80,9 +80,9 @@ package struct EncryptedDeclaration: Sendable {
     private static func choice<Choice: CaseIterable & RawRepresentable<String>>(
         _ field: String, in node: Node
     ) throws(Finding) -> Choice? {
-        guard let value: Node = node[field] else { return nil }
+        guard let value = node[field] else { return nil }
         let name: String = value.scalarText ?? value.json()
-        if let choice: Choice = Choice(rawValue: name) { return choice }
+        if let choice = Choice(rawValue: name) { return choice }
         throw unknown(field, name, at: value.location, among: Choice.allCases.map(\.rawValue))
     }
 
@@ -97,8 +97,8 @@ package struct EncryptedDeclaration: Sendable {
 extension Node {
     /// For an object that holds a schema but is none, where the extension would check nothing.
     func refuseStrayEncryption() throws(Finding) {
-        guard let stray: Node = self[EncryptedDeclaration.keyword] else { return }
-        let finding: Finding = Finding(
+        guard let stray = self[EncryptedDeclaration.keyword] else { return }
+        let finding = Finding(
             .invalidContract, "x-encrypted has no effect here; move it into the schema", at: stray.keyLocation)
         throw stray.declaresEncryption ? finding.aboutEncryption : finding
     }

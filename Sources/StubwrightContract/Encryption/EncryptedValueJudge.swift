@@ -20,7 +20,7 @@ package struct EncryptedValueJudge: EncryptionJudge {
         let site: EncryptedSite
         do { site = EncryptedSite(value: value, declaration: try EncryptedDeclaration(node)) } catch { return [error] }
         let declaration: EncryptedDeclaration = site.declaration
-        guard let text: String = value.string else { return [site.notAString] }
+        guard let text = value.string else { return [site.notAString] }
         let ciphertext: Ciphertext
         do { ciphertext = try declaration.ciphertext(from: text) } catch {
             return [site.finding(error.rule, error.predicate)]
@@ -29,7 +29,7 @@ package struct EncryptedValueJudge: EncryptionJudge {
         let bytes: [UInt8]
         do { bytes = try cipher.decrypt(ciphertext, as: declaration) } catch { return site.findings(for: error) }
         guard bytes.isUTF8 else { return [site.notText] }
-        guard let schema: Node = declaration.plaintext else { return [] }
+        guard let schema = declaration.plaintext else { return [] }
         return Plaintext(bytes, schema: schema, site: site).findings(validatePlaintext)
     }
 }
@@ -40,13 +40,13 @@ struct EncryptedSite {
     let declaration: EncryptedDeclaration
 
     var subject: String {
-        if let key: Node = value.key { return key.brief }
-        guard let index: Int = value.itemIndex else { return "the value" }
+        if let key = value.key { return key.brief }
+        guard let index = value.itemIndex else { return "the value" }
         return "item \(index)" + (value.parent?.key.map { " of \($0.brief)" } ?? "")
     }
 
     func finding(_ rule: Rule, _ predicate: String) -> Finding {
-        var finding: Finding = Finding(rule, "\(subject) \(predicate)", at: value, notes: [declaration.note])
+        var finding = Finding(rule, "\(subject) \(predicate)", at: value, notes: [declaration.note])
         finding.cause = "\(declaration.node.pointer) \(predicate)"
         return finding
     }
@@ -61,7 +61,7 @@ struct EncryptedSite {
         case .wrongKey:
             return [finding(.decryptionFailed, "does not decrypt with \(key): it is for another key, or damaged")]
         case .altered:
-            let cause: String = "it was altered, or sealed with additional data"
+            let cause = "it was altered, or sealed with additional data"
             return [finding(.decryptionFailed, "fits \(key), but its authentication tag is wrong: \(cause)")]
         }
     }

@@ -27,11 +27,11 @@ struct Plaintext {
     /// Text such as `1234` or `{}` can be a string or JSON. The schema's keywords pick the reading to try first, and
     /// the other is tried if the schema refuses that type.
     func findings(_ validate: (_ value: Node, _ schema: Node) -> [Finding]) -> [Finding] {
-        let builder: DocumentBuilder = DocumentBuilder(source: source)
+        let builder = DocumentBuilder(source: source)
         builder.string(source.bytes, at: 0)
         let text: Node = builder.finish().root
         var json: Node?
-        var isPastLimit: Bool = false
+        var isPastLimit = false
         var unreadable: Finding { isPastLimit ? site.finding(.limit, "decrypts to JSON past a limit") : notJSON }
         do { json = try Document.parse(json: source).root } catch { isPastLimit = error.isFatal }
         let isContainer: Bool = json?.cursor.isContainer == true
@@ -72,9 +72,9 @@ struct Plaintext {
         let whole: String = site.value.parent == nil ? "the plaintext" : "the plaintext of \(site.subject)"
         let subject: String = path.isEmpty ? whole : "\(path) in \(whole)"
         let place: Location? = original.notes.first?.location.flatMap { isInside($0) ? nil : $0 }
-        let message: String = "\(subject)\(Self.predicate(of: original, statedAt: place))"
+        let message = "\(subject)\(Self.predicate(of: original, statedAt: place))"
         let isPlain: Bool = original.severity == .error && !original.isFatal
-        var finding: Finding = Finding(
+        var finding = Finding(
             isPlain ? .plaintext : original.rule, message, at: site.value, severity: original.severity,
             notes: [Note("the contract says so here", at: place ?? schema.keyLocation)])
         finding.cause = original.cause.map { _ in "\(site.declaration.node.pointer) \(message)" }
@@ -84,14 +84,14 @@ struct Plaintext {
     private func isInside(_ location: Location?) -> Bool { location?.source?.isWhollyHidden ?? true }
 
     private static func predicate(of finding: Finding, statedAt place: Location?) -> String {
-        if let place, let contract: Source = place.source,
+        if let place, let contract = place.source,
             contract.bytes[place.offset...].drop(while: { $0 == "\"" || $0 == "'" }).starts(with: "x-message".utf8)
         {
             return " breaks a rule: \(finding.message)"
         }
         let words: [UInt8] = Array(finding.message.utf8)
         let openings: [Int] = [" must ", " has no "].compactMap { words.firstOffset(of: Array($0.utf8)) }
-        if quotableRules.contains(finding.rule), let start: Int = openings.min() {
+        if quotableRules.contains(finding.rule), let start = openings.min() {
             let end: Int = words.firstOffset(of: Array(", but ".utf8), from: start) ?? words.count
             return String(decoding: words[start..<end], as: UTF8.self)
         }
@@ -124,11 +124,11 @@ struct Plaintext {
     private func schemas(children: (Node) -> [Node]) -> Set<Node> {
         var found: Set<Node> = []
         var pending: [Node] = [schema]
-        while let node: Node = pending.popLast() {
+        while let node = pending.popLast() {
             guard found.insert(node).inserted else { continue }
             pending += children(node)
-            if let (file, fragment): (String, String?) = node["$ref"]?.string?.cut(at: "#"), file.isEmpty,
-                let target: Node = fragment.flatMap({ node.document.root.node(at: $0.percentDecoded) })
+            if let (file, fragment) = node["$ref"]?.string?.cut(at: "#"), file.isEmpty,
+                let target = fragment.flatMap({ node.document.root.node(at: $0.percentDecoded) })
             {
                 pending.append(target)
             }

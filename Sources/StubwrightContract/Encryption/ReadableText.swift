@@ -19,7 +19,7 @@ package enum ReadableText {
     }
 
     package static func isUTF8(_ bytes: some Collection<UInt8>) -> Bool {
-        var decoder: UTF8 = UTF8()
+        var decoder = UTF8()
         var iterator: some IteratorProtocol<UInt8> = bytes.makeIterator()
         while true {
             switch decoder.decode(&iterator) {
@@ -45,14 +45,14 @@ package enum ReadableText {
 
     /// Text filled up to a block, with zeros or by PKCS #7.
     private static func isPaddedUTF8(_ bytes: [UInt8]) -> Bool {
-        guard let last: UInt8 = bytes.last, Int(last) <= CipherLayout.block else { return false }
+        guard let last = bytes.last, Int(last) <= CipherLayout.block else { return false }
         let repeats: Int = bytes.reversed().prefix { $0 == last }.count
         return repeats >= Int(last) && isUTF8(bytes.dropLast(last == 0 ? repeats : Int(last)))
     }
 
     private static func hasLongRun(_ bytes: [UInt8]) -> Bool {
         let telling: Int = tellingRun(among: bytes.count)
-        var run: Int = 0
+        var run = 0
         for byte in bytes {
             run = byte < 0x80 && isPrintable(UInt32(byte)) ? run + 1 : 0
             if run == telling { return true }
@@ -64,8 +64,8 @@ package enum ReadableText {
     /// The second also finds UTF-32.
     private static func isUTF16(_ bytes: [UInt8], bigEndian: Bool) -> Bool {
         guard bytes.count % 2 == 0, !bytes.isEmpty else { return false }
-        var ascii: Int = 0
-        var isAlphabetic: Bool = true
+        var ascii = 0
+        var isAlphabetic = true
         for index in stride(from: 0, to: bytes.count, by: 2) {
             let unit: UInt32 =
                 UInt32(bytes[bigEndian ? index : index + 1]) << 8 | UInt32(bytes[bigEndian ? index + 1 : index])

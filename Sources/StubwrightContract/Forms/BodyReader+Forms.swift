@@ -3,7 +3,7 @@ import StubwrightSchema
 
 extension BodyReader {
     func validateForm() throws(Finding) -> [Finding] {
-        let form: FormBody = FormBody(schema: content.schema, layout: content.node, validator: validator)
+        let form = FormBody(schema: content.schema, layout: content.node, validator: validator)
         return validate(try form.document(urlEncoded: try body.source.decoded(), direction: direction))
     }
 
@@ -11,7 +11,7 @@ extension BodyReader {
         let read: MultipartBody.Outcome = try MultipartBody.read(by: self)
         let root: Node = read.document.root
         if !read.findings.isEmpty {
-            if let schema: Node = content.schema { validator.hideSecrets(in: root, describedBy: schema) }
+            if let schema = content.schema { validator.hideSecrets(in: root, describedBy: schema) }
             hideSecrets(inItemsOf: root, describedBy: content.itemSchema)
         }
         let findings: [Finding] = content.itemSchema == nil ? validate(read.document) : validateSequence(read.document)
@@ -28,8 +28,8 @@ extension BodyReader {
         let lists: [String: Node] = Dictionary(files.map { ($0.parent?.pointer ?? "", $0) }) { first, _ in first }
         var excused: Set<Node> = []
         return findings.compactMap { finding in
-            guard finding.severity == .error, !finding.isFatal, let pointer: String = finding.pointer,
-                let file: Node = own[pointer] ?? (finding.rule == .uniqueItems ? lists[pointer] : nil)
+            guard finding.severity == .error, !finding.isFatal, let pointer = finding.pointer,
+                let file = own[pointer] ?? (finding.rule == .uniqueItems ? lists[pointer] : nil)
             else { return finding }
             guard excused.insert(file).inserted else { return nil }
             return Finding(

@@ -45,7 +45,7 @@ final class FieldTree {
 
     /// The member of this name, made if it is new.
     func member(_ name: String, key: Int, value: Int) -> FieldTree {
-        if let known: FieldTree = self[name] { return known }
+        if let known = self[name] { return known }
         places[Array(name.utf8)] = members.count
         members.append(Member(name: name, offset: key, tree: FieldTree(at: value)))
         return members[members.count - 1].tree

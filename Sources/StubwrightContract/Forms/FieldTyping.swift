@@ -22,7 +22,7 @@ struct FieldTyping {
                     .syntax, "this name is given both with keys in brackets and without",
                     at: source.location(at: offset))
             }
-            if let items: [FieldTree] = numberedItems(of: tree, as: outline) {
+            if let items = numberedItems(of: tree, as: outline) {
                 return try write(items, at: tree.offset, as: outline.item(at:))
             }
             try builder.begin(.object, at: tree.offset)
@@ -71,7 +71,7 @@ struct FieldTyping {
         let isObject: Bool = opener == UInt8(ascii: "{") && outline.expects(.object)
         if isSaidJSON || isObject || isList && wraps && outline.item(at: 0).expectsContainer {
             if !isText { return try copy(try json(bytes, in: leaf), from: leaf) }
-            if let value: Document = try? json(bytes, in: leaf), !reading.chooses(second: true) {
+            if let value = try? json(bytes, in: leaf), !reading.chooses(second: true) {
                 return try copy(value, from: leaf)
             }
         }
@@ -89,7 +89,7 @@ struct FieldTyping {
             return builder.end()
         }
         if leaf.escaping == .verbatim, outline.isSecret,
-            let encoded: String = try outline.schemas.encryptedDeclaration()?.text(ofRaw: bytes)
+            let encoded = try outline.schemas.encryptedDeclaration()?.text(ofRaw: bytes)
         {
             return builder.string(encoded, at: offset)
         }
@@ -103,8 +103,8 @@ struct FieldTyping {
         func wants(_ kind: Kind) -> Bool {
             outline.expects(kind) && !reading.chooses(second: outline.expects(.string))
         }
-        let text: String = String(decoding: bytes, as: UTF8.self)
-        if let digits: String = Self.number(in: bytes), digits == text || !outline.expects(.string), wants(.number) {
+        let text = String(decoding: bytes, as: UTF8.self)
+        if let digits = Self.number(in: bytes), digits == text || !outline.expects(.string), wants(.number) {
             try builder.number(digits, at: offset)
         } else if text == "true" || text == "false", wants(.boolean) {
             builder.boolean(text == "true", at: offset)
@@ -122,7 +122,7 @@ struct FieldTyping {
     private static func number(in bytes: [UInt8]) -> String? {
         var rest: ArraySlice<UInt8> = bytes[...]
         func take(_ characters: String) -> Bool {
-            guard let next: UInt8 = rest.first, characters.utf8.contains(next) else { return false }
+            guard let next = rest.first, characters.utf8.contains(next) else { return false }
             rest.removeFirst()
             return true
         }
@@ -144,14 +144,15 @@ struct FieldTyping {
     private func json(_ bytes: [UInt8], in leaf: FieldTree.Leaf) throws(Finding) -> Document {
         var fault: Finding
         do {
-            let document: Document = try Document.parse(json: Source(path: source.path, bytes: bytes))
-            guard let repeated: Finding = document.duplicateKeyFindings.first else { return document }
+            let document = try Document.parse(json: Source(path: source.path, bytes: bytes))
+            guard let repeated = document.duplicateKeyFindings.first else { return document }
             fault = repeated
         } catch {
             fault = error
         }
         fault.location = source.location(at: offset(of: fault.location?.offset ?? 0, in: leaf, count: bytes.count))
-        (fault.pointer, fault.notes) = (nil, [])
+        fault.pointer = nil
+        fault.notes = []
         throw fault
     }
 
@@ -206,7 +207,7 @@ extension SchemaOutline {
     /// text that is read as another kind would slip past those keywords.
     func expects(_ kind: Kind) -> Bool {
         guard types == .any else { return !types.isDisjoint(with: kind == .number ? .number : TypeSet(kind)) }
-        guard let (names, keywords): ([String], [String]) = Self.hints[kind] else { return false }
+        guard let (names, keywords) = Self.hints[kind] else { return false }
         return schemas.map(\.node).contains { node in
             node["type"]?.string.map(names.contains) ?? keywords.contains { node[$0] != nil }
         }

@@ -28,7 +28,7 @@ struct FormBody {
         let pairs: [Pair] = Pair.form(text)
         for pair in pairs { hideIfSecret(pair) }
         return try Reading.best { reading throws(Finding) in
-            let typing: FieldTyping = FieldTyping(source: source, reading: reading)
+            let typing = FieldTyping(source: source, reading: reading)
             try typing.write(try tree(of: pairs, at: text.offset, reading: reading), as: outline)
             return typing.builder.finish()
         } isSound: {
@@ -50,10 +50,10 @@ struct FormBody {
 
     /// How a field is laid out, where the contract says: in `encoding`, or in Swagger 2.0 with `collectionFormat`.
     private func serialization(of name: String) -> Serialization? {
-        if let entry: Node = encoding?[name], Serialization.isStated(in: entry) {
+        if let entry = encoding?[name], Serialization.isStated(in: entry) {
             return Serialization(entry, usual: .form)
         }
-        guard let field: Node = schema?["properties"]?[name], field["in"]?.string == "formData",
+        guard let field = schema?["properties"]?[name], field["in"]?.string == "formData",
             field["type"]?.string == "array", field["items"]?["type"]?.string != "file"
         else { return nil }
         return Serialization(swagger: field, isNamed: true)
@@ -77,7 +77,7 @@ struct FormBody {
     }
 
     func tree(of pairs: [Pair], at offset: Int, reading: Reading) throws(Finding) -> FieldTree {
-        let root: FieldTree = FieldTree(at: offset)
+        let root = FieldTree(at: offset)
         root.isObject = true
         for pair in pairs {
             let isJSON: Bool = Self.contentTypes(in: encoding?[pair.name]).contains(where: \.isJSON)
@@ -93,8 +93,8 @@ struct FormBody {
     {
         let name: String = property(for: pair.name)
         let field: FieldTree = root.member(name, key: pair.key.offset, value: pair.value.offset)
-        if form == .text, let serialization: Serialization = serialization(of: name) {
-            let reader: StyleReader = StyleReader(
+        if form == .text, let serialization = serialization(of: name) {
+            let reader = StyleReader(
                 name: name, serialization: serialization, escaping: escaping, outline: outline.property(name),
                 reading: reading)
             return try reader.add(pair, to: field)

@@ -14,7 +14,7 @@ package struct FormWriter {
     /// A field with no style is repeated for each item of an array, and an object in it is JSON.
     package func urlEncoded(_ fields: [JSON.Member]) -> String {
         fields.flatMap { field -> [String] in
-            if let node: Node = layout(of: field.key) {
+            if let node = layout(of: field.key) {
                 return [Parameter(field.key, .query, node, in: contract).text(of: field.value)]
             }
             let type: MediaType? = contentType(of: field.key)
@@ -25,11 +25,11 @@ package struct FormWriter {
 
     /// `isFile` says which fields are uploads.
     package func multipart(_ fields: [JSON.Member], boundary: String, isFile: (String) -> Bool) -> String {
-        var body: String = ""
+        var body = ""
         for field in fields {
             let name: String = field.key.percentEncoded(keeping: " []:/@$")
             var values: [JSON] = pieces(of: field)
-            if contract.version == .swagger2, let node: Node = layout(of: field.key) {
+            if contract.version == .swagger2, let node = layout(of: field.key) {
                 let pairs: [String] = Parameter("", .query, node, in: contract).text(of: field.value).pieces(
                     between: "&")
                 values = pairs.compactMap { $0.cut(at: "=").after.map { .string($0.percentDecoded) } }
@@ -62,7 +62,7 @@ package struct FormWriter {
 
     /// The entry of `encoding`, or Swagger 2.0's parameter, that gives the field a style.
     private func layout(of name: String) -> Node? {
-        if let entry: Node = content.node["encoding"]?[name],
+        if let entry = content.node["encoding"]?[name],
             Serialization.isStated(in: entry)
         {
             return entry

@@ -18,7 +18,7 @@ struct MultipartPart {
         while case (let name, let tail?)? = rest?.cut(at: "=") {
             let bytes: [UInt8] = tail.trimmed.bytes
             var value: [UInt8] = []
-            var index: Int = 0
+            var index = 0
             if bytes.first == UInt8(ascii: "\"") {
                 index = 1
                 while index < bytes.count, bytes[index] != "\"" {
@@ -43,7 +43,7 @@ struct MultipartPart {
         var parts: [MultipartPart] = []
         var start: Int?
         var rest: Passage? = text
-        while let (line, next): (Passage, Passage?) = rest?.cut(at: "\n") {
+        while let (line, next) = rest?.cut(at: "\n") {
             rest = next
             guard line.first == UInt8(ascii: "-"), source.bytes[line.range].starts(with: marker) else { continue }
             let tail: String = line.dropping(marker.count).trimmed.text
@@ -56,7 +56,7 @@ struct MultipartPart {
             if tail == "--" { return parts }
             start = next?.offset ?? text.end.offset
         }
-        let shown: String = String(decoding: marker, as: UTF8.self)
+        let shown = String(decoding: marker, as: UTF8.self)
         guard start != nil else {
             throw Finding(
                 .syntax, "the multipart body has no line \(shown.quoted), which its Content-Type gives as the boundary",
@@ -69,7 +69,7 @@ struct MultipartPart {
 
     private static func firstMarker(in text: Passage) throws(Finding) -> [UInt8] {
         var rest: Passage? = text
-        while let (line, next): (Passage, Passage?) = rest?.cut(at: "\n") {
+        while let (line, next) = rest?.cut(at: "\n") {
             if line.trimmed.range.count > 2, text.source.bytes[line.range].starts(with: "--".utf8) {
                 return line.trimmed.bytes
             }
@@ -86,8 +86,8 @@ struct MultipartPart {
             let (line, next): (Passage, Passage?) = rest.cut(at: "\n")
             rest = next ?? whole.end
             if line.trimmed.isEmpty { break }
-            if line.first?.isJSONSpace == true, let folded: Pair = headers.popLast() {
-                let value: Passage = Passage(whole.source, folded.value.offset..<line.range.upperBound)
+            if line.first?.isJSONSpace == true, let folded = headers.popLast() {
+                let value = Passage(whole.source, folded.value.offset..<line.range.upperBound)
                 headers.append(Pair(name: folded.name, key: folded.key, value: value.trimmed))
                 continue
             }

@@ -21,15 +21,16 @@ struct MultipartBody {
     private static let deepest: Int = 8
 
     static func read(by reader: BodyReader) throws(Finding) -> Outcome {
-        let (content, validator): (MediaContent, Validator) = (reader.content, reader.validator)
+        let content: MediaContent = reader.content
+        let validator: Validator = reader.validator
         let parts: [MultipartPart] = try parts(in: Passage(reader.body.source), of: reader.mediaType)
-        let form: FormBody = FormBody(schema: content.schema, layout: content.node, validator: validator)
+        let form = FormBody(schema: content.schema, layout: content.node, validator: validator)
         let each: SchemaOutline? = content.itemSchema.map(validator.outline(at:))
         return try Reading.best { reading throws(Finding) in
-            var body: MultipartBody = MultipartBody(reader: reader, reading: reading)
-            let root: FieldTree = FieldTree(at: 0)
+            var body = MultipartBody(reader: reader, reading: reading)
+            let root = FieldTree(at: 0)
             try body.add(parts, to: root, of: form, each: each, depth: 1)
-            let typing: FieldTyping = FieldTyping(source: reader.body.source, reading: reading)
+            let typing = FieldTyping(source: reader.body.source, reading: reading)
             if let each {
                 try typing.write(root.items ?? [], at: 0) { _ in each }
             } else {
@@ -77,8 +78,8 @@ struct MultipartBody {
             let outline: SchemaOutline = each ?? form.outline.item(at: index)
             if outline.isSecret { part.content.hide() }
             try check(part, called: "part \(index + 1)", against: entry)
-            if let type: MediaType = nestedType(of: part, entry: entry, outline: outline) {
-                let item: FieldTree = FieldTree(at: part.content.offset)
+            if let type = nestedType(of: part, entry: entry, outline: outline) {
+                let item = FieldTree(at: part.content.offset)
                 try add(inside: part, type, to: item, outline: outline, entry: entry, depth: depth)
                 tree.append(item)
             } else {
@@ -90,23 +91,23 @@ struct MultipartBody {
     private mutating func add(named part: MultipartPart, to tree: FieldTree, of form: FormBody, depth: Int)
         throws(Finding)
     {
-        guard let name: String = part.disposition("name"), let key: Passage = part.header("content-disposition") else {
+        guard let name = part.disposition("name"), let key = part.header("content-disposition") else {
             throw Finding(.syntax, "this part has no Content-Disposition header that names it", at: part.whole.location)
         }
-        let pair: Pair = Pair(name: name, key: key, value: part.content)
+        let pair = Pair(name: name, key: key, value: part.content)
         let property: String = form.property(for: name)
         let entry: Node? = form.encoding?[property]
         form.hideIfSecret(pair)
         try check(part, called: "the part \(name.quoted)", against: entry)
         var outline: SchemaOutline = form.outline.property(property)
-        guard let type: MediaType = nestedType(of: part, entry: entry, outline: outline) else {
+        guard let type = nestedType(of: part, entry: entry, outline: outline) else {
             return try form.add(
                 pair, as: leafForm(of: part, entry: entry), escaping: .verbatim, to: tree, reading: reading)
         }
         var field: FieldTree = tree.member(property, key: key.offset, value: part.content.offset)
         // A part is one item of a list of containers. Any other list is sent whole, as RFC 2388 sends several files.
         if outline.expects(.array), outline.item(at: 0).expectsContainer {
-            let item: FieldTree = FieldTree(at: part.content.offset)
+            let item = FieldTree(at: part.content.offset)
             outline = outline.item(at: field.items?.count ?? 0)
             field.append(item)
             field = item
@@ -123,14 +124,14 @@ struct MultipartBody {
                 .limit, "parts nest more than \(Self.deepest) deep, which is more than can be checked",
                 at: part.whole.location)
         }
-        let form: FormBody = FormBody(schema: nil, layout: entry, validator: reader.validator, outline: outline)
+        let form = FormBody(schema: nil, layout: entry, validator: reader.validator, outline: outline)
         try add(try Self.parts(in: part.content, of: type), to: tree, of: form, depth: depth + 1)
     }
 
     /// The part's type, if it has parts of its own that a schema describes. To a string, they are only bytes.
     private func nestedType(of part: MultipartPart, entry: Node?, outline: SchemaOutline) -> MediaType? {
         let allowed: [MediaType] = FormBody.contentTypes(in: entry)
-        guard let type: MediaType = part.mediaType ?? (allowed.allSatisfy(\.isMultipart) ? allowed.first : nil) else {
+        guard let type = part.mediaType ?? (allowed.allSatisfy(\.isMultipart) ? allowed.first : nil) else {
             return nil
         }
         return type.isMultipart && outline.expectsContainer ? type : nil
@@ -149,7 +150,7 @@ struct MultipartBody {
 
     private mutating func check(_ part: MultipartPart, called title: String, against entry: Node?) throws(Finding) {
         let allowed: [MediaType] = FormBody.contentTypes(in: entry)
-        if let stated: MediaType = part.mediaType, let list: Node = entry?["contentType"], !allowed.isEmpty,
+        if let stated = part.mediaType, let list = entry?["contentType"], !allowed.isEmpty,
             !allowed.contains(where: { stated.distance(to: $0) != nil })
         {
             findings.append(
@@ -161,7 +162,7 @@ struct MultipartBody {
         let contract: Contract = reader.checker.contract
         for header in try entry.map(contract.headers(of:)) ?? [] {
             if part.header(header.name.lowercased()) != nil {
-                var check: ParameterCheck = ParameterCheck(
+                var check = ParameterCheck(
                     MessageText(part), direction: reader.direction, owner: "the encoding of \(title)",
                     validator: reader.validator, security: Security(contract))
                 check.check(header: header)

@@ -17,10 +17,10 @@ final class Reading {
     static func best<Value>(
         _ read: (Reading) throws(Finding) -> Value, isSound: (Value) -> Bool
     ) throws(Finding) -> Value {
-        let first: Reading = Reading(isSecond: false)
+        let first = Reading(isSecond: false)
         let result: Result<Value, Finding> = Result { () throws(Finding) in try read(first) }
         if first.hadDoubt, (try? result.get()).map(isSound) != true,
-            let other: Value = try? read(Reading(isSecond: true)), isSound(other)
+            let other = try? read(Reading(isSecond: true)), isSound(other)
         {
             return other
         }

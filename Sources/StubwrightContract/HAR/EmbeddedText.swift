@@ -10,12 +10,14 @@ struct EmbeddedText {
     init(_ node: Node) {
         let bytes: Bytes = node.document.source.bytes
         let content: Bytes = node.cursor.text
-        var (inner, outer): (Int, Int) = (0, node.location.offset + 1)
+        var inner = 0
+        var outer: Int = node.location.offset + 1
         marks = [(inner, outer)]
         count = content.count
         while inner < content.count, outer + 1 < bytes.count {
             guard bytes[outer] == "\\" else {
-                (inner, outer) = (inner + 1, outer + 1)
+                inner = inner + 1
+                outer = outer + 1
                 continue
             }
             // The content's own lead byte tells how long the character is, and four bytes take two `\u` escapes.
@@ -28,7 +30,8 @@ struct EmbeddedText {
 
     func fileOffset(of contentOffset: Int) -> Int {
         let offset: Int = max(0, min(contentOffset, count))
-        var (low, high): (Int, Int) = (0, marks.count)
+        var low = 0
+        var high: Int = marks.count
         while high - low > 1 {
             let middle: Int = (low + high) / 2
             if marks[middle].content <= offset { low = middle } else { high = middle }

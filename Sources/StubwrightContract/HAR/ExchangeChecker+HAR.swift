@@ -25,7 +25,7 @@ extension ExchangeChecker {
         // Where the contract leaves its host open, a host is taken for the API's once a request to it finds an operation.
         var apiHosts: Set<String?> = []
         for case (.found, let host) in zip(routings, hosts) { apiHosts.insert(host) }
-        var result: HARVerdict = HARVerdict(findings: file.faults)
+        var result = HARVerdict(findings: file.faults)
         var shown: Set<Node> = []
         for (index, entry) in file.entries.enumerated() {
             switch routings[index] {
@@ -56,9 +56,9 @@ extension ExchangeChecker {
         var verdict: ExchangeVerdict = check(exchange)
         // The headers are still those of the 304, which need not repeat the ones that came with the body.
         if isCached { verdict.responseFindings.removeAll { $0.rule == .missingHeader } }
-        var locator: HARLocator = HARLocator()
+        var locator = HARLocator()
         locator.add(verdict.request, from: entry.request)
-        if let text: MessageText = verdict.response, let message: HARMessage = entry.response {
+        if let text = verdict.response, let message = entry.response {
             locator.add(text, from: message)
         }
         let findings: [Finding] = verdict.findings.map { original in
@@ -67,7 +67,7 @@ extension ExchangeChecker {
                 finding.cause = finding.cause ?? finding.message
                 finding.message = "entry \(entry.number): \(finding.message)"
             }
-            guard let operation: APIOperation = verdict.operation else { return finding }
+            guard let operation = verdict.operation else { return finding }
             return finding.noting(
                 Note("entry \(entry.number) calls \(operation.title)", at: entry.request.subject.location))
         }
@@ -76,7 +76,7 @@ extension ExchangeChecker {
     }
 
     private func nothingChecked(in file: HARFile, hosts: [String?]) -> Finding {
-        let place: Location = Location(path: file.document.source.path)
+        let place = Location(path: file.document.source.path)
         guard !file.entries.isEmpty else { return Finding(.nothingChecked, "the HAR file has no entries", at: place) }
         let names: [String] = Set(hosts.compactMap { $0 }).sorted()
         return Finding(

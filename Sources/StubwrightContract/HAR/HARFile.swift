@@ -15,7 +15,7 @@ package struct HARFile: Sendable {
             error.location?.source?.hideAll()
             throw error
         }
-        guard let list: Node = document.root["log"]?["entries"], list.kind == .array else {
+        guard let list = document.root["log"]?["entries"], list.kind == .array else {
             document.source.hideAll()
             throw Finding(.unreadable, "this is not a HAR file: it has no \"log\" with \"entries\"", at: document.root)
         }
@@ -42,7 +42,7 @@ package struct HAREntry: Sendable {
 
     init(_ node: Node, number: Int) throws(Finding) {
         func member(_ name: String, of parent: Node, _ kind: Kind) throws(Finding) -> Node {
-            if let value: Node = parent[name], value.kind == kind { return value }
+            if let value = parent[name], value.kind == kind { return value }
             throw Finding(
                 .unreadable, "entry \(number) cannot be read: \"\(name)\" must be \(kind.noun)",
                 at: parent[name] ?? parent)
@@ -53,18 +53,18 @@ package struct HAREntry: Sendable {
         let method: Node = try member("method", of: sent, .string)
         let url: Node = try member("url", of: sent, .string)
         request = try HARMessage(request: sent, url: url, entry: number)
-        var exchange: Exchange = Exchange(
+        var exchange = Exchange(
             request: HTTPRequest(
                 method: method.cursor.text.string, url: Self.completed(url.cursor.text.string, from: sent),
                 headers: request.headers, body: request.body))
         var response: HARMessage?
-        if let received: Node = node["response"], received.count > 0, received["status"]?.kind != .null {
+        if let received = node["response"], received.count > 0, received["status"]?.kind != .null {
             let status: Node = try member("status", of: received, received["status"]?.string == nil ? .number : .string)
-            guard let code: Int = status.int ?? status.string.flatMap({ Int($0) }) else {
+            guard let code = status.int ?? status.string.flatMap({ Int($0) }) else {
                 throw Finding(.unreadable, "entry \(number) cannot be read: its status is no integer", at: status)
             }
             if code > 0 {
-                let message: HARMessage = try HARMessage(response: received, status: status, entry: number)
+                let message = try HARMessage(response: received, status: status, entry: number)
                 exchange.response = HTTPResponse(status: code, headers: message.headers, body: message.body)
                 response = message
             }

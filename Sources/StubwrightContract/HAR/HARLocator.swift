@@ -20,7 +20,7 @@ struct HARLocator {
     mutating func add(_ text: MessageText, from message: HARMessage) {
         let headers: [Anchor] = zip(text.headers, message.headerNodes).map { Anchor(start: $0.value.offset, node: $1) }
         anchors[text.head.path] = (text.head, [Anchor(start: text.subject.offset, node: message.subject)] + headers)
-        if let body: Source = text.body {
+        if let body = text.body {
             anchors[body.path] = (body, message.bodyNodes.map { Anchor(start: $0.offset, node: $0.node) })
         }
     }
@@ -33,11 +33,11 @@ struct HARLocator {
     }
 
     private mutating func moved(_ location: Location?) -> Location? {
-        guard let location, let (source, list): (Source, [Anchor]) = anchors[location.path],
-            let anchor: Anchor = list.last(where: { $0.start <= location.offset }) ?? list.first
+        guard let location, let (source, list) = anchors[location.path],
+            let anchor = list.last(where: { $0.start <= location.offset }) ?? list.first
         else { return location }
         // A source that was decoded from UTF-16, or lost its byte order mark, has offsets of its own.
-        guard location.source === source, let text: EmbeddedText = text(of: anchor, in: source) else {
+        guard location.source === source, let text = text(of: anchor, in: source) else {
             return anchor.node.location
         }
         mask(around: location.offset, in: source, anchor, text)
@@ -52,14 +52,15 @@ struct HARLocator {
         let window: Range<Int> = ((block - 1) * Self.blockSize..<(block + 2) * Self.blockSize)
             .clamped(to: anchor.start..<anchor.start + anchor.node.cursor.text.count)
         for secret in source.secretRanges(in: window) {
-            let (start, end): (Int, Int) = (secret.lowerBound - anchor.start, secret.upperBound - anchor.start)
+            let start: Int = secret.lowerBound - anchor.start
+            let end: Int = secret.upperBound - anchor.start
             anchor.node.document.source.hide(text.fileOffset(of: start)..<text.fileOffset(of: end))
         }
     }
 
     /// Nil unless the value spells out the source's text, which base64 and a list of `params` do not.
     private mutating func text(of anchor: Anchor, in source: Source) -> EmbeddedText? {
-        if let known: EmbeddedText? = texts[anchor.node] { return known }
+        if let known = texts[anchor.node] { return known }
         let content: Bytes = anchor.node.cursor.text
         let range: Range<Int> = anchor.start..<anchor.start + content.count
         guard anchor.node.kind == .string, range.upperBound <= source.bytes.count,
@@ -68,7 +69,7 @@ struct HARLocator {
             texts[anchor.node] = .some(nil)
             return nil
         }
-        let text: EmbeddedText = EmbeddedText(anchor.node)
+        let text = EmbeddedText(anchor.node)
         // An excerpt of a neighbouring value can reach either end of this one.
         for end in [range.lowerBound, range.upperBound] { mask(around: end, in: source, anchor, text) }
         texts[anchor.node] = text

@@ -27,7 +27,7 @@ struct HARMessage: Sendable {
         }
         if let content, try readText(of: content, entry: entry) {
             // Chrome keeps a multipart body's text, but not the files in it.
-            if multipartType != nil, let bytes: [UInt8] = body.bytes, statedLength != bytes.count {
+            if multipartType != nil, let bytes = body.bytes, statedLength != bytes.count {
                 body = .withoutFiles(bytes)
             }
             return
@@ -79,7 +79,7 @@ struct HARMessage: Sendable {
         for header in Self.pairs(in: message["headers"]) where header.name.utf8.first != UInt8(ascii: ":") {
             add(header.name, header.text, from: header.node)
         }
-        if headers["Content-Type"] == nil, let node: Node = content?["mimeType"], let type: String = node.string,
+        if headers["Content-Type"] == nil, let node = content?["mimeType"], let type = node.string,
             type.includes("/")
         {
             add("Content-Type", type, from: node)
@@ -88,16 +88,16 @@ struct HARMessage: Sendable {
 
     /// False if there is no text.
     private mutating func readText(of content: Node, entry: Int) throws(Finding) -> Bool {
-        guard let text: Node = content["text"], text.kind != .null else { return false }
+        guard let text = content["text"], text.kind != .null else { return false }
         guard text.kind == .string else {
             throw Finding(.unreadable, "entry \(entry) cannot be read: \"text\" must be a string", at: text)
         }
         var bytes: [UInt8] = Array(text.cursor.text)
         if bytes.isEmpty { return false }
-        if let encoding: String = (content["encoding"] ?? content["_encoding"])?.string,
+        if let encoding = (content["encoding"] ?? content["_encoding"])?.string,
             encoding.lowercased() == "base64"
         {
-            guard let decoded: [UInt8] = BinaryEncoding.base64.decode(bytes.filter { !$0.isJSONSpace }) else {
+            guard let decoded = BinaryEncoding.base64.decode(bytes.filter { !$0.isJSONSpace }) else {
                 throw Finding(
                     .unreadable, "entry \(entry) cannot be read: its body is not the base64 it claims", at: text)
             }
@@ -111,7 +111,7 @@ struct HARMessage: Sendable {
 
     /// Most tools undo a `Content-Encoding` and keep its header, so only the signature of gzip or zlib tells.
     private func isStillCompressed(_ bytes: [UInt8]) -> Bool {
-        guard let coding: String = headers["Content-Encoding"] else { return false }
+        guard let coding = headers["Content-Encoding"] else { return false }
         if bytes.starts(with: [0x1F, 0x8B]) { return true }
         let levels: [UInt8] = [0x01, 0x5E, 0x9C, 0xDA]
         return coding.lowercased().includes("deflate") && levels.contains { bytes.starts(with: [0x78, $0]) }
@@ -130,9 +130,9 @@ struct HARMessage: Sendable {
                 bytes += "\(bytes.isEmpty ? "" : "&")\(name.percentEncoded())=\(value.percentEncoded())".utf8
                 continue
             }
-            var head: String = "Content-Disposition: form-data; name=\(JSON.string(name).text())"
-            if let file: String = field["fileName"]?.string { head += "; filename=\(JSON.string(file).text())" }
-            if let type: String = field["contentType"]?.string { head += "\r\nContent-Type: \(type.printable)" }
+            var head = "Content-Disposition: form-data; name=\(JSON.string(name).text())"
+            if let file = field["fileName"]?.string { head += "; filename=\(JSON.string(file).text())" }
+            if let type = field["contentType"]?.string { head += "\r\nContent-Type: \(type.printable)" }
             bytes += "--\(boundary)\r\n\(head)\r\n\r\n\(value)\r\n".utf8
         }
         if let boundary { bytes += "--\(boundary)--\r\n".utf8 }

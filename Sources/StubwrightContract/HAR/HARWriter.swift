@@ -101,7 +101,7 @@ package struct HARWriter: Sendable {
     }
 
     private func redacted(url: String) -> String {
-        let parts: URLParts = URLParts(url)
+        let parts = URLParts(url)
         let secrets: [Passage] =
             (parts.userInformation.map { [$0] } ?? [])
             + parts.query.filter { isSecret($0.name, in: .query) }.map(\.value)

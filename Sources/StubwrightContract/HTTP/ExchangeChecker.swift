@@ -37,12 +37,12 @@ package struct ExchangeChecker: Sendable {
     private var contract: Contract { bodies.contract }
 
     package func check(_ exchange: Exchange) -> ExchangeVerdict {
-        let request: MessageText = MessageText(exchange.request)
+        let request = MessageText(exchange.request)
         let response: MessageText? = exchange.response.map(MessageText.init)
-        let url: URLParts = URLParts(request.subject)
+        let url = URLParts(request.subject)
         router.security.hideCredentials(in: request, url: url)
         if let response { router.security.hideCredentials(in: response, url: nil) }
-        var verdict: ExchangeVerdict = ExchangeVerdict(
+        var verdict = ExchangeVerdict(
             routing: router.route(method: exchange.request.method, url: url), request: request, response: response)
         switch verdict.routing {
         case .otherHost: return verdict
@@ -58,7 +58,7 @@ package struct ExchangeChecker: Sendable {
                 var tried: ExchangeVerdict = verdict
                 tried.operation = route.operation
                 (tried.parameters, tried.requestFindings) = check(request, url: url, route: route)
-                if let response, let status: Int = exchange.response?.status {
+                if let response, let status = exchange.response?.status {
                     tried.responseFindings = findings(for: response, status: status, of: route.operation)
                 }
                 return tried
@@ -69,7 +69,7 @@ package struct ExchangeChecker: Sendable {
 
     /// Checks a response alone, where its operation is already known, as it is for a stub.
     package func findings(for response: HTTPResponse, of operation: APIOperation) -> [Finding] {
-        let text: MessageText = MessageText(response)
+        let text = MessageText(response)
         router.security.hideCredentials(in: text, url: nil)
         return findings(for: text, status: response.status, of: operation)
     }
@@ -84,7 +84,7 @@ package struct ExchangeChecker: Sendable {
             let parameters: [Parameter] = try router.parameters(of: operation)
             let declaration: BodyDeclaration? = try contract.requestBody(of: operation)
             var (values, findings): ([DecodedParameter], [Finding]) = contract.withValidator(options: bodies.options) {
-                var check: ParameterCheck = ParameterCheck(
+                var check = ParameterCheck(
                     request, direction: .request, owner: operation.identifier, validator: $0, security: router.security)
                 check.check(parameters, route: route, url: url)
                 return (check.values, check.findings)
@@ -107,7 +107,7 @@ package struct ExchangeChecker: Sendable {
     private func findings(for response: MessageText, status: Int, of operation: APIOperation) -> [Finding] {
         let part: BodyPart = .response(.exact(status))
         do {
-            guard let declaration: BodyDeclaration = try contract.body(part, of: operation) else {
+            guard let declaration = try contract.body(part, of: operation) else {
                 // Caches answer this by themselves, so few contracts list it.
                 if status == 304, operation.method == "GET" || operation.method == "HEAD" { return [] }
                 return presentBodyFindings(in: response, as: part, of: operation)
@@ -118,7 +118,7 @@ package struct ExchangeChecker: Sendable {
             if isBodiless, response.body == nil || status == 304 { return findings }
             if response.body != nil || !response.isBodyCaptured {
                 findings += bodyFindings(in: response, declaration: declaration, as: part, of: operation)
-            } else if let content: MediaContent = declaration.content(for: response.mediaType)
+            } else if let content = declaration.content(for: response.mediaType)
                 ?? declaration.contents.first
             {
                 let isText: Bool = contract.withValidator(options: bodies.options) { validator in
@@ -140,7 +140,7 @@ package struct ExchangeChecker: Sendable {
     {
         let headers: [Parameter] = try contract.headers(of: declaration.node)
         return contract.withValidator(options: bodies.options) { validator in
-            var check: ParameterCheck = ParameterCheck(
+            var check = ParameterCheck(
                 response, direction: .response, owner: owner, validator: validator, security: router.security)
             for header in headers { check.check(header: header) }
             return check.findings
@@ -154,10 +154,10 @@ package struct ExchangeChecker: Sendable {
         let contents: [MediaContent] = declaration?.contents ?? []
         guard message.body != nil else {
             guard !contents.isEmpty else { return [] }
-            guard let content: MediaContent = declaration?.content(for: message.mediaType) else {
+            guard let content = declaration?.content(for: message.mediaType) else {
                 return presentBodyFindings(in: message, as: part, of: operation)
             }
-            guard let schema: Node = content.schema ?? content.itemSchema, schema["format"]?.string != "binary" else {
+            guard let schema = content.schema ?? content.itemSchema, schema["format"]?.string != "binary" else {
                 return []
             }
             return [
@@ -167,7 +167,7 @@ package struct ExchangeChecker: Sendable {
             ]
         }
         var findings: [Finding] = []
-        if message.mediaType == nil, let first: MediaContent = contents.first,
+        if message.mediaType == nil, let first = contents.first,
             !contents.contains(where: { $0.mediaType == .any })
         {
             // A server picks its parser by this header, while an app mostly decodes whatever comes.
@@ -186,7 +186,7 @@ package struct ExchangeChecker: Sendable {
     private func presentBodyFindings(
         in message: MessageText, as part: BodyPart, of operation: APIOperation, assuming type: MediaType? = nil
     ) -> [Finding] {
-        var body: Body = Body(
+        var body = Body(
             source: message.body ?? Source(path: message.head.path + " body", text: ""),
             mediaType: message.mediaType ?? type.flatMap { $0.isWildcard ? MediaType("text/plain") : $0 })
         body.lacksFiles = message.lacksFiles
@@ -196,7 +196,7 @@ package struct ExchangeChecker: Sendable {
             else {
                 return finding
             }
-            if finding.rule == .undeclaredMediaType, let header: Passage = message.header("content-type") {
+            if finding.rule == .undeclaredMediaType, let header = message.header("content-type") {
                 finding.location = header.location
             } else if finding.rule == .undeclaredStatus || message.body == nil {
                 finding.location = message.subject.location

@@ -22,8 +22,11 @@ struct MessageText: Sendable {
     }
 
     init(_ part: MultipartPart) {
-        (head, subject, headers) = (part.whole.source, part.whole, part.headers)
-        (body, isBodyCaptured) = (nil, true)
+        head = part.whole.source
+        subject = part.whole
+        headers = part.headers
+        body = nil
+        isBodyCaptured = true
     }
 
     private init(_ name: String, lead: String, _ subject: String, _ headers: HTTPHeaders, _ body: HTTPBody) {
@@ -37,7 +40,7 @@ struct MessageText: Sendable {
         let ranges: [(name: Range<Int>, value: Range<Int>)] = headers.fields.map {
             (write($0.name, then: ": "), write($0.value, then: "\n"))
         }
-        let head: Source = Source(path: name, bytes: text)
+        let head = Source(path: name, bytes: text)
         self.head = head
         self.subject = Passage(head, subjectRange)
         self.headers = zip(headers.fields, ranges).map {

@@ -35,7 +35,7 @@ struct Passage: Sendable {
 
     /// What stands before and after the first `separator`.
     func cut(at separator: Unicode.Scalar) -> (before: Passage, after: Passage?) {
-        guard let index: Int = source.bytes.firstOffset(of: UInt8(ascii: separator), in: range) else {
+        guard let index = source.bytes.firstOffset(of: UInt8(ascii: separator), in: range) else {
             return (self, nil)
         }
         return (Passage(source, offset..<index), Passage(source, index + 1..<range.upperBound))
@@ -45,11 +45,11 @@ struct Passage: Sendable {
     /// case, as the digits of a percent-escape must.
     func pieces(between separators: [String]) -> [Passage] {
         if separators.count == 1, separators[0].utf8.count == 1,
-            let only: Unicode.Scalar = separators[0].unicodeScalars.first
+            let only = separators[0].unicodeScalars.first
         {
             var pieces: [Passage] = []
             var rest: Passage? = self
-            while let (piece, next): (Passage, Passage?) = rest?.cut(at: only) {
+            while let (piece, next) = rest?.cut(at: only) {
                 pieces.append(piece)
                 rest = next
             }

@@ -29,13 +29,13 @@ package struct RouteMiss: Sendable {
     package var finding: Finding {
         let closest: Candidate? = closest
         if let closest { hideSecrets(meantFor: closest) }
-        var message: String = "no operation matches \(method.printable) \(url.shownPath)"
-        if let route: Route = samePath.first(where: hasMethod) {
+        var message = "no operation matches \(method.printable) \(url.shownPath)"
+        if let route = samePath.first(where: hasMethod) {
             message +=
                 route.server.allows(scheme: url.scheme)
                 ? " without \((route.template.query ?? "").quoted) in its query"
                 : " over \(url.scheme ?? ""): the contract serves it at \(route.server.url)"
-        } else if let route: Route = samePath.first {
+        } else if let route = samePath.first {
             let methods: [String] = samePath.filter { $0.rank == route.rank }.map { $0.operation.method }
             message += ": that path takes \(Set(methods).sorted().listed("or"))"
         }
@@ -67,7 +67,7 @@ package struct RouteMiss: Sendable {
     private func hasMethod(_ route: Route) -> Bool { route.operation.method == method }
 
     private var closest: Candidate? {
-        if let route: Route = samePath.first(where: hasMethod) ?? samePath.first {
+        if let route = samePath.first(where: hasMethod) ?? samePath.first {
             let path: [Template] = route.server.base + route.template.segments
             // The method that was sent may be served by another host, as uploads often are.
             for site in router.sites where !hasMethod(route) {
@@ -100,7 +100,7 @@ package struct RouteMiss: Sendable {
     /// An edit distance over segments, in which a misspelled segment costs less than a different one.
     /// `costs` remembers how each template compares with each segment, since paths share most of theirs.
     private static func distance(from segments: [String], to path: [Template], costs: inout [Template: [Int]]) -> Int {
-        let gap: Int = 8
+        let gap = 8
         var row: [Int] = (0...segments.count).map { $0 * gap }
         for template in path {
             let changes: [Int] =
@@ -112,7 +112,7 @@ package struct RouteMiss: Sendable {
             costs[template] = changes
             var diagonal: Int = row[0]
             row[0] += gap
-            var column: Int = 1
+            var column = 1
             while column < row.count {
                 let cost: Int = min(diagonal + changes[column - 1], min(row[column], row[column - 1]) + gap)
                 diagonal = row[column]

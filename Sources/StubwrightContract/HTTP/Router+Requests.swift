@@ -19,7 +19,7 @@ extension Router {
     /// request is complete is for `check` to say.
     package func request(for operation: APIOperation, values: [String: JSON]) throws(Finding) -> HTTPRequest {
         let parameters: [Parameter] = try parameters(of: operation)
-        let template: PathTemplate = PathTemplate(operation.path)
+        let template = PathTemplate(operation.path)
         func texts(in places: Parameter.Place...) -> [(name: String, text: String)] {
             parameters.filter { places.contains($0.place) }.compactMap { parameter in
                 values[parameter.name].map { (parameter.name, parameter.text(of: $0)) }
@@ -30,7 +30,7 @@ extension Router {
             let name: String = escapedName.percentDecoded
             let declared: Parameter? = parameters.first { $0.place == .path && $0.name == name }
             let parameter: Parameter = declared ?? Parameter(name, .path, operation.node, in: contract)
-            guard let text: String = values[name].map(parameter.text), !text.isEmpty else {
+            guard let text = values[name].map(parameter.text), !text.isEmpty else {
                 throw Finding(
                     .missingParameter, "\(operation.title) needs a value for \(parameter.title)",
                     at: parameter.node.location)
@@ -45,8 +45,7 @@ extension Router {
         var headers: [HTTPHeaders.Field] = texts(in: .header).map { HTTPHeaders.Field($0.name, $0.text) }
         let cookies: String = texts(in: .cookie).map(\.text).joined(separator: "; ")
         if !cookies.isEmpty { headers.append(HTTPHeaders.Field("Cookie", cookies)) }
-        if let broken: HTTPHeaders.Field = headers.first(where: { $0.value.utf8.contains { $0 < 0x20 && $0 != "\t" } })
-        {
+        if let broken = headers.first(where: { $0.value.utf8.contains { $0 < 0x20 && $0 != "\t" } }) {
             throw Finding(
                 .invalidParameter, "the header \(broken.name.quoted) cannot hold a line break or a control character",
                 at: operation.location)

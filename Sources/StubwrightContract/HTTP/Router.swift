@@ -35,13 +35,13 @@ package struct Router: Sendable {
                 var seen: Set<Server> = []
                 let own: [Server] = baseURL == nil ? Self.servers(from: list, in: contract) : []
                 lists[list] = (own + added).filter { seen.insert($0).inserted }.map { server in
-                    if let number: Int = numbers[server] { return number }
+                    if let number = numbers[server] { return number }
                     numbers[server] = sites.count
                     sites.append(Site(server: server))
                     return sites.count - 1
                 }
             }
-            let target: Target = Target(operation: operation, template: PathTemplate(operation.path))
+            let target = Target(operation: operation, template: PathTemplate(operation.path))
             for number in lists[list] ?? [] {
                 sites[number].targets[target.template.segments.count, default: []].append(target)
             }
@@ -83,7 +83,7 @@ package struct Router: Sendable {
             $0.operation.method == method && $0.server.allows(scheme: url.scheme)
                 && $0.template.accepts(query)
         }
-        guard let best: [Int] = usable.map(\.rank).max(by: { $0.lexicographicallyPrecedes($1) }) else {
+        guard let best = usable.map(\.rank).max(by: { $0.lexicographicallyPrecedes($1) }) else {
             return .unknown(RouteMiss(method: method, url: url, samePath: found, sites: hosting, router: self))
         }
         var seen: Set<Node> = []
@@ -100,7 +100,7 @@ package struct Router: Sendable {
         let segments: [String] = written.map { $0.decodedText(.percent) }
         var routes: [Route] = []
         for site in sites {
-            guard let rest: [String] = site.server.remainder(of: segments) else { continue }
+            guard let rest = site.server.remainder(of: segments) else { continue }
             for target in site.targets[rest.count] ?? [] {
                 // Paths mostly differ towards their end.
                 var index: Int = rest.count - 1

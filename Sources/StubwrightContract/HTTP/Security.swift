@@ -20,7 +20,7 @@ struct Security: Sendable {
         let declared: Node? =
             contract.version == .swagger2 ? root["securityDefinitions"] : root["components"]?["securitySchemes"]
         for member in declared?.members ?? [] {
-            guard let scheme: Node = try? contract.resolve(member.value) else { continue }
+            guard let scheme = try? contract.resolve(member.value) else { continue }
             schemes[member.name] = Self.credential(of: scheme)
             schemes["#" + member.value.pointer] = schemes[member.name]
         }
@@ -29,7 +29,7 @@ struct Security: Sendable {
     private static func credential(of scheme: Node) -> Credential? {
         switch scheme["type"]?.string?.lowercased() {
         case "apikey":
-            guard let name: String = scheme["name"]?.string else { return nil }
+            guard let name = scheme["name"]?.string else { return nil }
             return scheme["in"]?.string.flatMap(Parameter.Place.init).map { .key(name: name, place: $0) }
         case "basic": return .authorization(scheme: "Basic")
         case "http":
@@ -64,7 +64,7 @@ struct Security: Sendable {
 
     /// A request must meet one of the operation's requirements, and to meet one it must have all that it names.
     func findings(for operation: APIOperation, request: MessageText, url: URLParts) -> [Finding] {
-        guard let list: Node = operation.node["security"] ?? root["security"], list.count > 0 else { return [] }
+        guard let list = operation.node["security"] ?? root["security"], list.count > 0 else { return [] }
         var wanted: [String] = []
         var unknown: [Node] = []
         for requirement in list.items {
@@ -76,8 +76,8 @@ struct Security: Sendable {
             let text: String = lacking.map(Self.description).listed("and")
             if !wanted.contains(text) { wanted.append(text) }
         }
-        if let name: Node = unknown.first {
-            let message: String = "credentials were not checked: \(name.brief) is not a usable security scheme"
+        if let name = unknown.first {
+            let message = "credentials were not checked: \(name.brief) is not a usable security scheme"
             return [Finding(.brokenContractPart, message, at: name.location)]
         }
         return [

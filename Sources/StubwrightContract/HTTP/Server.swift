@@ -30,7 +30,7 @@ struct Server: Hashable, Sendable {
             // `api.shop.example/v1` is a relative path by the letter, but is always meant as a host.
             host = pieces.removeFirst()
         }
-        if let port: String = URLParts.defaultPort(of: scheme), let name: String = host, name.hasSuffix(":" + port) {
+        if let port = URLParts.defaultPort(of: scheme), let name = host, name.hasSuffix(":" + port) {
             host = String(name.dropLast(port.count + 1))
         }
         self.scheme = scheme
@@ -41,7 +41,7 @@ struct Server: Hashable, Sendable {
     /// The servers that a `servers` list describes, defaults first.
     static func all(in list: Node) -> [Server] {
         list.items.flatMap { server -> [Server] in
-            guard let url: String = server["url"]?.string else { return [] }
+            guard let url = server["url"]?.string else { return [] }
             var texts: [String] = [url]
             var defaults: [String: String] = [:]
             for variable in server["variables"]?.members ?? [] {
@@ -63,7 +63,7 @@ struct Server: Hashable, Sendable {
     /// The servers that Swagger 2.0 describes with `host`, `basePath` and `schemes`.
     static func all(inSwagger root: Node, schemes: Node?) -> [Server] {
         let base: String = "/" + (root["basePath"]?.string ?? "").drop { $0 == "/" }
-        guard let host: String = root["host"]?.string, !host.isEmpty else { return [Server(base)] }
+        guard let host = root["host"]?.string, !host.isEmpty else { return [Server(base)] }
         if host.includes("://") { return [Server(host + base)] }
         let names: [String] = (schemes ?? root["schemes"])?.items.compactMap(\.string) ?? []
         let prefixes: [String] = names.isEmpty ? [""] : names.sorted(by: >).map { $0 + ":" }
@@ -74,8 +74,8 @@ struct Server: Hashable, Sendable {
     var namesHost: Bool { authority?.literals.contains { $0.utf8.contains(where: \.isASCIIAlphanumeric) } == true }
 
     func hosts(_ url: URLParts) -> Bool {
-        guard let authority, let host: String = url.host else { return true }
-        if let port: String = url.port { return authority.matches("\(host):\(port)") }
+        guard let authority, let host = url.host else { return true }
+        if let port = url.port { return authority.matches("\(host):\(port)") }
         return authority.matches(host) || authority.matches("\(host):\(URLParts.defaultPort(of: url.scheme) ?? "443")")
     }
 

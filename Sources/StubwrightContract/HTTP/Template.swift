@@ -21,7 +21,7 @@ struct Template: Hashable, Sendable {
         let inner: String = path.utf8.first == UInt8(ascii: "/") ? path.cut(at: "/").after ?? "" : path
         guard !inner.isEmpty else { return [] }
         return inner.pieces(between: "/").map { text in
-            var segment: Template = Template(text)
+            var segment = Template(text)
             segment.literals = segment.literals.map(\.percentDecoded)
             return segment
         }
@@ -70,7 +70,7 @@ struct Template: Hashable, Sendable {
         guard !names.isEmpty else { return [] }
         let raw: [UInt8] = segment.bytes
         var offsets: [Int] = [0]
-        while let index: Int = offsets.last, index < raw.count {
+        while let index = offsets.last, index < raw.count {
             let isEscape: Bool = raw[index] == "%" && Array(raw[index...].prefix(3)).percentDecoded.count == 1
             offsets.append(min(raw.count, index + (isEscape ? 3 : 1)))
         }
@@ -97,8 +97,13 @@ struct PathTemplate: Sendable {
         let (located, fragment): (String, String?) = text.cut(at: "#")
         var (path, query): (String, String?) = located.cut(at: "?")
         // RFC 6570's `{?page,size}` only repeats the query parameters.
-        if path.utf8.last == UInt8(ascii: "{") { (path, query) = (String(path.dropLast()), nil) }
-        (self.path, self.query, self.fragment) = (path, query, fragment)
+        if path.utf8.last == UInt8(ascii: "{") {
+            path = String(path.dropLast())
+            query = nil
+        }
+        self.path = path
+        self.query = query
+        self.fragment = fragment
         segments = Template.segments(of: path)
         demands = (query?.pieces(between: "&") ?? []).filter { !$0.isEmpty }.map { item in
             let (name, value): (String, String?) = item.cut(at: "=")

@@ -28,12 +28,12 @@ package struct URLParts: Sendable {
         if rest.first == UInt8(ascii: "/"), rest.dropping(1).first == UInt8(ascii: "/") {
             var authority: Passage = rest.dropping(2).cut(at: "/").before
             rest = rest.dropping(2 + authority.range.count)
-            if let sign: Int = authority.bytes.lastIndex(of: UInt8(ascii: "@")) {
+            if let sign = authority.bytes.lastIndex(of: UInt8(ascii: "@")) {
                 userInformation = authority.part(0..<sign)
                 authority = authority.dropping(sign + 1)
             }
             var name: [UInt8] = authority.bytes.map(\.lowercasedASCII)
-            if let colon: Int = name.lastIndex(of: UInt8(ascii: ":")), name.last != UInt8(ascii: "]") {
+            if let colon = name.lastIndex(of: UInt8(ascii: ":")), name.last != UInt8(ascii: "]") {
                 let digits: String = authority.dropping(colon + 1).text
                 port = digits.isEmpty || digits == Self.defaultPort(of: scheme) ? nil : digits
                 name.removeSubrange(colon...)
@@ -41,7 +41,9 @@ package struct URLParts: Sendable {
             if name.last == UInt8(ascii: ".") { name.removeLast() }
             host = String(decoding: name, as: UTF8.self)
         }
-        (rawPath, rawQuery, rawFragment) = (rest, query, fragment)
+        rawPath = rest
+        rawQuery = query
+        rawFragment = fragment
     }
 
     /// With its percent-escapes, and `/` where the URL has none.

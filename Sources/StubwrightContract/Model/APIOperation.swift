@@ -42,7 +42,7 @@ struct OperationReader {
     }
 
     private mutating func read(_ map: Node?) throws(Finding) -> [APIOperation] {
-        guard let map: Node = try map.map(registry.resolve) else { return [] }
+        guard let map = try map.map(registry.resolve) else { return [] }
         guard map.kind == .object || map.kind == .null else {
             throw Finding(.invalidContract, "\(map.key?.brief ?? "this") must be an object, not \(map.brief)", at: map)
         }
@@ -51,7 +51,7 @@ struct OperationReader {
         for entry in map.entries {
             do {
                 for var operation in try self.operations(at: entry.name, in: entry.value) {
-                    if let first: Int = positions.updateValue(operations.count, forKey: operation.title) {
+                    if let first = positions.updateValue(operations.count, forKey: operation.title) {
                         operation.defect = Finding(
                             .invalidContract, "\(operation.title) is defined twice", at: operation.location,
                             notes: [Note("it is first defined here", at: operations[first].location)])
@@ -98,7 +98,7 @@ struct OperationReader {
         for index in operations.indices where operations[index].identifier.isEmpty {
             let stem: String = operations[index].derivedIdentifier
             var identifier: String = stem
-            var number: Int = 1
+            var number = 1
             while !taken.insert(identifier).inserted {
                 number += 1
                 identifier = "\(stem)_\(number)"

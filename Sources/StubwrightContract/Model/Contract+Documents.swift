@@ -3,7 +3,7 @@ import StubwrightDocument
 extension Contract {
     /// The root document and every one that a reference leads to. References that lead nowhere are passed over.
     package func allDocuments() -> [Document] {
-        var next: Int = 0
+        var next = 0
         while next < registry.documents.count {
             let document: Document = registry.documents[next]
             next += 1

@@ -16,13 +16,13 @@ extension Contract {
             }
         }
         var examples: [Example] = []
-        if let lone: Node = content.node["example"] {
+        if let lone = content.node["example"] {
             // An example is data, but a lone `$ref` in one is meant as a reference if it leads anywhere.
             examples.append(Example(name: nil, value: lone.count == 1 ? (try? resolve(lone)) ?? lone : lone))
         }
         for member in listed {
             let example: Node = try resolve(member.value)
-            guard let value: Node = example["dataValue"] ?? example["value"] else { continue }
+            guard let value = example["dataValue"] ?? example["value"] else { continue }
             examples.append(
                 Example(name: member.name, value: value.count == 1 ? (try? resolve(value)) ?? value : value))
         }

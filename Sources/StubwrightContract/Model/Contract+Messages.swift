@@ -41,13 +41,13 @@ extension Contract {
     package func parameters(of operation: APIOperation) throws(Finding) -> [Node] {
         var found: [Node] = []
         for list in [operation.node["parameters"], operation.pathItem["parameters"]] {
-            guard let list: Node = try list.map(resolve), list.kind != .null else { continue }
+            guard let list = try list.map(resolve), list.kind != .null else { continue }
             guard list.kind == .array else {
                 throw Finding(.invalidContract, "\"parameters\" must be a list, not \(list.brief)", at: list)
             }
             for item in list.items {
                 let parameter: Node = try resolve(item).requireObject("a parameter")
-                guard let name: String = parameter["name"]?.scalarText, let place: String = parameter["in"]?.string
+                guard let name = parameter["name"]?.scalarText, let place = parameter["in"]?.string
                 else {
                     throw Finding(.invalidContract, "a parameter needs \"name\" and \"in\"", at: parameter)
                 }
@@ -64,7 +64,7 @@ extension Contract {
     package func requestBody(of operation: APIOperation) throws(Finding) -> BodyDeclaration? {
         try requireSound(operation)
         guard version != .swagger2 else { return try swaggerRequestBody(of: operation) }
-        guard let written: Node = operation.node["requestBody"] else { return nil }
+        guard let written = operation.node["requestBody"] else { return nil }
         let node: Node = try resolve(written).requireObject("a request body")
         return BodyDeclaration(node: node, contents: try contents(of: node), isRequired: node["required"]?.bool == true)
     }
@@ -72,7 +72,7 @@ extension Contract {
     /// In the contract's order. A key that is no status is left out here, and reported by the audit.
     package func responses(of operation: APIOperation) throws(Finding) -> [DeclaredResponse] {
         try requireSound(operation)
-        guard let written: Node = operation.node["responses"] else { return [] }
+        guard let written = operation.node["responses"] else { return [] }
         return try resolve(written).requireObject("\"responses\"").members.compactMap { member in
             ResponseKey(member.name).map { DeclaredResponse(key: $0, node: member.value) }
         }
@@ -101,21 +101,21 @@ extension Contract {
     /// Nil if the operation declares no such request body or response.
     package func body(_ part: BodyPart, of operation: APIOperation) throws(Finding) -> BodyDeclaration? {
         guard case .response(let key) = part else { return try requestBody(of: operation) }
-        guard let response: DeclaredResponse = try response(of: operation, for: key) else { return nil }
+        guard let response = try response(of: operation, for: key) else { return nil }
         return try body(of: response, in: operation)
     }
 
     /// The entries under the `content` of a request body, response, parameter or header.
     package func contents(of holder: Node) throws(Finding) -> [MediaContent] {
         try holder.refuseStrayEncryption()
-        if let stray: Node = holder["schema"], holder["content"] == nil, holder["in"] == nil,
+        if let stray = holder["schema"], holder["content"] == nil, holder["in"] == nil,
             holder["description"] != nil,
             holder.parent?.key?.string != "headers"
         {
             // Swagger 2.0's form, left over in a converted contract.
             return [MediaContent(mediaType: .json, node: holder, schema: stray)]
         }
-        guard let written: Node = holder["content"] else { return [] }
+        guard let written = holder["content"] else { return [] }
         var contents: [MediaContent] = []
         for member in try resolve(written).requireObject("\"content\"").members {
             let node: Node = try resolve(member.value).requireObject("a media type's entry")
@@ -134,7 +134,7 @@ extension Contract {
     }
 
     private func requireSound(_ operation: APIOperation) throws(Finding) {
-        if let defect: Finding = operation.defect { throw defect }
+        if let defect = operation.defect { throw defect }
         try operation.node.requireObject("an operation")
         if operation.node[EncryptedDeclaration.keyword]?.declaresEncryption == true {
             try operation.node.refuseStrayEncryption()

@@ -5,7 +5,7 @@ extension Contract {
     func swaggerRequestBody(of operation: APIOperation) throws(Finding) -> BodyDeclaration? {
         let parameters: [Node] = try parameters(of: operation)
         let consumed: [MediaType]? = swaggerMediaTypes("consumes", of: operation)
-        if let body: Node = parameters.first(where: { $0["in"]?.string == "body" }) {
+        if let body = parameters.first(where: { $0["in"]?.string == "body" }) {
             return BodyDeclaration(
                 node: body,
                 contents: (consumed ?? [.json, .any]).map {
@@ -16,7 +16,7 @@ extension Contract {
         let fields: [Node] = parameters.filter { $0["in"]?.string == "formData" }
         guard !fields.isEmpty else { return nil }
         let schema: Node = try formSchemas.withLock { (schemas: inout [Node: Node]) throws(Finding) -> Node in
-            if let known: Node = schemas[operation.node] { return known }
+            if let known = schemas[operation.node] { return known }
             let made: Node = try Self.formSchema(of: fields, at: operation.location)
             schemas[operation.node] = made
             return made
@@ -30,14 +30,14 @@ extension Contract {
     }
 
     func swaggerMediaTypes(_ keyword: String, of operation: APIOperation) -> [MediaType]? {
-        guard let list: Node = operation.node[keyword] ?? root[keyword] else { return nil }
+        guard let list = operation.node[keyword] ?? root[keyword] else { return nil }
         let types: [MediaType] = (list.kind == .array ? list.items : [list]).compactMap(\.string).map(MediaType.init)
         return types.isEmpty ? nil : types
     }
 
     /// An object whose properties are the parameters themselves: each reads as a schema, `required: true` included.
     private static func formSchema(of fields: [Node], at location: Location) throws(Finding) -> Node {
-        let builder: DocumentBuilder = DocumentBuilder(source: location.source ?? Source(path: location.path, text: ""))
+        let builder = DocumentBuilder(source: location.source ?? Source(path: location.path, text: ""))
         try builder.begin(.object, at: location.offset)
         for word in ["type", "object", "properties"] { builder.string(word, at: location.offset) }
         try builder.begin(.object, at: location.offset)

@@ -32,7 +32,7 @@ package final class Contract: @unchecked Sendable {
         self.extraServers = extraServers
         version = try Self.version(of: document.root)
         registry = Registry(document, dialect: version.dialect, loader: loader)
-        var reader: OperationReader = OperationReader(registry: registry)
+        var reader = OperationReader(registry: registry)
         (operations, webhooks) = try reader.read()
         unreadablePaths = reader.failures
     }
@@ -61,8 +61,8 @@ package final class Contract: @unchecked Sendable {
     package func operation(named name: String) throws(Finding) -> APIOperation {
         let all: [APIOperation] = operations + webhooks
         let (method, path): (String, String?) = name.cut(at: " ")
-        let title: String = "\(method.uppercased()) \(path?.trimmed ?? "")"
-        if let found: APIOperation = all.first(where: { $0.identifier == name })
+        let title = "\(method.uppercased()) \(path?.trimmed ?? "")"
+        if let found = all.first(where: { $0.identifier == name })
             ?? all.first(where: { $0.operationID == name || $0.title == name })
             ?? all.first(where: { $0.title.trimmed == title })
         {
@@ -70,14 +70,14 @@ package final class Contract: @unchecked Sendable {
         }
         let names: [String] = path == nil ? all.map(\.identifier) : all.map(\.title)
         let hint: String = Spelling.nearest(to: name, among: names).map { "; the nearest is \($0.quoted)" } ?? ""
-        guard let unreadable: Finding = unreadablePaths.first else {
+        guard let unreadable = unreadablePaths.first else {
             throw Finding(.unknownOperation, "\(self.name) has no operation \(name.quoted)\(hint)", at: nil)
         }
         throw unreadable.noting(Note("\(name.quoted) is not among the operations that could be read\(hint)"))
     }
 
     private static func version(of root: Node) throws(Finding) -> Version {
-        guard let declared: Node = root["openapi"] ?? root["swagger"] else {
+        guard let declared = root["openapi"] ?? root["swagger"] else {
             let isSchema: Bool = ["$schema", "type", "properties"].contains { root[$0] != nil }
             throw Finding(
                 .invalidContract, "this is not an OpenAPI description: it has no \"openapi\" or \"swagger\" key",
@@ -100,7 +100,7 @@ extension Registry {
     func resolve(_ start: Node) throws(Finding) -> Node {
         var node: Node = start
         var seen: Set<Node> = []
-        while let reference: Node = node["$ref"] {
+        while let reference = node["$ref"] {
             guard seen.insert(node).inserted else {
                 throw Finding(
                     .unresolvedReference, "the reference \(reference.brief) leads round in a circle", at: reference)
@@ -124,7 +124,7 @@ extension Node {
     }
 
     func requireUniqueKeys() throws(Finding) {
-        if let finding: Finding = duplicateKeyFinding(.invalidContract) { throw finding }
+        if let finding = duplicateKeyFinding(.invalidContract) { throw finding }
     }
 
     /// The members that are not `x-` extensions.

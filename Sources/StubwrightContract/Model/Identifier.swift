@@ -7,7 +7,7 @@ package enum Identifier {
     /// letter or digit.
     package static func camelCase(_ text: String) -> String {
         let words: [[Unicode.Scalar]] = words(in: text)
-        guard let first: [Unicode.Scalar] = words.first else { return "" }
+        guard let first = words.first else { return "" }
         var capitals: Int = first.prefix(while: \.properties.isUppercase).count
         // The last capital of `APIKeys` starts the next word; the `s` of `IDs` starts none.
         if capitals > 1, first.dropFirst(capitals).prefix(while: \.properties.isLowercase).count > 1 { capitals -= 1 }

@@ -19,7 +19,7 @@ package struct MediaType: Hashable, Sendable {
     package init(_ text: String) {
         self.text = text
         var pieces: [[UInt8]] = [[]]
-        var isQuoted: Bool = false
+        var isQuoted = false
         for byte in text.utf8 {
             if byte == "\"" {
                 isQuoted.toggle()
@@ -31,7 +31,8 @@ package struct MediaType: Hashable, Sendable {
         }
         let parts: [String] = pieces.map { String(decoding: $0, as: UTF8.self) }
         let name: (before: String, after: String?) = parts[0].trimmed.lowercased().cut(at: "/")
-        (type, subtype) = (name.before, name.after ?? (name.before == "*" ? "*" : ""))
+        type = name.before
+        subtype = name.after ?? (name.before == "*" ? "*" : "")
         isJSON = subtype == "json" || subtype.hasSuffix("+json") || subtype.hasPrefix("x-amz-json")
         let pairs: [(String, String)] = parts.dropFirst().map { $0.cut(at: "=") }.compactMap { name, value in
             value.map { (name.trimmed.lowercased(), $0.trimmed) }
@@ -86,7 +87,7 @@ extension MediaType {
             return
         }
         let name: String = fileExtension.lowercased()
-        guard let known: String = Self.byExtension.first(where: { $0.key == name })?.value else { return nil }
+        guard let known = Self.byExtension.first(where: { $0.key == name })?.value else { return nil }
         self = MediaType(known)
     }
 

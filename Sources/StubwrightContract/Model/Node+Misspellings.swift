@@ -4,7 +4,7 @@ import StubwrightDocument
 extension Node {
     /// With no schema, every payload would pass.
     func refuseMisspelledSchema() throws(Finding) {
-        if let finding: Finding = misspellings(of: ["schema"], as: .invalidContract).first { throw finding }
+        if let finding = misspellings(of: ["schema"], as: .invalidContract).first { throw finding }
     }
 
     /// The keys that are one slip away from a field that this object lacks.

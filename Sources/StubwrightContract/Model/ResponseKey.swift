@@ -17,7 +17,7 @@ package enum ResponseKey: Hashable, Sendable {
         } else if bytes[1] == "x", bytes[2] == "x" {
             self = .family(hundreds: Int(bytes[0] - 0x30))
         } else {
-            guard let status: Int = Int(text) else { return nil }
+            guard let status = Int(text) else { return nil }
             self = .exact(status)
         }
     }

@@ -48,7 +48,7 @@ extension Parameter {
     }
 
     private func joined(_ value: JSON, at delimiters: ArraySlice<Unicode.Scalar>) -> String {
-        guard let delimiter: Unicode.Scalar = delimiters.first else { return escaped(Self.plain(value)) }
+        guard let delimiter = delimiters.first else { return escaped(Self.plain(value)) }
         let items: [JSON]
         switch value {
         case .array(let all): items = all

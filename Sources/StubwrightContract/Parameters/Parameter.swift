@@ -19,7 +19,7 @@ package struct Parameter: Sendable {
     /// Nil for Swagger 2.0's `body` and `formData`, which are the request's body, and for the headers that OpenAPI 3
     /// describes by other means and says to ignore here.
     package init?(_ node: Node, in contract: Contract) {
-        guard let name: String = node["name"]?.scalarText, let place: Place = node["in"]?.string.flatMap(Place.init),
+        guard let name = node["name"]?.scalarText, let place = node["in"]?.string.flatMap(Place.init),
             contract.version == .swagger2 || place != .header
                 || !["accept", "content-type", "authorization"].contains(name.lowercased())
         else { return nil }

@@ -115,7 +115,7 @@ struct ParameterCheck {
     }
 
     private mutating func check(_ parameter: Parameter, in pairs: [Pair], strays: [Pair] = []) {
-        guard let first: Pair = pairs.first else {
+        guard let first = pairs.first else {
             if parameter.isRequired, !mayBeEmpty(parameter) { findings.append(absence(of: parameter, strays: strays)) }
             return
         }
@@ -136,7 +136,7 @@ struct ParameterCheck {
                 } isSound: {
                     !$1.hasErrors
                 }
-                if let schema: Node = parameter.schema { validator.hideSecrets(in: value, describedBy: schema) }
+                if let schema = parameter.schema { validator.hideSecrets(in: value, describedBy: schema) }
                 values.append(DecodedParameter(name: parameter.name, place: parameter.place, value: value))
                 findings += faults.map { isSecret ? $0 : Self.hinting($0, parameter, group) }
             } catch {
@@ -160,7 +160,7 @@ struct ParameterCheck {
     private func read(_ parameter: Parameter, in pairs: [Pair], outline: SchemaOutline, reading: Reading)
         throws(Finding) -> Node
     {
-        let reader: StyleReader = StyleReader(
+        let reader = StyleReader(
             name: parameter.name, serialization: parameter.serialization, escaping: parameter.escaping,
             outline: outline, reading: reading)
         let isList: Bool = parameter.content == nil && (outline.expects(.array) || outline.isOpen)
@@ -171,9 +171,9 @@ struct ParameterCheck {
                 at: repeats[1].key.location)
         }
         let tree: FieldTree
-        if let content: (type: MediaType, node: Node) = parameter.content {
+        if let content = parameter.content {
             if content.type.isForm, parameter.place == .querystring {
-                let form: FormBody = FormBody(
+                let form = FormBody(
                     schema: parameter.schema, layout: content.node, validator: validator)
                 tree = try form.tree(of: Pair.form(pairs[0].value), at: pairs[0].value.offset, reading: reading)
             } else {
@@ -187,7 +187,7 @@ struct ParameterCheck {
         } else {
             tree = try reader.tree(from: pairs.map(\.value))
         }
-        let typing: FieldTyping = FieldTyping(source: message.head, reading: reading)
+        let typing = FieldTyping(source: message.head, reading: reading)
         try typing.write(tree, as: outline)
         return typing.builder.finish().root
     }
@@ -195,7 +195,7 @@ struct ParameterCheck {
     /// Names the two slips that a wrong type or format in a query mostly comes from.
     private static func hinting(_ finding: Finding, _ parameter: Parameter, _ pairs: [Pair]) -> Finding {
         guard parameter.place == .query, parameter.content == nil, finding.severity == .error,
-            let pair: Pair = pairs.first(where: { $0.value.offset == finding.location?.offset })
+            let pair = pairs.first(where: { $0.value.offset == finding.location?.offset })
         else { return finding }
         if finding.rule == .format || finding.rule == .pattern, pair.value.bytes.contains(UInt8(ascii: "+")) {
             return finding.noting(Note("in a query, \"+\" stands for a space; a plus sign is written \"%2B\""))
@@ -212,7 +212,7 @@ struct ParameterCheck {
     private func mayBeEmpty(_ parameter: Parameter) -> Bool {
         guard parameter.place == .query, parameter.content == nil,
             parameter.serialization.spreads(outline(of: parameter)),
-            let schema: Node = parameter.schema, let empty: Document = try? Document.parse(json: "{}")
+            let schema = parameter.schema, let empty = try? Document.parse(json: "{}")
         else { return false }
         return validator.accepts(empty.root, under: schema, direction: direction)
     }

@@ -14,7 +14,7 @@ struct StyleReader {
     /// The value of a path variable, or of a header, whose lines make one list if there are several.
     func tree(from texts: [Passage]) throws(Finding) -> FieldTree {
         let text: Passage = texts[0]
-        let tree: FieldTree = FieldTree(at: text.offset)
+        let tree = FieldTree(at: text.offset)
         switch serialization.style {
         case .label:
             guard text.first == UInt8(ascii: ".") else { throw wrongStart(of: text, ".") }
@@ -44,13 +44,13 @@ struct StyleReader {
 
     /// The value that these pairs make up: `a=1&a=2`, `a=1,2`, `a[x]=1`, or the bare `x=1` of an exploded object.
     func tree(from pairs: [Pair]) throws(Finding) -> FieldTree {
-        let tree: FieldTree = FieldTree(at: pairs.first?.value.offset ?? 0)
+        let tree = FieldTree(at: pairs.first?.value.offset ?? 0)
         for pair in pairs { try add(pair, to: tree) }
         return tree
     }
 
     func add(_ pair: Pair, to tree: FieldTree) throws(Finding) {
-        let leaf: FieldTree.Leaf = FieldTree.Leaf(passage: pair.value, escaping: escaping)
+        let leaf = FieldTree.Leaf(passage: pair.value, escaping: escaping)
         if pair.name != name || spreads && name.withBytes(outline.declares) {
             let keys: [String] = FieldTree.keys(in: pair.name)
             let inner: ArraySlice<String> = keys.dropFirst(keys.count > 1 && keys[0] == name ? 1 : 0)
@@ -92,7 +92,7 @@ struct StyleReader {
 
     private func members(in pieces: [Passage], hasEquals: Bool) throws(Finding) -> [Pair] {
         if hasEquals {
-            guard let bare: Passage = pieces.first(where: { $0.cut(at: "=").after == nil }) else {
+            guard let bare = pieces.first(where: { $0.cut(at: "=").after == nil }) else {
                 return pieces.map { Pair($0, escaping: escaping) }
             }
             throw Finding(
@@ -110,23 +110,22 @@ struct StyleReader {
     }
 
     private func nested(_ text: Passage, at delimiters: ArraySlice<Unicode.Scalar>) -> FieldTree {
-        guard let delimiter: Unicode.Scalar = delimiters.first else { return FieldTree(text, escaping: escaping) }
-        let tree: FieldTree = FieldTree(at: text.offset)
+        guard let delimiter = delimiters.first else { return FieldTree(text, escaping: escaping) }
+        let tree = FieldTree(at: text.offset)
         tree.items = pieces(of: text, at: delimiter).map { nested($0, at: delimiters.dropFirst()) }
         return tree
     }
 
     private func pieces(of text: Passage, at delimiter: Unicode.Scalar) -> [Passage] {
         guard !text.isEmpty else { return [] }
-        let plain: String = String(delimiter)
+        let plain = String(delimiter)
         guard escaping != .verbatim else { return text.pieces(between: [plain]).map(\.trimmed) }
         let escaped: String = plain.percentEncoded().lowercased()
         guard delimiter == "," else {
             return text.pieces(between: [plain, escaped] + (delimiter == " " && escaping == .form ? ["+"] : []))
         }
-        let (literal, all): ([Passage], [Passage]) = (
-            text.pieces(between: [plain]), text.pieces(between: [plain, escaped])
-        )
+        let literal: [Passage] = text.pieces(between: [plain])
+        let all: [Passage] = text.pieces(between: [plain, escaped])
         return reading.chooses(second: literal.count == 1 && all.count > 1) ? all : literal
     }
 }

@@ -11,7 +11,7 @@ package struct Excerpt: Equatable, Sendable {
 
     /// Nil where there is no text, or none that may be shown.
     package init?(at location: Location) {
-        guard let source: Source = location.source, !source.isWhollyHidden else { return nil }
+        guard let source = location.source, !source.isWhollyHidden else { return nil }
         let bytes: Bytes = source.bytes
         let offset: Int = location.offset
         let line: Range<Int> = Self.line(around: offset, in: bytes)
@@ -25,7 +25,7 @@ package struct Excerpt: Equatable, Sendable {
 
         var shown: [UInt8] = start > line.lowerBound ? Array("…".utf8) : []
         var lead: Int?
-        var wasMasked: Bool = false
+        var wasMasked = false
         for index in start..<end {
             let isMasked: Bool = masks.contains { $0.contains(index) }
             if index == offset { lead = isMasked && wasMasked ? shown.count - 3 : shown.count }

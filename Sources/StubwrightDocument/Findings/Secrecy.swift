@@ -11,7 +11,7 @@ struct HiddenText {
 
     mutating func ranges(overlapping window: Range<Int>) -> [Range<Int>] {
         if !isSorted { merge() }
-        var low: Int = 0
+        var low = 0
         var high: Int = ranges.count
         while low < high {
             let middle: Int = (low + high) / 2
@@ -23,7 +23,7 @@ struct HiddenText {
     private mutating func merge() {
         var merged: [Range<Int>] = []
         for range in ranges.sorted(by: { $0.lowerBound < $1.lowerBound }) {
-            if let last: Range<Int> = merged.last, range.lowerBound <= last.upperBound {
+            if let last = merged.last, range.lowerBound <= last.upperBound {
                 merged[merged.count - 1] = last.lowerBound..<max(last.upperBound, range.upperBound)
             } else {
                 merged.append(range)
@@ -60,7 +60,7 @@ extension Node {
             let node: Node = document.node(at: index)
             guard !node.cursor.isContainer, node.kind != .null, !node.isKey || node == self else { continue }
             let location: Location = node.location
-            guard let source: Source = location.source else { continue }
+            guard let source = location.source else { continue }
             let end: Int = node.end(from: location.offset, in: source)
             source.hide(location.offset..<min(source.bytes.count, max(end, location.offset + node.cursor.text.count)))
         }
@@ -87,7 +87,7 @@ extension Node {
         if location.source?.isHidden(at: location.offset) == true { return true }
         if kind == .string, !TokenShape.matches(in: cursor.text).isEmpty { return true }
         let named: Node = parent.flatMap { $0.kind == .array ? $0 : nil } ?? self
-        guard !isKey, let name: Bytes = named.key?.cursor.text else { return false }
+        guard !isKey, let name = named.key?.cursor.text else { return false }
         return Secrecy.isSecretName(name) || Secrecy.isKeyPart(name[...], holding: cursor.text[...])
     }
 
@@ -166,7 +166,7 @@ package enum Secrecy {
         let first: UInt8 = bytes[start]
         let isField: Bool = start > 0 && bytes[start - 1] == "="
         let closer: UInt8? = first == "\"" ? first : first == "[" ? UInt8(ascii: "]") : nil
-        var isJSONScalar: Bool = true
+        var isJSONScalar = true
         var index: Int = closer == nil ? start : start + 1
         while index < bytes.count, bytes[index] != "\n", bytes[index] != "\r" {
             let byte: UInt8 = bytes[index]
@@ -190,7 +190,7 @@ package enum Secrecy {
     /// The end of a string in JSON that is itself inside a JSON string, as a HAR file holds a body.
     private static func endOfEscapedString(at start: Int, in bytes: Bytes) -> Int {
         var index: Int = start + 2
-        var isEscaped: Bool = false
+        var isEscaped = false
         while index + 1 < bytes.count, bytes[index] != "\n", bytes[index] != "\r" {
             let escape: UInt8? = bytes[index] == "\\" ? bytes[index + 1] : nil
             index += escape == nil ? 1 : 2

@@ -63,10 +63,10 @@ package struct TokenShape: Sendable {
         guard text.count >= 20 else { return [] }
         let openings: [UInt64] = openings
         var found: [Match] = []
-        var index: Int = 0
+        var index = 0
         while index + 1 < text.count {
             if openings[Int(text[index])] >> UInt64(text[index + 1] & 63) & 1 == 1, startsWord(at: index, in: text),
-                let match: Match = match(at: index, in: text)
+                let match = match(at: index, in: text)
             {
                 found.append(match)
                 index = match.range.upperBound

@@ -54,7 +54,7 @@ package indirect enum JSON: Hashable, Sendable {
 
     /// On one line, or with `indent` spaces for each level. There is no final line break.
     package func text(indent: Int? = nil) -> String {
-        var writer: JSONWriter = JSONWriter(indent: indent)
+        var writer = JSONWriter(indent: indent)
         writer.write(self)
         return writer.text
     }

@@ -16,10 +16,10 @@ struct JSONFault {
         if case .shallower = expected { return .tooDeep(at: here) }
         if case .moreMemory = expected { return .outOfMemory(path: source.path) }
         if case .smallerNumber(let reason) = expected { return Finding(.limit, reason, at: here) }
-        guard let first: Int = bytes.firstIndex(where: { !$0.isJSONSpace }) else {
+        guard let first = bytes.firstIndex(where: { !$0.isJSONSpace }) else {
             return Finding(.syntax, "there is no JSON here: the text is empty", at: source.location(at: 0))
         }
-        if offset == first, let cause: String = Self.otherFormat(Bytes(rebasing: bytes[first...])) {
+        if offset == first, let cause = Self.otherFormat(Bytes(rebasing: bytes[first...])) {
             return Finding(.syntax, "this is not JSON: \(cause)", at: here)
         }
         let previous: Int = bytes[..<offset].lastIndex { !$0.isJSONSpace } ?? 0
@@ -28,7 +28,7 @@ struct JSONFault {
                 .syntax, "the JSON stops before it is complete; was it cut short?",
                 at: source.location(at: previous + 1))
         }
-        let rest: Bytes = Bytes(rebasing: bytes[offset...])
+        let rest = Bytes(rebasing: bytes[offset...])
         if isBetweenTokens, rest.starts(with: "//".utf8) || rest.starts(with: "/*".utf8) || rest[0] == "#" {
             return Finding(.comment, "JSON has no comments", at: here)
         }

@@ -3,7 +3,7 @@ extension JSONScanner {
     @inline(__always)
     mutating func scanString(at start: Int) -> Int {
         var index: Int = start &+ 1
-        var hasEscapes: Bool = false
+        var hasEscapes = false
         while true {
             let bytes: UInt64 = word(at: index)
             let quotes: UInt64 = (bytes ^ 0x2222_2222_2222_2222) &- 0x0101_0101_0101_0101
@@ -32,7 +32,7 @@ extension JSONScanner {
                 return fail(.closingQuote, at: index)
             }
         }
-        var text: Bytes = Bytes(start: base + start + 1, count: index &- start &- 1)
+        var text = Bytes(start: base + start + 1, count: index &- start &- 1)
         if hasEscapes { text = unescape(start &+ 1..<index) }
         tape.append(Entry(.string, position: start, text: text.baseAddress, length: text.count))
         return index &+ 1
@@ -62,7 +62,7 @@ extension JSONScanner {
     private func codeUnit(at index: Int) -> UInt32? {
         var unit: UInt32 = 0
         for offset in 0..<4 {
-            guard let digit: UInt8 = base[index + offset].hexadecimalValue else { return nil }
+            guard let digit = base[index + offset].hexadecimalValue else { return nil }
             unit = unit << 4 | UInt32(digit)
         }
         return unit
@@ -75,7 +75,7 @@ extension JSONScanner {
         arena = storage
         let output: UnsafeMutablePointer<UInt8> = storage.allocate(bytes: range.count).assumingMemoryBound(
             to: UInt8.self)
-        var length: Int = 0
+        var length = 0
         var index: Int = range.lowerBound
         while index < range.upperBound {
             guard base[index] == 0x5C else {
@@ -84,7 +84,7 @@ extension JSONScanner {
                 index &+= 1
                 continue
             }
-            var point: UInt32 = UInt32(base[index + 1])
+            var point = UInt32(base[index + 1])
             index += 2
             switch base[index - 1] {
             case "b": point = 0x08
@@ -96,7 +96,7 @@ extension JSONScanner {
                 point = codeUnit(at: index) ?? 0
                 index += 4
                 if point & 0xFC00 == 0xD800, base[index] == "\\", base[index + 1] == "u",
-                    let low: UInt32 = codeUnit(at: index + 2), low & 0xFC00 == 0xDC00
+                    let low = codeUnit(at: index + 2), low & 0xFC00 == 0xDC00
                 {
                     point = 0x10000 + (point & 0x3FF) << 10 + (low & 0x3FF)
                     index += 6

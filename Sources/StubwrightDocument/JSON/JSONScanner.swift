@@ -11,12 +11,12 @@ extension Document {
 
     private static func scan(_ source: Source, with scan: (inout JSONScanner) -> Void) throws(Finding) -> Document {
         let text: Source = try source.decoded()
-        guard let base: UnsafePointer<UInt8> = text.bytes.baseAddress else {
+        guard let base = text.bytes.baseAddress else {
             throw JSONFault(expected: .value, offset: 0).finding(in: text)
         }
-        var scanner: JSONScanner = JSONScanner(base: base, count: text.bytes.count)
+        var scanner = JSONScanner(base: base, count: text.bytes.count)
         scan(&scanner)
-        if let fault: JSONFault = scanner.fault {
+        if let fault = scanner.fault {
             scanner.tape.deallocate()
             throw fault.finding(in: text)
         }
@@ -169,7 +169,7 @@ struct JSONScanner {
         }
         let length: Int = index &- start
         if hasExponent || length > Limits.numberDigits,
-            let reason: String = Number.limitExceeded(by: Bytes(start: base + start, count: length))
+            let reason = Number.limitExceeded(by: Bytes(start: base + start, count: length))
         {
             return fail(.smallerNumber(reason), at: start)
         }

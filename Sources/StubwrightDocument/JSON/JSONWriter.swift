@@ -37,12 +37,12 @@ package struct JSONWriter {
 
     package mutating func write(_ value: JSON) {
         var pending: [(key: String?, value: JSON)?] = [(nil, value)]
-        while let step: (key: String?, value: JSON)? = pending.popLast() {
+        while let step = pending.popLast() {
             guard let step else {
                 end()
                 continue
             }
-            if let name: String = step.key { key(name) }
+            if let name = step.key { key(name) }
             switch step.value {
             case .null: raw("null".utf8)
             case .boolean(let flag): raw(flag ? "true".utf8 : "false".utf8)
@@ -86,7 +86,8 @@ package struct JSONWriter {
             if !isFirstChild { bytes.append(UInt8(ascii: ",")) }
             breakLine()
         }
-        (followsKey, isFirstChild) = (false, false)
+        followsKey = false
+        isFirstChild = false
         bytes += text
     }
 
@@ -98,7 +99,7 @@ package struct JSONWriter {
 
     private mutating func string(_ text: Bytes) {
         raw(CollectionOfOne(0x22))
-        var index: Int = 0
+        var index = 0
         while index < text.count {
             let byte: UInt8 = text[index]
             switch byte {
@@ -126,7 +127,7 @@ package struct JSONWriter {
 extension Node {
     /// On one line, or with `indent` spaces for each level. There is no final line break.
     package func json(indent: Int? = nil) -> String {
-        var writer: JSONWriter = JSONWriter(indent: indent)
+        var writer = JSONWriter(indent: indent)
         writer.write(self)
         return writer.text
     }

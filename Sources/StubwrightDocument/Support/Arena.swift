@@ -14,7 +14,7 @@ package final class Arena {
     /// Uninitialised memory, aligned to eight bytes.
     package func allocate(bytes: Int) -> UnsafeMutableRawPointer {
         let size: Int = (bytes + 7) & ~7
-        if let start: UnsafeMutableRawPointer = next, size <= room {
+        if let start = next, size <= room {
             next = start + size
             room -= size
             return start
@@ -30,7 +30,7 @@ package final class Arena {
 
     package func copy(_ text: Bytes) -> Bytes {
         let start: UnsafeMutableRawPointer = allocate(bytes: text.count)
-        if let base: UnsafePointer<UInt8> = text.baseAddress { start.copyMemory(from: base, byteCount: text.count) }
+        if let base = text.baseAddress { start.copyMemory(from: base, byteCount: text.count) }
         return Bytes(start: start.assumingMemoryBound(to: UInt8.self), count: text.count)
     }
 }

@@ -31,7 +31,7 @@ package enum DeepStack {
     /// caller does that share itself.
     package static func run(threads: Int, stackSize: Int, _ body: () -> Void) {
         withoutActuallyEscaping(body) { work in
-            let job: Job = Job()
+            let job = Job()
             job.work = work
             let started: [pthread_t] = (0..<threads).compactMap { _ in start(job, stackSize: stackSize) }
             if started.count < threads { work() }
@@ -41,7 +41,7 @@ package enum DeepStack {
     }
 
     private static func start(_ job: Job, stackSize: Int) -> pthread_t? {
-        var attributes: pthread_attr_t = pthread_attr_t()
+        var attributes = pthread_attr_t()
         pthread_attr_init(&attributes)
         defer { pthread_attr_destroy(&attributes) }
         pthread_attr_setstacksize(&attributes, stackSize)

@@ -28,7 +28,7 @@ package enum Spelling {
         var best: String?
         var limit: Int = within
         for candidate in candidates {
-            guard let edits: Int = distance(word, fold(candidate), limit: limit) else { continue }
+            guard let edits = distance(word, fold(candidate), limit: limit) else { continue }
             best = candidate
             limit = edits - 1
             if limit < 0 { break }

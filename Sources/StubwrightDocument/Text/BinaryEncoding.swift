@@ -8,11 +8,11 @@ package enum BinaryEncoding: String, CaseIterable, Sendable {
         var bytes: [UInt8] = []
         bytes.reserveCapacity(text.count * bitsPerDigit / 8)
         let width: Int = bitsPerDigit
-        var pending: Int = 0
-        var bits: Int = 0
-        var padding: Int = 0
+        var pending = 0
+        var bits = 0
+        var padding = 0
         for character in text {
-            if let digit: UInt8 = value(of: character), padding == 0 {
+            if let digit = value(of: character), padding == 0 {
                 pending = (pending << width | Int(digit)) & 0xFFFF
                 bits += width
                 if bits >= 8 {
@@ -35,8 +35,8 @@ package enum BinaryEncoding: String, CaseIterable, Sendable {
         let width: Int = bitsPerDigit
         var text: [UInt8] = []
         text.reserveCapacity(bytes.count * 8 / width + 3)
-        var pending: Int = 0
-        var bits: Int = 0
+        var pending = 0
+        var bits = 0
         for byte in bytes {
             pending = (pending << 8 | Int(byte)) & 0xFFFF
             bits += 8
@@ -69,7 +69,7 @@ package enum BinaryEncoding: String, CaseIterable, Sendable {
 
     private var alphabet: [UInt8] {
         if self == .hex { return Array("0123456789abcdef".utf8) }
-        let shared: String = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+        let shared = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
         return Array((shared + (self == .base64 ? "+/" : "-_")).utf8)
     }
 }

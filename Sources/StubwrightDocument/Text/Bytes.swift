@@ -16,11 +16,11 @@ extension UnsafeBufferPointer where Element == UInt8 {
     @inlinable @inline(__always)
     package func equals(_ other: Self) -> Bool {
         guard count == other.count else { return false }
-        guard let left: UnsafeRawPointer = UnsafeRawPointer(baseAddress),
-            let right: UnsafeRawPointer = UnsafeRawPointer(other.baseAddress)
+        guard let left = UnsafeRawPointer(baseAddress),
+            let right = UnsafeRawPointer(other.baseAddress)
         else { return true }
         if count < 8 { return Self.shortWord(left, count) == Self.shortWord(right, count) }
-        var index: Int = 0
+        var index = 0
         while index &+ 8 < count {
             if left.word(at: index) != right.word(at: index) { return false }
             index &+= 8
@@ -35,17 +35,17 @@ extension UnsafeBufferPointer where Element == UInt8 {
 
     /// Quick in a debug build too, as app tests are, where a loop over an uploaded file's bytes would take seconds.
     package func firstOffset(of byte: UInt8, in range: Range<Int>) -> Int? {
-        guard let base: UnsafeRawPointer = UnsafeRawPointer(baseAddress), !range.isEmpty else { return nil }
+        guard let base = UnsafeRawPointer(baseAddress), !range.isEmpty else { return nil }
         return memchr(base + range.lowerBound, Int32(byte), range.count).map { UnsafeRawPointer($0) - base }
     }
 
     /// A quick hash, the same in every run. Tables should use its high bits.
     @inlinable @inline(__always)
     package var fingerprint: UInt64 {
-        guard let base: UnsafeRawPointer = UnsafeRawPointer(baseAddress) else { return mixHash(0, 0) }
+        guard let base = UnsafeRawPointer(baseAddress) else { return mixHash(0, 0) }
         var hash: UInt64 = UInt64(truncatingIfNeeded: count) &* 0x2545_F491_4F6C_DD1D
         if count < 8 { return mixHash(hash, Self.shortWord(base, count)) }
-        var index: Int = 0
+        var index = 0
         while index &+ 8 < count {
             hash = mixHash(hash, base.word(at: index))
             index &+= 8
@@ -68,7 +68,7 @@ extension UnsafeBufferPointer where Element == UInt8 {
 
     @inlinable
     package var codePointCount: Int {
-        var points: Int = 0
+        var points = 0
         for byte in self where byte & 0xC0 != 0x80 { points &+= 1 }
         return points
     }

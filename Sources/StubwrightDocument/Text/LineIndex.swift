@@ -10,7 +10,7 @@ struct LineIndex {
     private var checkpoints: [Position] = [Position()]
 
     init(_ bytes: Bytes) {
-        var position: Position = Position()
+        var position = Position()
         for block in 0..<bytes.count / Self.stride {
             Self.advance(&position, over: block * Self.stride..<(block + 1) * Self.stride, in: bytes)
             checkpoints.append(position)

@@ -21,7 +21,8 @@ package struct LineTable: Equatable, Sendable {
 
     /// `locations` has the origin of each key and value of the copy, and `path` is the name that the copy goes by.
     package init(_ locations: some Sequence<Location>, path: String) {
-        var (file, line): (String, Int) = (path, 1)
+        var file: String = path
+        var line = 1
         for location in locations {
             if location.path != file {
                 file = location.path
@@ -43,13 +44,14 @@ package struct LineTable: Equatable, Sendable {
     package func places(path: String) -> [Place] {
         let files: [String] = [path] + otherFiles
         var places: [Place] = []
-        var (file, line): (Int, Int) = (0, 1)
+        var file = 0
+        var line = 1
         var bracketed: [UInt8]?
         for byte in text.utf8 where !byte.isJSONSpace {
             if byte == "(" || byte == "[" {
                 bracketed = []
             } else if byte == ")" || byte == "]" {
-                guard let number: Int32 = Int32(String(decoding: bracketed ?? [], as: UTF8.self)) else { break }
+                guard let number = Int32(String(decoding: bracketed ?? [], as: UTF8.self)) else { break }
                 bracketed = nil
                 if byte == "]" {
                     guard files.indices.contains(Int(number)) else { break }

@@ -12,7 +12,7 @@ extension String {
     /// The text before and after the first `separator`, found by byte so that a combining mark cannot hide it.
     package func cut(at separator: Unicode.Scalar) -> (before: String, after: String?) {
         withBytes { bytes in
-            guard let index: Int = bytes.firstIndex(where: { $0 == separator }) else { return (self, nil) }
+            guard let index = bytes.firstIndex(where: { $0 == separator }) else { return (self, nil) }
             return (Bytes(rebasing: bytes[..<index]).string, Bytes(rebasing: bytes[(index + 1)...]).string)
         }
     }
@@ -22,7 +22,7 @@ extension String {
         withBytes { bytes in
             var pieces: [String] = []
             pieces.reserveCapacity(4)
-            var start: Int = 0
+            var start = 0
             for index in 0...bytes.count where index == bytes.count || bytes[index] == separator {
                 pieces.append(Bytes(rebasing: bytes[start..<index]).string)
                 start = index + 1
@@ -52,7 +52,7 @@ extension String {
     /// a line of a report or drive the terminal.
     package var printable: String {
         guard unicodeScalars.contains(where: \.isUnsafeToPrint) else { return self }
-        var text: String = ""
+        var text = ""
         for scalar in unicodeScalars {
             text += scalar.isUnsafeToPrint ? "\\u{\(String(scalar.value, radix: 16, uppercase: true))}" : String(scalar)
         }
@@ -72,10 +72,10 @@ extension Unicode.Scalar {
 extension Array where Element == UInt8 {
     package var percentDecoded: [UInt8] {
         var decoded: [UInt8] = []
-        var index: Int = 0
+        var index = 0
         while index < count {
-            if self[index] == "%", index + 2 < count, let high: UInt8 = self[index + 1].hexadecimalValue,
-                let low: UInt8 = self[index + 2].hexadecimalValue
+            if self[index] == "%", index + 2 < count, let high = self[index + 1].hexadecimalValue,
+                let low = self[index + 2].hexadecimalValue
             {
                 decoded.append(high << 4 | low)
                 index += 3
@@ -89,7 +89,7 @@ extension Array where Element == UInt8 {
 
     package func firstOffset(of part: [UInt8], from start: Int = 0) -> Int? {
         guard start + part.count <= count else { return nil }
-        guard let first: UInt8 = part.first else { return start }
+        guard let first = part.first else { return start }
         return (start...(count - part.count)).first { self[$0] == first && self[$0...].starts(with: part) }
     }
 }
@@ -97,7 +97,7 @@ extension Array where Element == UInt8 {
 extension Array where Element == String {
     /// Stands in for the standard library's, which is not specialised: its first call slows a small check.
     package func joined(separator: String) -> String {
-        var text: String = ""
+        var text = ""
         for (index, piece) in enumerated() {
             if index > 0 { text += separator }
             text += piece
@@ -111,7 +111,7 @@ extension Collection where Element == String {
     package func listed(_ conjunction: String, most: Int = 8) -> String {
         var items: [String] = Array(prefix(most))
         if count > most { items.append("\(count - most) more") }
-        guard items.count > 1, let last: String = items.popLast() else { return items.first ?? "" }
+        guard items.count > 1, let last = items.popLast() else { return items.first ?? "" }
         return "\(items.joined(separator: ", ")) \(conjunction) \(last)"
     }
 }

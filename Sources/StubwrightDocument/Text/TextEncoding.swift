@@ -44,7 +44,7 @@ extension Source {
         _ encoding: Encoding.Type, _ bigEndian: Bool, _ hasMark: Bool
     ) throws(Finding) -> Source {
         let width: Int = MemoryLayout<Encoding.CodeUnit>.size
-        let raw: UnsafeRawBufferPointer = UnsafeRawBufferPointer(bytes)
+        let raw = UnsafeRawBufferPointer(bytes)
         let units: some Sequence<Encoding.CodeUnit> = ((hasMark ? 1 : 0)..<bytes.count / width).lazy.map { index in
             let unit: Encoding.CodeUnit = raw.loadUnaligned(fromByteOffset: index * width, as: Encoding.CodeUnit.self)
             return bigEndian ? unit.bigEndian : unit.littleEndian
@@ -53,7 +53,7 @@ extension Source {
         let failed: Bool = transcode(units.makeIterator(), from: encoding, to: UTF8.self, stoppingOnError: true) {
             utf8.append($0)
         }
-        let text: Source = Source(path: path, bytes: utf8)
+        let text = Source(path: path, bytes: utf8)
         guard !failed, bytes.count % width == 0 else {
             text.hideAll()
             throw Finding(

@@ -59,7 +59,7 @@ package struct Cursor: Hashable {
     @inlinable
     package subscript(name: UnsafeBufferPointer<UInt8>) -> Cursor? {
         var keys: Children = keys
-        while let key: Cursor = keys.next() {
+        while let key = keys.next() {
             if key.text.equals(name) { return key.successor }
         }
         return nil

@@ -51,7 +51,7 @@ package final class DocumentBuilder {
     /// `text` must be in JSON's grammar.
     package func number(_ text: Bytes, at offset: Int) throws(Finding) {
         let isPlain: Bool = !text.contains { $0 == "." || $0 | 0x20 == 0x65 }
-        if !isPlain || text.count > Limits.numberDigits, let reason: String = Number.limitExceeded(by: text) {
+        if !isPlain || text.count > Limits.numberDigits, let reason = Number.limitExceeded(by: text) {
             throw Finding(.limit, reason, at: segments[0].source.location(at: offset))
         }
         add(Entry(.number, position: offset, text: keep(text), length: text.count, flag: isPlain))
@@ -162,7 +162,7 @@ package final class DocumentBuilder {
     /// Text that lies in the source needs no copy.
     @inline(__always)
     private func keep(_ text: Bytes) -> UnsafePointer<UInt8>? {
-        if let start: UnsafePointer<UInt8> = text.baseAddress, let base: UnsafePointer<UInt8> = sourceBytes.baseAddress,
+        if let start = text.baseAddress, let base = sourceBytes.baseAddress,
             start >= base, start + text.count <= base + sourceBytes.count
         {
             return start
@@ -171,8 +171,8 @@ package final class DocumentBuilder {
     }
 
     private func start(of source: Source?) throws(Finding) -> Int {
-        guard let source, let last: Document.Segment = segments.last else { return 0 }
-        if let known: Document.Segment = segments.first(where: { $0.source === source }) { return known.start }
+        guard let source, let last = segments.last else { return 0 }
+        if let known = segments.first(where: { $0.source === source }) { return known.start }
         let start: Int = last.start + last.source.bytes.count + 1
         guard start + source.bytes.count < Limits.fileSize else { throw .tooLarge(path: source.path) }
         segments.append(Document.Segment(source: source, start: start))

@@ -42,11 +42,11 @@ extension Cursor.Children {
         guard remaining <= 32 else { return forEachRepeatByTable(body) }
         var seen: (low: UInt64, high: UInt64) = (0, 0)
         var rest: Self = self
-        while let child: Cursor = rest.next() {
+        while let child = rest.next() {
             let hash: UInt64 = child.kind == .string ? child.text.fingerprint : child.valueHash
             let bits: (low: UInt64, high: UInt64) = (1 &<< (hash &>> 58), 1 &<< (hash &>> 52))
             if seen.low & bits.low != 0, seen.high & bits.high != 0,
-                let first: Cursor = first(where: { $0 == child || $0.isSameValue(as: child) }), first != child,
+                let first = first(where: { $0 == child || $0.isSameValue(as: child) }), first != child,
                 !body(child, first)
             {
                 return
@@ -60,9 +60,9 @@ extension Cursor.Children {
         var slots: [(hash: UInt32, offset: UInt32)] = Array(repeating: (0, .max), count: 1 << bits)
         children: for child in self {
             let hash: UInt64 = child.kind == .string ? child.text.fingerprint : mixHash(child.valueHash, 0)
-            var slot: Int = Int(hash >> UInt64(64 - bits))
+            var slot = Int(hash >> UInt64(64 - bits))
             while slots[slot].offset != .max {
-                let first: Cursor = Cursor(cursor.entry + Int(slots[slot].offset))
+                let first = Cursor(cursor.entry + Int(slots[slot].offset))
                 if slots[slot].hash == UInt32(truncatingIfNeeded: hash), first.isSameValue(as: child) {
                     guard body(child, first) else { return }
                     continue children

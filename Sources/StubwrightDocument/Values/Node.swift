@@ -67,7 +67,7 @@ extension Node {
     package var path: [String] {
         var steps: [String] = []
         var node: Node = isKey ? document.node(at: index + 1) : self
-        while let parent: Node = node.parent {
+        while let parent = node.parent {
             steps.append(node.key?.string ?? String(node.itemIndex ?? 0))
             node = parent
         }
@@ -84,7 +84,7 @@ extension Node {
     /// A member by key, or an item by its position in decimal.
     package func child(_ step: String) -> Node? {
         guard kind == .array else { return self[step] }
-        guard let position: Int = Int(step), position >= 0, String(position) == step else { return nil }
+        guard let position = Int(step), position >= 0, String(position) == step else { return nil }
         return cursor.items.dropFirst(position).first { _ in true }.map(document.node)
     }
 }
@@ -112,7 +112,7 @@ package enum JSONPointer {
         return pointer.pieces(between: "/").dropFirst().map { step in
             guard step.utf8.contains(UInt8(ascii: "~")) else { return step }
             var bytes: [UInt8] = []
-            var isEscaped: Bool = false
+            var isEscaped = false
             for byte in step.utf8 {
                 if isEscaped, byte == "0" || byte == "1" {
                     if byte == "1" { bytes[bytes.count - 1] = UInt8(ascii: "/") }

@@ -14,7 +14,7 @@ package struct Number: Comparable {
         var first: Int = -1
         var last: Int = -1
         var point: Int = -1
-        var index: Int = 0
+        var index = 0
         while index < text.count, text[index] | 0x20 != 0x65 {
             if text[index] &- 0x31 < 9 {
                 if first < 0 { first = index }
@@ -25,7 +25,10 @@ package struct Number: Comparable {
             index &+= 1
         }
         guard first >= 0 else {
-            (sign, digits, magnitude, digitCount) = (0, Bytes(start: nil, count: 0), 0, 0)
+            sign = 0
+            digits = Bytes(start: nil, count: 0)
+            magnitude = 0
+            digitCount = 0
             return
         }
         if point < 0 { point = index }
@@ -38,7 +41,7 @@ package struct Number: Comparable {
 
     /// Saturates far beyond the limit on exponents.
     private static func exponent(in text: Bytes, after marker: Int) -> Int {
-        var value: Int = 0
+        var value = 0
         for byte in text[marker...] where byte.isASCIIDigit { value = min(value * 10 + Int(byte - 0x30), 99_999_999) }
         return marker + 1 < text.count && text[marker + 1] == "-" ? -value : value
     }
@@ -77,8 +80,8 @@ package struct Number: Comparable {
     package func compare(to other: Number) -> Int {
         guard sign == other.sign else { return sign &- other.sign }
         guard magnitude == other.magnitude else { return (magnitude &- other.magnitude) &* sign }
-        var left: Int = 0
-        var right: Int = 0
+        var left = 0
+        var right = 0
         while left < digits.count, right < other.digits.count {
             if digits[left] == 0x2E { left &+= 1 }
             if other.digits[right] == 0x2E { right &+= 1 }

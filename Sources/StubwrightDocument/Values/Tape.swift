@@ -19,7 +19,8 @@ struct Tape {
 
     /// `capacity` is a guess, and is dropped if there is not that much memory.
     init(capacity: Int) {
-        let (guess, stride): (Int, Int) = (max(capacity, 8), MemoryLayout<Entry>.stride)
+        let guess: Int = max(capacity, 8)
+        let stride: Int = MemoryLayout<Entry>.stride
         let memory: UnsafeMutableRawPointer? = malloc(guess * stride)
         memory?.preferHugePages(bytes: guess * stride)
         self.capacity = memory == nil ? 1 : guess
@@ -37,9 +38,10 @@ struct Tape {
     private mutating func grow(by more: Int) -> Bool {
         let wanted: Int = max(capacity + capacity / 2, count + more)
         let size: Int = wanted * MemoryLayout<Entry>.stride
-        guard let memory: UnsafeMutableRawPointer = realloc(entries, size) else { return false }
+        guard let memory = realloc(entries, size) else { return false }
         memory.preferHugePages(bytes: size)
-        (entries, capacity) = (memory.bindMemory(to: Entry.self, capacity: wanted), wanted)
+        entries = memory.bindMemory(to: Entry.self, capacity: wanted)
+        capacity = wanted
         return true
     }
 
@@ -57,7 +59,7 @@ struct Tape {
     @inline(__always)
     mutating func begin(_ kind: Kind, position: Int) -> Bool {
         guard reach(depth: depth &+ 1) else { return false }
-        var entry: Entry = Entry(kind, position: position)
+        var entry = Entry(kind, position: position)
         entry.payload = UInt64(truncatingIfNeeded: open) &<< 32
         open = count
         depth &+= 1

@@ -43,14 +43,14 @@ package struct Baseline: Sendable {
 
     private mutating func add(_ entry: Node) throws(Finding) {
         let name: Node = try entry.fields(["file", "rule", "pointer", "count"]).field("rule")
-        guard let rule: Rule = Rule(rawValue: try name.text()) else {
+        guard let rule = Rule(rawValue: try name.text()) else {
             throw name.unknown("rule", among: Rule.allCases.map(\.rawValue))
         }
         guard rule.canBeAccepted else { throw name.configurationError("a baseline cannot accept \(name.brief)") }
-        guard let count: Int = entry["count"].map(\.int) ?? 1, (1...Int(Int32.max)).contains(count) else {
+        guard let count = entry["count"].map(\.int) ?? 1, (1...Int(Int32.max)).contains(count) else {
             throw entry.configurationError("\"count\" must be a whole number, 1 or more")
         }
-        let key: Key = Key(file: try entry.field("file").text(), rule: rule, pointer: entry["pointer"]?.string)
+        let key = Key(file: try entry.field("file").text(), rule: rule, pointer: entry["pointer"]?.string)
         counts[key, default: 0] += count
         locations[key] = entry.location
     }

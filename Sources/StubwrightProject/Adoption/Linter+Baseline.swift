@@ -20,7 +20,7 @@ extension Linter {
             rest.findings.removeAll { !$0.isFatal }
             return Recording(path: project.baselinePath, baseline: nil, rest: rest)
         }
-        var baseline: Baseline = Baseline()
+        var baseline = Baseline()
         for case let key? in rest.findings.map(project.baselineKey) { baseline.counts[key, default: 0] += 1 }
         rest.findings.removeAll { project.baselineKey(for: $0) != nil }
         if pruning {

@@ -57,7 +57,7 @@ extension Project {
 
     /// Nil for a finding that no baseline accepts.
     func baselineKey(for finding: Finding) -> Baseline.Key? {
-        guard finding.rule.canBeAccepted, let path: String = finding.location?.path else { return nil }
+        guard finding.rule.canBeAccepted, let path = finding.location?.path else { return nil }
         let file: String = Path.relative(
             Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, configuration.root))
         return Baseline.Key(file: file, rule: finding.rule, pointer: finding.pointer)

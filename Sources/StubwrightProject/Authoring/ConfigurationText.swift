@@ -28,8 +28,8 @@ struct ConfigurationText {
         } else {
             fields.append("request: true")
         }
-        let entry: String = "- {\(fields.joined(separator: ", "))}"
-        guard let doubt: String = proposal.doubt else { return bound.append("  \(entry)\n") }
+        let entry = "- {\(fields.joined(separator: ", "))}"
+        guard let doubt = proposal.doubt else { return bound.append("  \(entry)\n") }
         doubtful.append("  # Doubtful: \(doubt.printable).\n  # \(entry)\n")
     }
 

@@ -24,7 +24,7 @@ extension Disk {
     /// An error for each file that would replace something else. Asked first, so that a refusal changes nothing.
     package func clashes(with files: [NewFile], hint: String = "--force replaces it") -> [Finding] {
         files.compactMap { file in
-            guard let kind: FileKind = kind(of: file.path) else { return nil }
+            guard let kind = kind(of: file.path) else { return nil }
             let old: Source? = kind == .file ? try? read(file.path) : nil
             guard withExtendedLifetime(old, { old?.bytes.elementsEqual(file.bytes) != true }) else { return nil }
             return Finding(

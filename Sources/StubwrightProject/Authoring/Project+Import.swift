@@ -33,9 +33,9 @@ package struct ImportPlan: Sendable {
 extension Project {
     /// Reads the captures, and writes nothing.
     package func planImport(of paths: [String], options: ImportOptions) throws(Finding) -> ImportPlan {
-        var importer: Importer = Importer(project: self, options: options)
+        var importer = Importer(project: self, options: options)
         var named: ContractEntry?
-        if let name: String = options.contract {
+        if let name = options.contract {
             let isNew: Bool = !contracts.contains { $0.name == name } && NewFile.isPlainName(name)
             named = isNew ? nil : try contract(named: name)
             if let named, !contracts.contains(where: { $0.path == named.path }) {
@@ -107,7 +107,7 @@ private struct Importer {
             if !targets.indices.contains(where: { targets[$0].take(call, anyHost: anyHost) }) { strays.append(call) }
         }
         strays = strays.filter { call in
-            guard let miss: Finding = targets.lazy.compactMap({ $0.miss(of: call) }).first else { return true }
+            guard let miss = targets.lazy.compactMap({ $0.miss(of: call) }).first else { return true }
             result.skipped[
                 call.isAsset ? "for pages, scripts or images" : "for operations not in the contract", default: 0] += 1
             if !call.isAsset { result.findings.append(miss) }
@@ -151,9 +151,9 @@ private struct Importer {
             }
             let path: String = project.path("contracts/\(wanted).yaml")
             let text: String = ContractDraft(title: wanted, calls: group, redactor: capture.redactor).finish().yaml()
-            let contract: Contract = try Contract(
+            let contract = try Contract(
                 name: wanted, document: try Document.parse(yaml: Source(path: path, text: text)))
-            var target: Target = Target(ContractChecker(contract: contract, options: project.validation))
+            var target = Target(ContractChecker(contract: contract, options: project.validation))
             for call in group where !target.take(call) {
                 result.skipped[call.isAsset ? "for pages, scripts or images" : "with an unusual method", default: 0] +=
                     1
@@ -165,7 +165,7 @@ private struct Importer {
     }
 
     private mutating func addFixtures(of target: Target, redactor: Redactor) {
-        var plan: FixturePlan = FixturePlan(
+        var plan = FixturePlan(
             checker: target.checker, redactor: redactor, name: options.fixtureName,
             indent: project.configuration.layout?.indent ?? 2)
         for (call, operation) in target.calls { plan.add(call, to: operation) }
@@ -184,7 +184,7 @@ private struct Importer {
         let reason: String =
             hosts.isEmpty
             ? "there is no answered request" : "the requests go to \(hosts.listed("and")), and none matches"
-        let hint: String = "with --contract and --host together, that host stands in for the contract's server"
+        let hint = "with --contract and --host together, that host stands in for the contract's server"
         return Finding(
             .nothingChecked, "nothing was imported: \(reason)", at: nil,
             notes: targets.isEmpty || hosts.isEmpty ? [] : [Note(hint)])

@@ -10,9 +10,9 @@ extension Project {
         var documents: [String: Document] = [entry.path: try description(at: entry.path, namedAt: entry.location)]
         var parts: [(path: String, extends: Node)] = []
         for (path, location) in entry.overlays {
-            let overlay: Overlay = try Overlay(try description(at: path, namedAt: location))
+            let overlay = try Overlay(try description(at: path, namedAt: location))
             var target: String = entry.path
-            if let extends: Node = overlay.extends {
+            if let extends = overlay.extends {
                 let named: String = system.canonical(extends.scalarText ?? "", in: Path.folder(of: path))
                 if named != entry.path, system.kind(of: named) == .file {
                     target = named
@@ -20,14 +20,14 @@ extension Project {
                 }
             }
             let original: Document =
-                if let known: Document = documents[target] { known } else { try description(at: target) }
+                if let known = documents[target] { known } else { try description(at: target) }
             documents[target] = try overlay.applied(to: original)
         }
         var loader: ReferenceLoader = loader
         loader.read = { [documents, system, read = loader.read] path in
             documents[system.canonical(path)].map(Result.success) ?? read(path)
         }
-        let contract: Contract = try Contract(
+        let contract = try Contract(
             name: entry.name, document: documents[entry.path]!, loader: loader, extraServers: entry.servers)
         let used: [Document] = parts.isEmpty ? [] : contract.allDocuments()
         for (path, extends) in parts where !used.contains(where: { $0 === documents[path] }) {
@@ -49,9 +49,9 @@ extension Project {
             guard entry.location == nil else { return false }
             guard !listed.contains(entry.path) else { return true }
             // Only a file that has the word near its start is worth parsing for this.
-            guard let source: Source = try? system.read(entry.path),
+            guard let source = try? system.read(entry.path),
                 Array(source.bytes.prefix(4096)).firstOffset(of: Array("overlay".utf8)) != nil,
-                let root: Node = try? Document.parse(jsonOrYAML: source).root, let version: Node = root["overlay"],
+                let root = try? Document.parse(jsonOrYAML: source).root, let version = root["overlay"],
                 root["openapi"] == nil, root["swagger"] == nil
             else { return false }
             problems.append(

@@ -28,7 +28,7 @@ struct ProjectSurvey {
 
     init(_ system: any FileSystem) {
         var pending: [String] = ["."]
-        while let folder: String = pending.popLast() {
+        while let folder = pending.popLast() {
             do {
                 for entry in try system.entries(in: folder) where !entry.name.hasPrefix(".") {
                     let path: String = Path.join(folder, entry.name)
@@ -42,9 +42,10 @@ struct ProjectSurvey {
                 findings.append(error.with(severity: .warning))
             }
         }
-        (contracts, overlays, payloads, captures) = (
-            contracts.sorted(), overlays.sorted(), payloads.sorted(), captures.sorted()
-        )
+        contracts = contracts.sorted()
+        overlays = overlays.sorted()
+        payloads = payloads.sorted()
+        captures = captures.sorted()
     }
 
     private mutating func classify(_ path: String, in system: any FileSystem) {

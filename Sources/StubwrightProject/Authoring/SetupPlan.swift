@@ -19,7 +19,7 @@ package struct SetupPlan {
     /// With `given` contracts, no other is looked for. With `folders`, fixtures are looked for only there.
     package init(in system: any FileSystem, contracts given: [String], folders: [String]) throws(Finding) {
         self.system = system
-        let survey: ProjectSurvey = ProjectSurvey(system)
+        let survey = ProjectSurvey(system)
         findings = survey.findings
         let scopes: [String] = folders.map { Path.join(system.workingDirectory, $0) }
         for (folder, scope) in zip(folders, scopes)
@@ -42,7 +42,7 @@ package struct SetupPlan {
         let isFixtureLike: (String) -> Bool = { !scopes.isEmpty || ProjectSurvey.liesAmongFixtures($0) }
         if !entries.isEmpty {
             bind(payloads, survey: survey, isFixtureLike: isFixtureLike)
-        } else if let broken: String = survey.contracts.first {
+        } else if let broken = survey.contracts.first {
             let cause: Finding =
                 findings.first { $0.location?.path == broken }
                 ?? Finding(.invalidContract, "it cannot be read", at: Location(path: broken))
@@ -75,16 +75,16 @@ package struct SetupPlan {
         let free: String =
             (1...).lazy.map { $0 == 1 ? name : "\(name)\($0)" }.first { name in !entries.contains { $0.name == name } }
             ?? name
-        let contract: Contract = try Contract(name: free, document: document, loader: ReferenceLoader(system))
+        let contract = try Contract(name: free, document: document, loader: ReferenceLoader(system))
         entries.append(ContractEntry(name: free, path: path))
         contracts.append(contract)
         parts.formUnion(contract.allDocuments().map { system.canonical($0.source.path) })
     }
 
     private mutating func bind(_ payloads: [String], survey: ProjectSurvey, isFixtureLike: (String) -> Bool) {
-        let binder: Binder = Binder(contracts: contracts)
-        var text: ConfigurationText = ConfigurationText(contracts: entries, overlays: survey.overlays)
-        var conventional: Int = 0
+        let binder = Binder(contracts: contracts)
+        var text = ConfigurationText(contracts: entries, overlays: survey.overlays)
+        var conventional = 0
         for path in payloads {
             let steps: [String] = path.pieces(between: "/")
             if steps.count == 4, steps[0] == "fixtures", FixtureName(steps[3]) != nil,
@@ -123,10 +123,10 @@ package struct SetupPlan {
 
     private mutating func advise(_ payloads: [String], captures: [String]) {
         var lines: [String] = ["There is no contract here yet. Make one, and then run `stubwright init` again:"]
-        if let first: String = payloads.first {
+        if let first = payloads.first {
             lines.append("  stubwright infer \(first.shellWord) --operation \"GET /path\" --output contracts/api.yaml")
         }
-        if let first: String = captures.first { lines.append("  stubwright import \(first.shellWord)") }
+        if let first = captures.first { lines.append("  stubwright import \(first.shellWord)") }
         summary = lines.map(\.printable).joined(separator: "\n")
         let listing: [String] = ["", "Found:"] + (payloads + captures).map { "  " + $0 }
         let comments: String = (lines + listing).map { "# \($0.printable)".trimmed + "\n" }.joined()
@@ -135,7 +135,7 @@ package struct SetupPlan {
 
     /// Whether the configuration that is there holds nothing but what `advise` wrote.
     package var replacesOnlyAdvice: Bool {
-        guard let old: String = try? system.read(Configuration.fileName).text else { return false }
+        guard let old = try? system.read(Configuration.fileName).text else { return false }
         return old.hasPrefix(ConfigurationText.heading + "# There is no contract here yet")
             && old.pieces(between: "\n").allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
     }

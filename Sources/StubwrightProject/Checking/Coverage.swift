@@ -16,7 +16,8 @@ package struct CoverageTotal: Sendable {
 
     package init(_ operations: [OperationCoverage]) {
         let counts: [Int] = operations.flatMap(\.responses).filter(\.hasBody).map(\.fixtures)
-        (covered, declared) = (counts.filter { $0 > 0 }.count, counts.count)
+        covered = counts.filter { $0 > 0 }.count
+        declared = counts.count
     }
 
     /// Rounded down, so that it never seems to reach a floor that it misses.
@@ -35,18 +36,18 @@ extension Project {
         for entry in contracts {
             do {
                 let contract: Contract = try checker(for: entry).contract
-                if let unreadable: Finding = contract.unreadablePaths.first { return [unreadable] }
+                if let unreadable = contract.unreadablePaths.first { return [unreadable] }
                 for operation in contract.operations { _ = try contract.responses(of: operation) }
                 parts.append((entry, contract.coverage(by: fixtures)))
             } catch {
                 if !isAboutFragment(error) { return [error] }
             }
         }
-        let total: CoverageTotal = CoverageTotal(parts.flatMap(\.operations))
+        let total = CoverageTotal(parts.flatMap(\.operations))
         guard Double(total.covered) * 100 < floor * Double(total.declared) else { return [] }
         let floorText: String = floor == Double(Int(floor)) ? "\(Int(floor))" : "\(floor)"
         let notes: [Note] = parts.map { Note(CoverageTotal($0.operations).text, at: Location(path: $0.entry.path)) }
-        let finding: Finding = Finding(
+        let finding = Finding(
             .lowCoverage, "\(total.text), which is below \(floorText)%",
             at: Location(path: configuration.path ?? parts[0].entry.path),
             notes: (parts.count > 1 ? notes : []) + [Note("`stubwright list` shows which have none")])
@@ -63,7 +64,7 @@ extension Contract {
         }
         var covered: [Node: [BodyPart: Int]] = [:]
         for case (.body(let name, var part), let count) in counts {
-            guard let operation: APIOperation = try? operation(named: name) else { continue }
+            guard let operation = try? operation(named: name) else { continue }
             if case .response(let key) = part { part = .response((try? response(of: operation, for: key))?.key ?? key) }
             covered[operation.node, default: [:]][part, default: 0] += count
         }

@@ -25,8 +25,9 @@ package enum PayloadCheck: Sendable {
             return Report(findings: findings, files: 1)
         case .exchanges(let checker):
             let verdict: HARVerdict = checker.check(har: source)
-            var report: Report = Report(findings: verdict.findings, files: 1)
-            (report.entries, report.skippedEntries) = (verdict.checked, verdict.skipped)
+            var report = Report(findings: verdict.findings, files: 1)
+            report.entries = verdict.checked
+            report.skippedEntries = verdict.skipped
             return report
         }
     }
@@ -48,7 +49,8 @@ extension Project {
         } catch {
             var finding: Finding = error
             if finding.location == nil || finding.location?.offset == checker.contract.root.location.offset {
-                (finding.location, finding.pointer) = (binding.location, nil)
+                finding.location = binding.location
+                finding.pointer = nil
             }
             throw finding
         }

@@ -25,12 +25,13 @@ package struct Selection: Sendable {
     /// Each binding once, and for each fixture the position of its own among them.
     fileprivate var distinctBindings: (bindings: [Fixture.Binding], positions: [Int]) {
         var known: [Fixture.Binding: Int] = [:]
-        var (bindings, positions): ([Fixture.Binding], [Int]) = ([], [])
+        var bindings: [Fixture.Binding] = []
+        var positions: [Int] = []
         for fixture in fixtures {
             // Neighbours mostly have the same one, and comparing is quicker than hashing.
             if fixture.binding == bindings.last {
                 positions.append(bindings.count - 1)
-            } else if let position: Int = known[fixture.binding] {
+            } else if let position = known[fixture.binding] {
                 positions.append(position)
             } else {
                 known[fixture.binding] = bindings.count
@@ -62,7 +63,7 @@ extension Project {
                 ? audit(selection.contracts[job])
                 : check(selection.fixtures[job - audits], by: checks[positions[job - audits]])
         }
-        var report: Report = Report(findings: selection.findings)
+        var report = Report(findings: selection.findings)
         for part in parts { report.merge(part) }
         // A file with several bindings is still one file.
         var checked: Set<String> = []
@@ -76,7 +77,7 @@ extension Project {
 
     private func audit(_ entry: ContractEntry) -> Report {
         do {
-            var report: Report = Report(findings: try checker(for: entry).audit())
+            var report = Report(findings: try checker(for: entry).audit())
             report.contracts = 1
             return report
         } catch {
@@ -91,7 +92,8 @@ extension Project {
         } catch {
             var finding: Finding = error
             if finding.location == nil {
-                (finding.location, finding.cause) = (Location(path: fixture.path), finding.message)
+                finding.location = Location(path: fixture.path)
+                finding.cause = finding.message
             }
             return Report(findings: [finding])
         }
@@ -119,7 +121,7 @@ extension Project {
 
     /// A file in `contracts` that is no description is in order if another contract refers to it.
     package func isAboutFragment(_ finding: Finding) -> Bool {
-        guard finding.rule == .invalidContract, finding.pointer == "", let path: String = finding.location?.path,
+        guard finding.rule == .invalidContract, finding.pointer == "", let path = finding.location?.path,
             contracts.contains(where: { $0.path == path && $0.location == nil })
         else { return false }
         return contracts.contains { $0.path != path && files(of: $0).contains(path) }
@@ -128,7 +130,7 @@ extension Project {
     /// Every file that a contract is made of, spelled as `canonical` does.
     package func files(of entry: ContractEntry) -> [String] {
         let overlays: [String] = entry.overlays.map(\.path)
-        guard let contract: Contract = try? checker(for: entry).contract else { return [entry.path] + overlays }
+        guard let contract = try? checker(for: entry).contract else { return [entry.path] + overlays }
         return contract.allDocuments().map { system.canonical($0.source.path) } + overlays
     }
 }

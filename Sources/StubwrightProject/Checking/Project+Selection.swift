@@ -4,7 +4,7 @@ extension Project {
     /// The whole project, or what lies at these paths. Naming a contract, or a part of one, brings its fixtures too.
     package func select(paths: [String] = []) -> Selection {
         let catalog: FixtureCatalog = findFixtures()
-        var selection: Selection = Selection(
+        var selection = Selection(
             contracts: contracts, fixtures: catalog.fixtures, findings: problems + catalog.findings,
             outputs: configuration.outputs, extent: .project)
         if !paths.isEmpty { selection = narrow(selection, to: paths) }
@@ -31,13 +31,13 @@ extension Project {
             used.formUnion(matches)
             return !matches.isEmpty
         }
-        if let file: String = configuration.path, given[Path.join(system.workingDirectory, file)] != nil {
+        if let file = configuration.path, given[Path.join(system.workingDirectory, file)] != nil {
             var all: Selection = whole
             all.findings += paths.filter { system.kind(of: $0) == nil }.map(Finding.noSuchPath)
             return all
         }
 
-        var selection: Selection = Selection(extent: .files)
+        var selection = Selection(extent: .files)
         let chosen: [Bool] = whole.fixtures.map { selects($0.path) }
         selection.findings = whole.findings.filter { $0.rule == .configuration || selects($0.location?.path ?? "") }
         selection.outputs = whole.outputs.filter { selects($0.path) }

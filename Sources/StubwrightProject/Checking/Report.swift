@@ -37,9 +37,11 @@ package struct Report: Sendable {
         let stoppers: Set<Location?> = Set(findings.lazy.filter(\.isFatal).map(\.location))
         var sorted: [Finding] = findings.filter { $0.rule != .brokenContractPart || !stoppers.contains($0.location) }
         sorted.sort { left, right in
-            let (first, second): (String, String) = (left.location?.path ?? "", right.location?.path ?? "")
+            let first: String = left.location?.path ?? ""
+            let second: String = right.location?.path ?? ""
             guard first == second else { return first < second }
-            let (here, there): (Int, Int) = (left.location?.offset ?? 0, right.location?.offset ?? 0)
+            let here: Int = left.location?.offset ?? 0
+            let there: Int = right.location?.offset ?? 0
             return here == there ? left.message < right.message : here < there
         }
         var report: Report = self

@@ -9,8 +9,8 @@ extension ConfigurationReader {
             configuration.overrides.append((try patterns.map(glob), try Self.settings(try entry.field("rules"))))
         }
         configuration.baseline = try root["baseline"].map(path)
-        guard let indent: Node = try root["layout"]?.fields(["indent"]).field("indent") else { return }
-        guard let width: Int = indent.int, (1...8).contains(width) else {
+        guard let indent = try root["layout"]?.fields(["indent"]).field("indent") else { return }
+        guard let width = indent.int, (1...8).contains(width) else {
             throw indent.configurationError("\"indent\" must be a number of spaces from 1 to 8, not \(indent.brief)")
         }
         configuration.layout = Layout(indent: width)

@@ -4,7 +4,7 @@ import StubwrightDocument
 extension Configuration {
     /// Reads every key under `keys`. One that is faulty stays in the keyring as a fault, so that the rest can be checked.
     func keyring(in system: any FileSystem) -> Keyring {
-        var keyring: Keyring = Keyring()
+        var keyring = Keyring()
         for (name, entry) in keys {
             do throws(Finding) {
                 switch entry.origin {
@@ -35,7 +35,7 @@ extension Configuration {
         }
         // A key is often kept out of version control, so a view of the repository may lack it.
         let holder: any FileSystem = system.kind(of: path) == nil ? Disk() : system
-        guard let kind: FileKind = holder.kind(of: path) else {
+        guard let kind = holder.kind(of: path) else {
             let written: String = Path.relative(
                 Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, root))
             guard Self.isKey(written) else { throw fault("is missing: there is no such file") }

@@ -11,8 +11,8 @@ extension Configuration {
         if let given { return try Configuration(reading: given, in: system) }
         let folders: [String] = Path.ancestry(of: start ?? system.workingDirectory).map { system.canonical($0) }
         for (depth, folder) in folders.enumerated() {
-            guard let path: String = file(in: folder, system) else { continue }
-            let found: Configuration = try Configuration(reading: path, in: system)
+            guard let path = file(in: folder, system) else { continue }
+            let found = try Configuration(reading: path, in: system)
             // Otherwise `check` would pass on the strength of another project's files.
             let own: String? = folders.prefix(depth).first {
                 followsConvention($0, system) && !found.reaches(into: $0, system)

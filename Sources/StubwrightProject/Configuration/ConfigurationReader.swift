@@ -5,7 +5,7 @@ import StubwrightYAML
 extension Configuration {
     init(reading path: String, in system: any FileSystem) throws(Finding) {
         let source: Source = try system.read(path)
-        var reader: ConfigurationReader = ConfigurationReader(
+        var reader = ConfigurationReader(
             system: system, configuration: Configuration(path: path, root: system.canonical(Path.folder(of: path))))
         do {
             let lines: [String] = try source.decoded().text.pieces(between: "\n").map(\.trimmed)
@@ -24,7 +24,7 @@ struct ConfigurationReader {
     var configuration: Configuration
 
     mutating func read(_ document: Document) throws(Finding) -> Configuration {
-        if let repeated: Finding = document.duplicateKeyFindings.first { throw repeated }
+        if let repeated = document.duplicateKeyFindings.first { throw repeated }
         let root: Node = try document.root.fields([
             "contracts",
             "fixtures",
@@ -44,7 +44,7 @@ struct ConfigurationReader {
         for member in try root["keys"]?.mapping() ?? [] { configuration.keys[member.name] = try key(member.value) }
         for entry in root["generate"]?.oneOrMany ?? [] { configuration.outputs.append(try output(entry)) }
         for member in try root["verify"]?.mapping() ?? [] { configuration.verify.append(try VerifySettings(member)) }
-        if let rules: Node = root["rules"] { configuration.rules = try Self.settings(rules) }
+        if let rules = root["rules"] { configuration.rules = try Self.settings(rules) }
         try readAdoption(from: root)
         for member in try root["refs"]?.mapping() ?? [] {
             configuration.referenceFolders.append((member.name, try path(member.value)))
@@ -59,13 +59,13 @@ struct ConfigurationReader {
     }
 
     static func settings(_ node: Node) throws(Finding) -> RuleSettings {
-        var settings: RuleSettings = RuleSettings()
+        var settings = RuleSettings()
         for member in try node.mapping() {
-            guard let rule: Rule = Rule(rawValue: member.name) else {
+            guard let rule = Rule(rawValue: member.name) else {
                 throw member.key.unknown("rule", among: Rule.allCases.map(\.rawValue))
             }
             guard
-                let severity: Severity = member.value.bool == false ? .off : Severity(rawValue: try member.value.text())
+                let severity = member.value.bool == false ? .off : Severity(rawValue: try member.value.text())
             else {
                 throw member.value.unknown("severity", among: ["error", "warning", "off"])
             }
@@ -86,7 +86,7 @@ struct ConfigurationReader {
     private func contract(_ member: Node.Member) throws(Finding) -> ContractEntry {
         let node: Node = member.value
         let file: Node = node.kind == .object ? try node.fields(["file", "servers", "overlays"]).field("file") : node
-        var entry: ContractEntry = ContractEntry(name: member.name, path: try path(file))
+        var entry = ContractEntry(name: member.name, path: try path(file))
         entry.location = file.location
         for server in node["servers"]?.oneOrMany ?? [] { entry.servers.append(try server.text()) }
         for overlay in node["overlays"]?.oneOrMany ?? [] {
@@ -101,7 +101,7 @@ struct ConfigurationReader {
             node.hide()
             throw node.configurationError("a key is given as {file: PATH} or as {env: NAME}")
         }
-        if let file: Node = node["file"] {
+        if let file = node["file"] {
             return Configuration.KeyEntry(origin: .file(try path(file)), location: file.location)
         }
         return Configuration.KeyEntry(origin: .environment(try node.field("env").text()), location: node.location)
@@ -137,7 +137,7 @@ struct ConfigurationReader {
         case (nil, true, nil, false): return .exchanges
         case (nil, false, nil, true): return .bodies(operations: operations, .request)
         case (nil, false, let status?, false):
-            guard let key: ResponseKey = ResponseKey(try status.text()) else {
+            guard let key = ResponseKey(try status.text()) else {
                 throw status.configurationError("\(status.brief) is not a status, a range such as 4XX, or default")
             }
             return .bodies(operations: operations, .response(key))

@@ -34,7 +34,7 @@ extension Node {
     }
 
     func field(_ name: String) throws(Finding) -> Node {
-        guard let value: Node = self[name] else { throw configurationError("\(name.quoted) is missing here") }
+        guard let value = self[name] else { throw configurationError("\(name.quoted) is missing here") }
         return value
     }
 
@@ -42,7 +42,7 @@ extension Node {
     var oneOrMany: [Node] { kind == .array ? items : kind == .null ? [] : [self] }
 
     func text() throws(Finding) -> String {
-        guard let text: String = scalarText, !text.isEmpty, !text.utf8.contains(0) else { throw mustBe("some text") }
+        guard let text = scalarText, !text.isEmpty, !text.utf8.contains(0) else { throw mustBe("some text") }
         return text
     }
 

@@ -36,7 +36,7 @@ extension ConfigurationReader {
     func output(_ node: Node) throws(Finding) -> StubOutput {
         try node.fields(["contract", "output", "backend", "typeName", "access", "operations", "committed"])
         let file: Node = try node.field("output")
-        var output: StubOutput = StubOutput(path: try path(file))
+        var output = StubOutput(path: try path(file))
         output.location = file.location
         if configuration.outputs.contains(where: { $0.path == output.path }) {
             throw file.configurationError("an earlier entry has the output \(file.brief) too")
@@ -45,13 +45,13 @@ extension ConfigurationReader {
         output.backend = try node["backend"]?.choice("backend") ?? output.backend
         output.access = try node["access"]?.choice("access level") ?? output.access
         output.isCommitted = try node["committed"]?.flag() ?? true
-        if let name: Node = node["typeName"] {
-            if let objection: String = MemberName.objection(toTypeName: try name.text()) {
+        if let name = node["typeName"] {
+            if let objection = MemberName.objection(toTypeName: try name.text()) {
                 throw name.configurationError(objection)
             }
             output.typeName = name.scalarText
         }
-        if let list: Node = node["operations"] {
+        if let list = node["operations"] {
             for operation in list.oneOrMany { output.operations.append(try operation.mention()) }
             guard !output.operations.isEmpty else { throw list.configurationError("\"operations\" names none") }
         }
@@ -63,7 +63,7 @@ extension Node {
     fileprivate func mention() throws(Finding) -> StubOutput.Mention { StubOutput.Mention(try text(), at: location) }
 
     fileprivate func choice<Choice: RawRepresentable<String> & CaseIterable>(_ noun: String) throws(Finding) -> Choice {
-        guard let choice: Choice = Choice(rawValue: try text()) else {
+        guard let choice = Choice(rawValue: try text()) else {
             throw unknown(noun, among: Choice.allCases.map(\.rawValue))
         }
         return choice

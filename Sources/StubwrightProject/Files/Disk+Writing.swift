@@ -16,7 +16,7 @@ extension Disk {
     @discardableResult
     package func save(_ bytes: [UInt8], to path: String, permissions: Int = 0o666) throws(Finding) -> Bool {
         let target: String = Self.realPath(path) ?? path
-        var status: stat = stat()
+        var status = stat()
         let exists: Bool = stat(target, &status) == 0
         if exists {
             guard status.st_mode & S_IFMT == S_IFREG else {
@@ -28,8 +28,8 @@ extension Disk {
         try makeFolder(Path.folder(of: target))
 
         // Ctrl-C waits until the temporary file is either in place or gone.
-        var all: sigset_t = sigset_t()
-        var previous: sigset_t = sigset_t()
+        var all = sigset_t()
+        var previous = sigset_t()
         sigfillset(&all)
         pthread_sigmask(SIG_BLOCK, &all, &previous)
         defer { pthread_sigmask(SIG_SETMASK, &previous, nil) }
@@ -55,11 +55,11 @@ extension Disk {
 
     /// Writes all of the bytes. On failure, `errno` says why.
     package static func send(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
-        var sent: Int = 0
+        var sent = 0
         while sent < bytes.count {
             let count: Int = bytes[sent...].withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
             if count < 0, errno == EAGAIN {
-                var waiting: pollfd = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
+                var waiting = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
                 poll(&waiting, 1, -1)
             } else if count < 0, errno != EINTR {
                 return false

@@ -18,7 +18,7 @@ package struct Disk: FileSystem {
 
     /// Absolute, with every symbolic link followed.
     package static func realPath(_ path: String) -> String? {
-        guard let resolved: UnsafeMutablePointer<CChar> = realpath(path, nil) else { return nil }
+        guard let resolved = realpath(path, nil) else { return nil }
         defer { free(resolved) }
         return String(cString: resolved)
     }
@@ -26,7 +26,7 @@ package struct Disk: FileSystem {
     package static func environment(_ name: String) -> String? { getenv(name).map { String(cString: $0) } }
 
     package func kind(of path: String) -> FileKind? {
-        var status: stat = stat()
+        var status = stat()
         guard stat(path, &status) == 0 else { return lstat(path, &status) == 0 ? .other : nil }
         return status.st_mode & S_IFMT == S_IFREG ? .file : status.st_mode & S_IFMT == S_IFDIR ? .folder : .other
     }
@@ -40,7 +40,7 @@ package struct Disk: FileSystem {
 
     /// Reads to the end, from a file or a pipe.
     package static func read(descriptor: Int32, as path: String) throws(Finding) -> Source {
-        var status: stat = stat()
+        var status = stat()
         guard fstat(descriptor, &status) == 0 else { throw failure("read", path) }
         guard status.st_size < Limits.fileSize else { throw .tooLarge(path: path) }
         if status.st_mode & S_IFMT == S_IFREG, status.st_size > 0 {
@@ -80,7 +80,8 @@ package struct Disk: FileSystem {
     /// the file shrank meanwhile.
     /// - Returns: false if the file is small or any part fell short, which leaves the descriptor where it was.
     private static func fillOnEveryCore(_ buffer: UnsafeMutableBufferPointer<UInt8>, from descriptor: Int32) -> Bool {
-        let (size, part): (Int, Int) = (buffer.count, 4 << 20)
+        let size: Int = buffer.count
+        let part: Int = 4 << 20
         guard size > 2 * part, lseek(descriptor, 0, SEEK_CUR) == 0 else { return false }
         nonisolated(unsafe) let target: UnsafeMutableBufferPointer<UInt8> = buffer
         return Array(stride(from: 0, to: size, by: part)).parallelMap { offset in
@@ -92,8 +93,8 @@ package struct Disk: FileSystem {
     private static func fill(
         _ buffer: UnsafeMutableBufferPointer<UInt8>, from descriptor: Int32, _ path: String
     ) throws(Finding) -> Int {
-        var filled: Int = 0
-        while filled < buffer.count, let start: UnsafeMutablePointer<UInt8> = buffer.baseAddress {
+        var filled = 0
+        while filled < buffer.count, let start = buffer.baseAddress {
             let count: Int = systemRead(descriptor, start + filled, buffer.count - filled)
             if count == 0 { break }
             guard count > 0 || errno == EINTR else { throw failure("read", path) }
@@ -106,7 +107,7 @@ package struct Disk: FileSystem {
         guard let directory = opendir(folder) else { throw Self.failure("list", folder) }
         defer { closedir(directory) }
         var entries: [FolderEntry] = []
-        while let entry: UnsafeMutablePointer<dirent> = readdir(directory) {
+        while let entry = readdir(directory) {
             let name: String = withUnsafePointer(to: &entry.pointee.d_name) {
                 String(cString: UnsafeRawPointer($0).assumingMemoryBound(to: CChar.self))
             }
@@ -126,7 +127,7 @@ package struct Disk: FileSystem {
 
     /// What `errno` says, as a finding about `path`.
     static func failure(_ verb: String, _ path: String) -> Finding {
-        let reason: String = String(cString: strerror(errno))
+        let reason = String(cString: strerror(errno))
         return Finding(
             .unreadable, "cannot \(verb) it: \(reason.prefix(1).lowercased())\(reason.dropFirst())",
             at: Location(path: path))

@@ -14,7 +14,7 @@ package struct Glob: Sendable {
     package init(_ pattern: String, in folder: String) {
         let patterns: [String] = Self.expandingBraces(Array(pattern))
         literal = Path.components(Path.join(folder, pattern))
-        let shield: String = String(folder.flatMap { "*?[".contains($0) ? ["[", $0, "]"] : [$0] })
+        let shield = String(folder.flatMap { "*?[".contains($0) ? ["[", $0, "]"] : [$0] })
         alternatives = patterns.map { Path.components(Path.join(shield, $0)).map(Array.init) }
         folders = patterns.map { choice in
             let fixed: [String] = choice.pieces(between: "/").prefix { !$0.contains { "*?[".contains($0) } }
@@ -37,7 +37,7 @@ package struct Glob: Sendable {
     /// The matching files, in order, spelled as `canonical` does.
     package func files(in system: any FileSystem, failures: inout [Finding]) -> [(path: String, kind: FileKind)] {
         let exact: String = system.canonical("/" + literal.joined(separator: "/"))
-        if let kind: FileKind = system.kind(of: exact), kind != .folder { return [(exact, kind)] }
+        if let kind = system.kind(of: exact), kind != .folder { return [(exact, kind)] }
         var seen: Set<String> = []
         return folders.flatMap { folder -> [(path: String, kind: FileKind)] in
             var start: String = system.canonical(folder)
@@ -60,7 +60,7 @@ package struct Glob: Sendable {
 
     /// Where the pattern goes on after matching one character, or nil if it does not match it.
     private static func step(_ pattern: [Character], _ index: Int, _ character: Character) -> Int? {
-        guard pattern[index] == "[", let close: Int = pattern.dropFirst(index + 2).firstIndex(of: "]") else {
+        guard pattern[index] == "[", let close = pattern.dropFirst(index + 2).firstIndex(of: "]") else {
             return pattern[index] == "?" || pattern[index] == character ? index + 1 : nil
         }
         let isNegated: Bool = pattern[index + 1] == "!" || pattern[index + 1] == "^"
@@ -77,16 +77,19 @@ package struct Glob: Sendable {
     private static func match<Element>(
         _ pattern: [Element], _ input: [Element], isStar: (Element) -> Bool, step: ([Element], Int, Element) -> Int?
     ) -> Bool {
-        var (index, position): (Int, Int) = (0, 0)
+        var index = 0
+        var position = 0
         var retry: (index: Int, position: Int)?
         while position < input.count {
             if index < pattern.count, isStar(pattern[index]) {
                 index += 1
                 retry = (index, position)
-            } else if index < pattern.count, let next: Int = step(pattern, index, input[position]) {
-                (index, position) = (next, position + 1)
-            } else if let star: (index: Int, position: Int) = retry {
-                (index, position) = (star.index, star.position + 1)
+            } else if index < pattern.count, let next = step(pattern, index, input[position]) {
+                index = next
+                position = position + 1
+            } else if let star = retry {
+                index = star.index
+                position = star.position + 1
                 retry = (index, position)
             } else {
                 return false
@@ -96,8 +99,8 @@ package struct Glob: Sendable {
     }
 
     private static func expandingBraces(_ pattern: [Character], budget: Int = 8) -> [String] {
-        guard budget > 0, let close: Int = pattern.firstIndex(of: "}"),
-            let open: Int = pattern[..<close].lastIndex(of: "{")
+        guard budget > 0, let close = pattern.firstIndex(of: "}"),
+            let open = pattern[..<close].lastIndex(of: "{")
         else {
             return [String(pattern)]
         }

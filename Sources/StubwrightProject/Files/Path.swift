@@ -25,7 +25,8 @@ package enum Path {
 
     /// Both must be absolute.
     package static func relative(_ path: String, to folder: String) -> String {
-        let (target, base): ([String], [String]) = (components(path), components(folder))
+        let target: [String] = components(path)
+        let base: [String] = components(folder)
         let shared: Int = zip(target, base).prefix { $0 == $1 }.count
         let steps: [String] = Array(repeating: "..", count: base.count - shared) + target.dropFirst(shared)
         return steps.isEmpty ? "." : steps.joined(separator: "/")

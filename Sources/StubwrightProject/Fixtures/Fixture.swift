@@ -44,7 +44,7 @@ package struct FixtureName: Equatable {
         fileExtension = pieces.removeLast().lowercased()
         let head: String = pieces.removeFirst()
         guard
-            let part: BodyPart = ResponseKey(head).map(BodyPart.response)
+            let part = ResponseKey(head).map(BodyPart.response)
                 ?? (head.lowercased() == "request" ? .request : nil)
         else {
             return nil

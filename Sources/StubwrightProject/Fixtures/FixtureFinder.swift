@@ -10,7 +10,7 @@ package struct FixtureCatalog: Sendable {
 extension Project {
     /// Lists folders, but reads no fixture and no contract. `view` may list less than the project has.
     package func findFixtures(in view: (any FileSystem)? = nil) -> FixtureCatalog {
-        var finder: FixtureFinder = FixtureFinder(project: self, view: view)
+        var finder = FixtureFinder(project: self, view: view)
         for entry in configuration.fixtures { finder.bind(entry) }
         finder.bindByFolder()
         return finder.catalog
@@ -79,7 +79,7 @@ private struct FixtureFinder {
 
     private func contractName(for entry: Configuration.FixtureEntry) throws(Finding) -> String {
         let names: [String] = project.contracts.map(\.name)
-        guard let node: Node = entry.contract else {
+        guard let node = entry.contract else {
             guard names.count == 1 else {
                 let known: String = names.isEmpty ? "none" : names.listed("and")
                 throw entry.node.configurationError("this entry needs \"contract\"; the project has \(known)")
@@ -88,7 +88,7 @@ private struct FixtureFinder {
         }
         let written: String = try node.text()
         guard
-            let contract: ContractEntry = project.contracts.first(where: { $0.name == written })
+            let contract = project.contracts.first(where: { $0.name == written })
                 ?? project.contracts.first(where: { $0.path == project.path(written) })
         else { throw node.unknown("contract", among: names) }
         return contract.name
@@ -96,7 +96,7 @@ private struct FixtureFinder {
 
     mutating func bindByFolder() {
         let folder: String = project.path("fixtures")
-        guard let kind: FileKind = system.kind(of: folder), kind != .file else { return }
+        guard let kind = system.kind(of: folder), kind != .file else { return }
         configured.formUnion(project.contracts.map(\.path))
         for case .file(let path) in project.configuration.keys.values.map(\.origin) { configured.insert(path) }
         let depth: Int = folder == "." ? 0 : folder.pieces(between: "/").count
@@ -107,7 +107,7 @@ private struct FixtureFinder {
             Result { () throws(Finding) -> Fixture? in
                 let path: String = needsRespelling ? system.canonical(found) : found
                 guard !configured.contains(path), !project.isIgnored(path),
-                    let fixture: Fixture = try fixture(at: path, Array(found.pieces(between: "/").dropFirst(depth)))
+                    let fixture = try fixture(at: path, Array(found.pieces(between: "/").dropFirst(depth)))
                 else { return nil }
                 guard kind == .file else { throw Finding.notAFile(path) }
                 return fixture
@@ -133,8 +133,8 @@ private struct FixtureFinder {
                 path: path, binding: Fixture.Binding(contract: steps[0], subject: .exchanges),
                 isInvalid: FixtureName.marksInvalid(path))
         }
-        if isKnownContract, let name, let mediaType: MediaType = MediaType(fileExtension: fileExtension) {
-            let binding: Fixture.Binding = Fixture.Binding(
+        if isKnownContract, let name, let mediaType = MediaType(fileExtension: fileExtension) {
+            let binding = Fixture.Binding(
                 contract: steps[0], subject: .body(operation: steps[1], name.part), mediaType: mediaType)
             return Fixture(path: path, binding: binding, name: name.name, isInvalid: name.isInvalid)
         }

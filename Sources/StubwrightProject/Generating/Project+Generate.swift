@@ -11,9 +11,9 @@ package struct Generation: Sendable {
 extension Project {
     /// Checks the fixtures that would become stubs, and makes the text only if they pass. Writes nothing.
     package func generate(_ output: StubOutput, from catalog: FixtureCatalog) -> Generation {
-        var report: Report = Report()
+        var report = Report()
         do {
-            let job: StubJob = try StubJob(output, in: self, fixtures: catalog.fixtures)
+            let job = try StubJob(output, in: self, fixtures: catalog.fixtures)
             let previous: GeneratedFile? = try generatedFile(at: output.path)
             let folder: String = Path.join(system.workingDirectory, path("fixtures/\(job.entry.name)"))
             // A file that is bound to nothing, or a pattern that matches none, may be a stub that has gone missing.
@@ -36,8 +36,8 @@ extension Project {
 
     /// Nil if the file has exactly this text.
     package func staleness(of output: StubOutput, expecting text: String) -> Finding? {
-        let advice: String = "; run `stubwright generate`"
-        guard let source: Source = try? system.read(output.path) else {
+        let advice = "; run `stubwright generate`"
+        guard let source = try? system.read(output.path) else {
             return Finding(
                 .staleStubs, "\(output.path) has not been generated\(advice)",
                 at: output.location ?? Location(path: output.path))
@@ -60,7 +60,7 @@ extension Project {
         let failing: Set<String?> = Set(report.findings.filter { $0.severity == .error }.map(\.location?.path))
         let found: [[Finding]] = outputs.parallelMap { output in
             do throws(Finding) {
-                let job: StubJob = try StubJob(output, in: self, fixtures: fixtures)
+                let job = try StubJob(output, in: self, fixtures: fixtures)
                 // A failing fixture is the cause, and `generate` would refuse it.
                 guard output.isCommitted, !job.fixtures.contains(where: { failing.contains($0.path) }) else {
                     return []
@@ -79,8 +79,8 @@ extension Project {
 
     /// Nil if nothing is there yet.
     private func generatedFile(at path: String) throws(Finding) -> GeneratedFile? {
-        guard let kind: FileKind = system.kind(of: path) else { return nil }
-        guard kind == .file, let file: GeneratedFile = GeneratedFile(try system.read(path)) else {
+        guard let kind = system.kind(of: path) else { return nil }
+        guard kind == .file, let file = GeneratedFile(try system.read(path)) else {
             throw Finding(
                 .configuration, "stubwright did not write this, so it will not replace it; choose another output",
                 at: Location(path: path))

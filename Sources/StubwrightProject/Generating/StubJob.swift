@@ -28,7 +28,7 @@ struct StubJob {
             }
         }
         let requestable: Set<String> = Set(contract.operations.map(\.identifier))
-        if let webhook: String = identifiers.subtracting(requestable).min() {
+        if let webhook = identifiers.subtracting(requestable).min() {
             throw Finding(.usage, "\(webhook) is a webhook, which no app can request", at: nil).blaming(output.location)
         }
         if identifiers.isEmpty { identifiers = requestable }
@@ -41,7 +41,7 @@ struct StubJob {
     }
 
     private static func contract(of output: StubOutput, in project: Project) throws(Finding) -> ContractEntry {
-        guard let mention: StubOutput.Mention = output.contract else {
+        guard let mention = output.contract else {
             guard output.location == nil || project.contracts.count == 1 else {
                 throw Finding(.configuration, "this entry needs \"contract\"", at: output.location)
             }
@@ -61,7 +61,7 @@ struct StubJob {
     /// The file's text, unless a finding is an error. Its paths start from the project's folder, or from the contract's
     /// if that belongs to no project.
     func render(replacing previous: GeneratedFile?) -> (text: String?, findings: [Finding]) {
-        let viewpoint: Viewpoint = Viewpoint(
+        let viewpoint = Viewpoint(
             of: project.system, from: isProjectContract ? project.configuration.root : Path.folder(of: entry.path))
         do {
             let before: GeneratedFile? = previous.flatMap { file in
@@ -75,7 +75,7 @@ struct StubJob {
     }
 
     private func generator(from viewpoint: Viewpoint) throws(Finding) -> StubGenerator {
-        var options: ProjectOptions = ProjectOptions()
+        var options = ProjectOptions()
         options.usesBaseline = false
         options.configurationPath = project.configuration.path.map(viewpoint.inward)
         options.referenceFolders = project.loader.folders.dropLast(project.configuration.referenceFolders.count)
@@ -87,7 +87,7 @@ struct StubJob {
             ? try portable.contract(named: entry.name)
             : ContractEntry(name: entry.name, path: Path.name(of: entry.path))
         let contract: Contract = try portable.checker(for: local).contract
-        var generator: StubGenerator = StubGenerator(contract: contract)
+        var generator = StubGenerator(contract: contract)
         generator.backend = output.backend
         generator.typeName = output.typeName ?? generator.typeName
         generator.access = output.access
@@ -97,10 +97,10 @@ struct StubJob {
         generator.keyNames = Set(project.configuration.keys.keys)
         for fixture in fixtures {
             guard case .body(let name, .response(let key)) = fixture.binding.subject,
-                let operation: APIOperation = try? contract.operation(named: name)
+                let operation = try? contract.operation(named: name)
             else { continue }
             let source: Source = try viewpoint.read(viewpoint.inward(fixture.path))
-            var response: ResponseFixture = ResponseFixture(source: source, operation: operation, key: key)
+            var response = ResponseFixture(source: source, operation: operation, key: key)
             response.name = fixture.memberName
             response.mediaType = fixture.binding.mediaType
             response.isMediaTypeExact =

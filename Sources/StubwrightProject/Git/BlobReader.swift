@@ -20,7 +20,7 @@ final class BlobReader: Sendable {
                 output.contains(0x0A) && output.count > Self.content(of: output)?.upperBound ?? 0
             }
         }
-        guard let answer, let content: Range<Int> = Self.content(of: answer) else {
+        guard let answer, let content = Self.content(of: answer) else {
             throw Finding(.unreadable, "cannot read it: git does not have its staged content", at: Location(path: path))
         }
         guard content.count < Limits.fileSize else { throw .tooLarge(path: path) }

@@ -20,7 +20,7 @@ package struct CommitHook {
     private static let shells: Set<String> = ["sh", "bash", "dash", "ksh", "zsh"]
 
     package init(configurationPath: String?) throws(Finding) {
-        let repository: Repository = try Repository(around: disk)
+        let repository = try Repository(around: disk)
         path = disk.canonical(try repository.hooksFolder(from: disk) + "/pre-commit")
         let root: String = try Configuration.load(path: configurationPath, in: disk).root
         folder = Path.relative(Path.join(disk.workingDirectory, root), to: repository.top)
@@ -34,9 +34,9 @@ package struct CommitHook {
     /// graphical git clients often lack the terminal's PATH, so the hook falls back on this copy.
     /// - Returns: whether the hook changed.
     package func install(program: String) throws(Finding) -> Bool {
-        let tool: String = "\"$(command -v stubwright || printf %s \(location(of: program).shellQuoted))\""
+        let tool = "\"$(command -v stubwright || printf %s \(location(of: program).shellQuoted))\""
         let place: String = ("./" + folder).shellQuoted
-        let run: String = "\(tool) lint --staged\(options)"
+        let run = "\(tool) lint --staged\(options)"
         let line: String =
             (folder == "." ? run : "[ ! -d \(place) ] || (cd \(place) && \(run))") + " || exit 1" + marker
         guard !line.utf8.contains(0x0A) else {
@@ -49,7 +49,7 @@ package struct CommitHook {
 
     /// - Returns: whether the hook changed.
     package func uninstall() throws(Finding) -> Bool {
-        guard (try? disk.read(path))?.text.includes(marker) == true, let lines: [[UInt8]] = try otherLines() else {
+        guard (try? disk.read(path))?.text.includes(marker) == true, let lines = try otherLines() else {
             return false
         }
         guard lines == [Self.shebang, []] else {
@@ -61,7 +61,7 @@ package struct CommitHook {
 
     /// The hook without this project's line. Nil if there is no hook.
     private func otherLines() throws(Finding) -> [[UInt8]]? {
-        var status: stat = stat()
+        var status = stat()
         guard lstat(path, &status) == 0 else { return nil }
         guard status.st_mode & S_IFMT == S_IFREG else { throw refusal("it is a link, or not a plain file") }
         guard access(path, X_OK) == 0 else { throw refusal("it is not executable, so git does not run it") }

@@ -39,7 +39,7 @@ package final class GitIndex: FileSystem {
     package var changes: [String] {
         let direct: [String] = staged.map { Path.join(repository.top, $0) }
         let linked: [String] = (direct.isEmpty ? [] : listing.links).flatMap { link -> [String] in
-            guard let target: String = target(of: link) else { return [] }
+            guard let target = target(of: link) else { return [] }
             return direct.filter { $0.hasPrefix(target) && Path.isInside($0, target) }.map {
                 Path.join(Path.join(repository.top, link.path), Path.relative($0, to: target))
             }
@@ -103,7 +103,7 @@ package final class GitIndex: FileSystem {
         for count in (0...steps.count).reversed() {
             let inner: String = steps.prefix(count).joined(separator: "/")
             let isWhole: Bool = count == steps.count
-            guard let entry: IndexListing.Entry = listing[inner] else {
+            guard let entry = listing[inner] else {
                 if listing.hasFolder(inner) { return isWhole ? .folder(inner) : .nowhere }
                 continue
             }
@@ -111,7 +111,7 @@ package final class GitIndex: FileSystem {
             case .file: return isWhole ? .file(entry) : .nowhere
             case .submodule: return .disk(absolute)
             case .link:
-                guard linksFollowed < 32, let target: String = target(of: entry) else { return .brokenLink }
+                guard linksFollowed < 32, let target = target(of: entry) else { return .brokenLink }
                 let rest: String = steps.dropFirst(count).joined(separator: "/")
                 let end: Place = place(of: Path.join(target, rest), linksFollowed: linksFollowed + 1)
                 if isWhole, case .nowhere = end { return .brokenLink }

@@ -62,7 +62,7 @@ struct IndexListing: Sendable {
 
     var links: [Entry] {
         var found: [Entry] = []
-        var start: Int = 0
+        var start = 0
         while start < bytes.count {
             if bytes[start + 1] == "2" { found.append(entry(at: start)) }
             start = end(ofRecordAt: start) + 1
@@ -89,7 +89,8 @@ struct IndexListing: Sendable {
 
     /// Where the first record starts whose path does not sort before `key`.
     private func firstRecord(from key: [UInt8]) -> Int {
-        var (low, high): (Int, Int) = (0, bytes.count)
+        var low = 0
+        var high: Int = bytes.count
         while low < high {
             var start: Int = (low + high) / 2
             while start > low, bytes[start - 1] != 0 { start -= 1 }

@@ -12,7 +12,8 @@ struct Repository: Sendable {
     init(around disk: Disk) throws(Finding) {
         let marked: String? = Path.ancestry(of: disk.workingDirectory).first { disk.kind(of: $0 + "/.git") != nil }
         if let marked, Disk.environment("GIT_WORK_TREE") == nil {
-            (top, leadingArguments) = (marked, ["-C", marked])
+            top = marked
+            leadingArguments = ["-C", marked]
         } else {
             let answer: [UInt8] = try Self.output(of: try Subprocess("git", ["rev-parse", "--show-toplevel"]).start())
             top = String(decoding: answer.dropLast(), as: UTF8.self)

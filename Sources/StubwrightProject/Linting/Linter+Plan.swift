@@ -33,13 +33,13 @@ extension Linter {
         let (present, deleted): ([String], [String]) = changes.reduce(into: ([], [])) { lists, path in
             if system.kind(of: path) == nil { lists.1.append(path) } else { lists.0.append(path) }
         }
-        let view: NarrowedFileSystem = NarrowedFileSystem(system, to: present)
+        let view = NarrowedFileSystem(system, to: present)
         let near: FixtureCatalog = project.findFixtures(in: view)
         let changed: [Fixture] = near.fixtures.filter { view.isChosen($0.path) }
         let gone: Set<String> = Set(deleted)
         func isTouched(_ path: String) -> Bool { view.isChosen(path) || gone.contains(system.canonical(path)) }
 
-        var selection: Selection = Selection(fixtures: changed, extent: .files)
+        var selection = Selection(fixtures: changed, extent: .files)
         selection.findings = (project.problems + near.findings).filter {
             $0.location.map { isTouched($0.path) } ?? true
         }
@@ -47,7 +47,7 @@ extension Linter {
         let faults: [Finding] = near.findings.filter { $0.rule == .configuration }
         if !faults.isEmpty, isInAnyEntry(present) { selection.findings += faults }
         let others: Set<String> = Set(changes).subtracting(changed.map(\.path))
-        guard let contracts: [ContractEntry] = affectedContracts(by: others, deleted: deleted, isTouched: isTouched)
+        guard let contracts = affectedContracts(by: others, deleted: deleted, isTouched: isTouched)
         else {
             selection = project.select()
             selection.findings.removeAll { $0.rule == .nothingChecked }
@@ -112,7 +112,7 @@ extension Linter {
     private func lintedFiles(_ fixtures: [Fixture], in view: any FileSystem) -> [LintedFile] {
         var files: [String: Hygiene] = [:]
         for fixture in fixtures where files[fixture.path]?.content != .verbatim {
-            var hygiene: Hygiene = Hygiene(fixture.content, layout: configuration.layout)
+            var hygiene = Hygiene(fixture.content, layout: configuration.layout)
             if fixture.binding.subject == .exchanges {
                 hygiene.credentialNames = keyNames(of: fixture.binding.contract)
             }
@@ -132,7 +132,7 @@ extension Linter {
 
     /// The names under which a contract's API keys travel.
     private func keyNames(of name: String) -> Set<String> {
-        guard let contract: Contract = try? project.checker(for: project.contract(named: name)).contract else {
+        guard let contract = try? project.checker(for: project.contract(named: name)).contract else {
             return []
         }
         return Router(contract).apiKeyNames
@@ -142,7 +142,7 @@ extension Linter {
 extension Fixture {
     fileprivate var content: Hygiene.Content {
         guard !isInvalid else { return .verbatim }
-        guard let type: MediaType = binding.mediaType else { return binding.subject == .exchanges ? .json : .verbatim }
+        guard let type = binding.mediaType else { return binding.subject == .exchanges ? .json : .verbatim }
         guard type.parameters["charset"]?.lowercased() ?? "utf-8" == "utf-8" else { return .verbatim }
         return type.isJSON ? .json : type.isYAML || type.isJSONSequence ? .structuredText : .verbatim
     }

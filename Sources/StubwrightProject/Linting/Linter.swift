@@ -24,7 +24,7 @@ package struct Linter: Sendable {
         for paths: [String], in system: any FileSystem, options: ProjectOptions, failures: inout [Finding]
     ) throws(Finding) -> [Linter] {
         guard !paths.isEmpty else { return [] }
-        let nearest: Linter = try Linter(system: system, options: options, changes: paths)
+        let nearest = try Linter(system: system, options: options, changes: paths)
         guard options.configurationPath == nil else { return [nearest] }
         var folders: Set<String> = Set(Path.ancestry(of: system.workingDirectory))
         var linters: [Linter] = [nearest]
@@ -38,7 +38,7 @@ package struct Linter: Sendable {
                 var inner: ProjectOptions = options
                 inner.startFolder = folder
                 do throws(Finding) {
-                    let linter: Linter = try Linter(system: system, options: inner, changes: paths)
+                    let linter = try Linter(system: system, options: inner, changes: paths)
                     let isOwn: Bool = linter.project.configuration.root == system.canonical(folder)
                     if isOwn, !linter.project.contracts.isEmpty { linters.append(linter) }
                 } catch {
@@ -52,7 +52,8 @@ package struct Linter: Sendable {
     /// Spells paths from the command line as `canonical` does. A path may reach the project through a link, as `/tmp`
     /// does on macOS.
     package static func paths(given paths: [String], on disk: Disk) -> (found: [String], missing: [Finding]) {
-        var (found, missing): ([String], [Finding]) = ([], [])
+        var found: [String] = []
+        var missing: [Finding] = []
         for path in paths {
             guard disk.kind(of: path) != nil else {
                 missing.append(.noSuchPath(path))
@@ -98,10 +99,10 @@ package struct Linter: Sendable {
 
     /// Mends working copies, even where the index is what is linted: only the user can say what is to be committed.
     package func mend() -> (paths: [String], failures: [Finding]) {
-        let disk: Disk = Disk()
+        let disk = Disk()
         let mended: [(path: String, bytes: [UInt8]?)] = plan().files.parallelMap { [project] file in
             // What cannot be read is reported by the check that follows.
-            guard disk.kind(of: file.path) == .file, let source: Source = try? disk.read(file.path) else {
+            guard disk.kind(of: file.path) == .file, let source = try? disk.read(file.path) else {
                 return (file.path, nil)
             }
             return (file.path, file.hygiene.mended(source, rules: project.rules(at: file.path)))

@@ -73,11 +73,12 @@ package final class RunningProcess {
     private func send(_ bytes: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
         #if !canImport(Darwin)
             // A program that has stopped reading must not end this one with SIGPIPE.
-            var (brokenPipe, previous): (sigset_t, sigset_t) = (sigset_t(), sigset_t())
+            var brokenPipe = sigset_t()
+            var previous = sigset_t()
             sigaddset(&brokenPipe, SIGPIPE)
             pthread_sigmask(SIG_BLOCK, &brokenPipe, &previous)
             defer {
-                var noTime: timespec = timespec()
+                var noTime = timespec()
                 sigtimedwait(&brokenPipe, nil, &noTime)
                 pthread_sigmask(SIG_SETMASK, &previous, nil)
             }
@@ -90,7 +91,7 @@ package final class RunningProcess {
         withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 1 << 16) { buffer in
             let count: Int = read(descriptors[stream], buffer.baseAddress, buffer.count)
             guard count > 0 else { return count < 0 && errno == EINTR ? () : close(stream: stream) }
-            let bytes: Bytes = Bytes(start: buffer.baseAddress, count: count)
+            let bytes = Bytes(start: buffer.baseAddress, count: count)
             guard stream == 1 else {
                 outcome.errorOutput += bytes.prefix(Self.errorLimit - outcome.errorOutput.count)
                 return

@@ -77,7 +77,7 @@ package struct Subprocess: Sendable {
     private var variables: [String] {
         var inherited: [String] = []
         var entry: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?> = environ
-        while let text: UnsafeMutablePointer<CChar> = entry.pointee {
+        while let text = entry.pointee {
             inherited.append(String(cString: text))
             entry += 1
         }
@@ -89,7 +89,7 @@ package struct Subprocess: Sendable {
         #if canImport(Darwin)
             var actions: posix_spawn_file_actions_t?
         #else
-            var actions: posix_spawn_file_actions_t = posix_spawn_file_actions_t()
+            var actions = posix_spawn_file_actions_t()
         #endif
         posix_spawn_file_actions_init(&actions)
         defer { posix_spawn_file_actions_destroy(&actions) }

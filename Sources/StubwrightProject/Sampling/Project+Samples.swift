@@ -30,7 +30,7 @@ extension Project {
         }
         let contract: Contract = try checker(for: entry).contract
         let only: APIOperation? = try name.map(contract.operation(namedByUser:))
-        var written: WrittenSamples = WrittenSamples(findings: only == nil ? contract.unreadablePaths : [])
+        var written = WrittenSamples(findings: only == nil ? contract.unreadablePaths : [])
         for coverage in contract.coverage(by: findFixtures().fixtures) where only == nil || coverage.operation == only {
             let operation: APIOperation = coverage.operation
             do throws(Finding) {
@@ -68,7 +68,7 @@ extension Project {
     ) throws(Finding) {
         let sampler: Sampler = try sampler(for: part, of: operation, in: contract, mediaType: mediaType, seed: seed)
         let body: SampledBody = try sampler.body(as: mediaType, indent: 2)
-        guard let fileExtension: String = body.mediaType.fileExtension else {
+        guard let fileExtension = body.mediaType.fileExtension else {
             throw Finding(
                 .noSample, "\(sampler.subject) is \(body.mediaType.essence), which no file extension stands for",
                 at: sampler.content.node.keyLocation, severity: .warning)

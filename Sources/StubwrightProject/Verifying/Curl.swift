@@ -24,7 +24,7 @@ struct Curl {
         for _ in 0...Self.mostRedirects {
             let response: HTTPResponse = try run(request)
             guard [301, 302, 303, 307, 308].contains(response.status), !isFinal(response.status),
-                let target: String = response.headers["Location"]
+                let target = response.headers["Location"]
             else { return response }
             request.url = resolve(target, from: request.url)
             let next: String? = URLParts(request.url).origin
@@ -39,7 +39,8 @@ struct Curl {
     }
 
     private func resolve(_ target: String, from url: String) -> String {
-        let (parts, current): (URLParts, URLParts) = (URLParts(target), URLParts(url))
+        let parts = URLParts(target)
+        let current = URLParts(url)
         if parts.scheme != nil { return target }
         if target.hasPrefix("//") { return "\(current.scheme ?? ""):\(target)" }
         if target.hasPrefix("/") { return origin + target }
@@ -69,8 +70,8 @@ struct Curl {
         }
         guard outcome.succeeded else { throw failure(of: outcome) }
         // For a HEAD request, curl prints the headers in place of a body.
-        let body: HTTPBody = HTTPBody(request.method == "HEAD" ? [] : outcome.output)
-        guard let response: HTTPResponse = Self.response(heads: outcome.errorOutput, body: body) else {
+        let body = HTTPBody(request.method == "HEAD" ? [] : outcome.output)
+        guard let response = Self.response(heads: outcome.errorOutput, body: body) else {
             throw Failure(reason: "the answer is not HTTP, or its headers are too long")
         }
         return response
@@ -78,7 +79,7 @@ struct Curl {
 
     private func configuration(for request: HTTPRequest) throws(Failure) -> [UInt8] {
         // The URL is written anew from its parts, so that curl cannot read another host into it than was checked here.
-        let url: URLParts = URLParts(request.url)
+        let url = URLParts(request.url)
         guard url.origin == origin else { throw Failure(reason: "its URL does not lie at \(origin)") }
         let query: String = request.url.cut(at: "#").before.cut(at: "?").after.map { "?" + $0 } ?? ""
         let target: String = (url.path + query).percentEncoded(keeping: "/?%:@!$&'()*+,;=[]")
@@ -91,8 +92,8 @@ struct Curl {
         }
         guard Self.isToken(request.method) else { throw Failure(reason: "its method is not one that HTTP allows") }
         if request.method != "HEAD" { settings.append(("request", request.method)) }
-        if let body: [UInt8] = request.body.bytes {
-            let text: String = String(decoding: body, as: UTF8.self)
+        if let body = request.body.bytes {
+            let text = String(decoding: body, as: UTF8.self)
             guard !body.contains(0), text.utf8.elementsEqual(body) else {
                 throw Failure(reason: "a binary body cannot be sent")
             }
@@ -145,16 +146,16 @@ struct Curl {
     private static func response(heads: [UInt8], body: HTTPBody) -> HTTPResponse? {
         var rest: ArraySlice<UInt8> = heads[...]
         func line() -> String? {
-            guard let end: Int = rest.firstIndex(of: 0x0A) else { return nil }
+            guard let end = rest.firstIndex(of: 0x0A) else { return nil }
             defer { rest = rest[(end + 1)...] }
             return String(decoding: rest[..<end], as: UTF8.self).trimmed
         }
-        while let words: [String] = line()?.pieces(between: " "), words[0].hasPrefix("HTTP/"), words.count > 1,
-            let status: Int = Int(words[1])
+        while let words = line()?.pieces(between: " "), words[0].hasPrefix("HTTP/"), words.count > 1,
+            let status = Int(words[1])
         {
             var fields: [HTTPHeaders.Field] = []
             while true {
-                guard let text: String = line() else { return nil }
+                guard let text = line() else { return nil }
                 guard !text.isEmpty else { break }
                 if case (let name, let value?) = text.cut(at: ":") {
                     fields.append(HTTPHeaders.Field(name, value.trimmed))

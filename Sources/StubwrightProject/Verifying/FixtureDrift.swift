@@ -49,7 +49,7 @@ struct FixtureDrift {
 
     func requestBody(of operation: APIOperation) -> Body? {
         let requests: [Fixture] = (byOperation[operation.node] ?? []).filter { $0.part == .request }.map(\.fixture)
-        guard let fixture: Fixture = Self.plain(among: requests).first else { return nil }
+        guard let fixture = Self.plain(among: requests).first else { return nil }
         return (try? project.system.read(fixture.path)).map { Body(source: $0, mediaType: fixture.binding.mediaType) }
     }
 
@@ -70,11 +70,11 @@ struct FixtureDrift {
         let fixtures: [Fixture] =
             chosen.isEmpty ? Self.plain(among: fitting) : fitting.filter { chosen.contains($0.path) }
         let part: BodyPart = .response(.exact(status))
-        var isStale: Bool = false
+        var isStale = false
         for fixture in fixtures {
             compared.insert(fixture.path)
             do throws(Finding) {
-                let saved: Body = Body(
+                let saved = Body(
                     source: try project.system.read(fixture.path), mediaType: fixture.binding.mediaType)
                 let differences: [Finding] = differences(of: saved, from: live, as: part, of: operation)
                 isStale = isStale || !differences.isEmpty
@@ -86,7 +86,7 @@ struct FixtureDrift {
                 guard isChecked else { throw .notSaved("the live answer could not be checked against the contract") }
                 try planUpdate(of: saved, at: fixture.path, from: live, as: part, of: operation)
             } catch {
-                let message: String = "this fixture was not refreshed: \(error.message)"
+                let message = "this fixture was not refreshed: \(error.message)"
                 findings.append(
                     error.isFatal
                         ? error : Finding(.notSaved, message, at: Location(path: fixture.path), cause: message))
@@ -101,8 +101,8 @@ struct FixtureDrift {
         // This also hides the fixture's secrets where it cannot be parsed.
         let faults: [Finding] = checker.options.rules.apply(to: checker.findings(for: saved, as: part, of: operation))
         if case .content(let content, _) = checker.expectation(for: live.mediaType, as: part, of: operation),
-            let old: Document = try? Document.parse(json: saved.source),
-            let new: Document = try? Document.parse(json: live.source)
+            let old = try? Document.parse(json: saved.source),
+            let new = try? Document.parse(json: live.source)
         {
             let found: [Finding] = ShapeComparison.differences(
                 of: old.root, from: new.root, schema: content.schema, in: checker.contract)
@@ -111,10 +111,11 @@ struct FixtureDrift {
                 return found
             }
         }
-        guard var fault: Finding = faults.first(where: { $0.severity == .error }) else { return [] }
+        guard var fault = faults.first(where: { $0.severity == .error }) else { return [] }
         fault.location?.source.map(redactor.hideCredentials)
         fault.message = "the live answer fits the contract, but this fixture does not: \(fault.message)"
-        (fault.rule, fault.severity) = (.staleFixture, .warning)
+        fault.rule = .staleFixture
+        fault.severity = .warning
         return [fault]
     }
 
@@ -128,7 +129,7 @@ struct FixtureDrift {
         let content: Redactor.Outcome = try redactor.fixture(
             from: live, as: part, of: operation, checker: checker,
             indent: project.configuration.layout?.indent ?? ((1...8).contains(indent) ? indent : 2))
-        let fresh: Source = Source(path: path, bytes: content.bytes)
+        let fresh = Source(path: path, bytes: content.bytes)
         // A file can stand for several operations, and has to go on satisfying them all.
         for other in all where other.path == path && !other.isInvalid {
             let verdict: [Finding] = try project.check(for: other.binding).run(on: fresh).findings
@@ -136,7 +137,7 @@ struct FixtureDrift {
                 throw .notSaved("the live answer does not satisfy all that this file is bound to")
             }
         }
-        if let old: Document = try? Document.parse(json: saved.source), old.duplicateKeys.isEmpty,
+        if let old = try? Document.parse(json: saved.source), old.duplicateKeys.isEmpty,
             (try? Document.parse(json: fresh))?.root.isSameValue(as: old.root) == true
         {
             return

@@ -23,7 +23,7 @@ extension Project {
         -> Report
     {
         let base: String = options.baseURL.trimmed
-        guard let origin: String = URLParts(base).origin,
+        guard let origin = URLParts(base).origin,
             origin.cut(at: "/").after?.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "/.-_:[]".utf8.contains($0) })
                 == true
         else {
@@ -37,12 +37,12 @@ extension Project {
         where !contracts.contains(where: { $0.name == name.scalarText }) {
             throw name.unknown("contract", among: contracts.map(\.name))
         }
-        let checker: ExchangeChecker = ExchangeChecker(try checker(for: entry), baseURL: base)
+        let checker = ExchangeChecker(try checker(for: entry), baseURL: base)
         let settings: VerifySettings =
             configuration.verify.first { $0.contract?.scalarText == entry.name } ?? VerifySettings()
-        let maker: RequestMaker = try RequestMaker(router: checker.router, settings: settings, options: options)
-        let redactor: Redactor = Redactor(credentials: maker.secrets)
-        var run: Verification = Verification(
+        let maker = try RequestMaker(router: checker.router, settings: settings, options: options)
+        let redactor = Redactor(credentials: maker.secrets)
+        var run = Verification(
             checker: checker, maker: maker, redactor: redactor,
             curl: Curl(
                 origin: origin, seconds: options.seconds, megabytes: options.megabytes, withheld: maker.variables),
@@ -93,7 +93,7 @@ private struct Verification {
 
     mutating func call(_ operations: [APIOperation], progress: (String) -> Void) {
         report.noun = "response"
-        var failures: Int = 0
+        var failures = 0
         for (index, operation) in operations.enumerated() {
             progress("[\(index + 1)/\(operations.count)] \(operation.title.printable) ... ")
             let request: HTTPRequest
@@ -139,7 +139,7 @@ private struct Verification {
     /// Returns a few words for the line of progress.
     private mutating func judge(_ response: HTTPResponse, of operation: APIOperation) -> String {
         let status: Int = response.status
-        let name: String = "live/\(operation.identifier)/\(status)"
+        let name = "live/\(operation.identifier)/\(status)"
         let type: MediaType? = response.headers["Content-Type"].map(MediaType.init)
         let declaration: BodyDeclaration? = try? contract.body(.response(.exact(status)), of: operation)
         let start: String = String(decoding: (response.body.bytes ?? []).prefix(200), as: UTF8.self).trimmed
@@ -149,7 +149,7 @@ private struct Verification {
                 || (type?.subtype == "html" && start.hasPrefix("<")))
             && !(300..<400).contains(status) && declaration?.content(for: MediaType("text/html")) == nil
         if isPage {
-            let hint: Note = Note(
+            let hint = Note(
                 "a proxy, a login page or a wrong base path does this; --base-url includes the base path")
             fail(
                 operation, "the server answered \(status) with an HTML page, which the contract does not describe",
@@ -166,8 +166,8 @@ private struct Verification {
         successes += 1
         let reported: [Finding] = checker.bodies.options.rules.apply(to: findings)
         guard !reported.hasErrors else { return "breaks the contract" }
-        guard let bytes: [UInt8] = response.body.bytes else { return "ok" }
-        let body: Body = Body(source: Source(path: name, bytes: bytes), mediaType: type)
+        guard let bytes = response.body.bytes else { return "ok" }
+        let body = Body(source: Source(path: name, bytes: bytes), mediaType: type)
         // A project that can have no key turns `not-decrypted` off, and the shape is then its whole check.
         let isChecked: Bool =
             declaration != nil && !findings.contains { $0.rule == .uncheckedBody }
@@ -207,7 +207,7 @@ private struct Verification {
         var seen: Set<ObjectIdentifier> = []
         func moved(_ location: Location) -> Location {
             guard location.path == "response" || location.path == "response body" else { return location }
-            if let source: Source = location.source, seen.insert(ObjectIdentifier(source)).inserted {
+            if let source = location.source, seen.insert(ObjectIdentifier(source)).inserted {
                 redactor.hideCredentials(in: source)
             }
             return Location(

@@ -105,9 +105,9 @@ struct RequestMaker {
             values[parameter.name] = parameter.example(in: contract)
             if values[parameter.name] == nil { lacking.append(parameter) }
         }
-        let hint: String =
+        let hint =
             "give the parameter an example, or a value under verify.\(contract.name).parameters in stubwright.yaml"
-        if let first: Parameter = lacking.first {
+        if let first = lacking.first {
             let names: String = lacking.map(\.name.quoted).listed("and")
             throw skip(operation, "there is no value for \(names)", notes: [Note(hint, at: first.node.location)])
         }
@@ -120,7 +120,7 @@ struct RequestMaker {
         let success: [MediaType] =
             try contract.responses(of: operation).first { !$0.key.isFailure }
             .flatMap { try? contract.body(of: $0, in: operation) }?.contents.map(\.mediaType) ?? []
-        if let wanted: MediaType = success.first(where: \.isJSON) ?? success.first, request.headers["Accept"] == nil {
+        if let wanted = success.first(where: \.isJSON) ?? success.first, request.headers["Accept"] == nil {
             request.headers.fields.append(HTTPHeaders.Field("Accept", wanted.text))
         }
         try addBody(savedBody, to: &request, of: operation)
@@ -137,15 +137,14 @@ struct RequestMaker {
     }
 
     private func addBody(_ saved: Body?, to request: inout HTTPRequest, of operation: APIOperation) throws(Finding) {
-        guard operation.method != "HEAD", let declaration: BodyDeclaration = try contract.requestBody(of: operation),
+        guard operation.method != "HEAD", let declaration = try contract.requestBody(of: operation),
             declaration.isRequired || operation.method != "GET"
         else { return }
         let content: MediaContent? = declaration.content(for: saved?.mediaType)
         if let saved {
             let text: Source = try saved.source.decoded()
             request.body = content?.mediaType.isForm == true ? HTTPBody(text: text.text.trimmed) : HTTPBody(text.bytes)
-        } else if let content, content.mediaType.isJSON, let example: Example = try contract.examples(of: content).first
-        {
+        } else if let content, content.mediaType.isJSON, let example = try contract.examples(of: content).first {
             request.body = HTTPBody(text: example.value.json())
         } else {
             guard declaration.isRequired else { return }

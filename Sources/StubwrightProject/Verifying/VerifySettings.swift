@@ -14,7 +14,7 @@ package struct VerifySettings: Sendable {
         }
 
         func value(for purpose: String) throws(Finding) -> String {
-            if let value: String = Disk.environment(name)?.trimmed, !value.isEmpty { return value }
+            if let value = Disk.environment(name)?.trimmed, !value.isEmpty { return value }
             // What does not look like a variable's name may be the secret itself, given by mistake.
             let isName: Bool =
                 name.utf8.allSatisfy { $0 == "_" || $0.isASCIIDigit || $0 != $0.lowercasedASCII }
@@ -74,7 +74,7 @@ package struct VerifySettings: Sendable {
     }
 
     private static func value(_ node: Node) throws(Finding) -> Value {
-        guard node.count == 1, let name: Node = node["env"] else { return .literal(JSON(node)) }
+        guard node.count == 1, let name = node["env"] else { return .literal(JSON(node)) }
         return .secret(Variable(try name.text(), at: name.location))
     }
 

@@ -24,7 +24,7 @@ extension Sampler {
     /// The fullest sample that the media type can carry.
     package func body(as wanted: MediaType? = nil, indent: Int? = nil) throws(Finding) -> SampledBody {
         let fullest: Sample = try sample()
-        if let body: SampledBody = try? body(of: fullest, as: wanted, indent: indent) { return body }
+        if let body = try? body(of: fullest, as: wanted, indent: indent) { return body }
         let smallest: Specimen = try onDeepStack(smallest)
         return try body(of: whole(smallest, label: "smallest"), as: wanted, indent: indent)
     }
@@ -34,7 +34,7 @@ extension Sampler {
         -> CoveringBodies
     {
         let set: CoveringSet = try coveringSet(limit: limit)
-        var result: CoveringBodies = CoveringBodies(overflow: set.overflow, omissions: set.omissions)
+        var result = CoveringBodies(overflow: set.overflow, omissions: set.omissions)
         var refusals: [(label: String, finding: Finding)] = []
         for sample in set.samples {
             do {
@@ -43,9 +43,9 @@ extension Sampler {
                 refusals.append((sample.label, error))
             }
         }
-        guard let first: (label: String, finding: Finding) = refusals.first else { return result }
+        guard let first = refusals.first else { return result }
         guard !result.bodies.isEmpty else { throw first.finding }
-        let message: String =
+        let message =
             "\(refusals.count.counted("sample")) left out, which the media type cannot carry, such as \(first.label.quoted)"
         result.omissions.append(Finding(.samplesCapped, message, at: location))
         return result
@@ -89,7 +89,7 @@ extension Sampler {
         guard !type.isJSON else { return { Array($0.text().utf8) } }
         _ = try body(of: try sample())
         return { [self] value in
-            let sample: Sample = Sample(value: value, label: "", path: ValuePath([]), location: location)
+            let sample = Sample(value: value, label: "", path: ValuePath([]), location: location)
             return (try? body(of: sample))?.bytes ?? Array(value.plainText.utf8)
         }
     }
@@ -114,7 +114,7 @@ extension Sampler {
         let findings: [Finding] = ContractChecker(contract: contract, options: solver.validator.options).findings(
             for: Body(source: Source(path: "sample", text: text), mediaType: sent),
             against: .content(content, solver.direction))
-        guard let error: Finding = findings.first(where: { $0.severity == .error }) else {
+        guard let error = findings.first(where: { $0.severity == .error }) else {
             return SampledBody(bytes: Array(text.utf8), mediaType: sent)
         }
         throw Finding(

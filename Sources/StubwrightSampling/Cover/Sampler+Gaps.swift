@@ -15,14 +15,15 @@ extension Sampler {
         var blocked: [[Step]] = []
         var places: Set<Location> = []
         for (steps, order) in survey.parts where !blocked.contains(where: { steps.starts(with: $0) }) {
-            guard let obstacle: Obstacle = obstacle(to: order), !obstacle.isProhibition, !isShown(steps) else {
+            guard let obstacle = obstacle(to: order), !obstacle.isProhibition, !isShown(steps) else {
                 continue
             }
             blocked.append(steps)
             let (words, place): (String, Location?) = obstacle.explanation(solver)
-            let (path, origin): (ValuePath, ValuePath) = (ValuePath(steps), ValuePath(steps + obstacle.steps))
+            let path = ValuePath(steps)
+            let origin = ValuePath(steps + obstacle.steps)
             let part: String = steps.last?.isBranch == true ? "a branch of \(path.subject)" : path.subject
-            let gap: Gap = Gap(
+            let gap = Gap(
                 path: path, message: "no sample shows \(part): \(origin == path ? "it" : origin.text) \(words)",
                 location: place ?? order.schemas.last?.node.keyLocation ?? location)
             if places.insert(gap.location).inserted { gaps.append(gap) }
@@ -32,7 +33,7 @@ extension Sampler {
 
     /// Null does not count as a value, since it shows nothing of the type beside it.
     private func obstacle(to order: Order) -> Obstacle? {
-        if let kept: Specimen = solver.solve(order, aim: nil), kept.json != .null { return nil }
+        if let kept = solver.solve(order, aim: nil), kept.json != .null { return nil }
         solver.obstacle = nil
         let found: Specimen? = solver.find(order, aim: Aim(steps: [], wish: .present))
         return found == nil || found?.json == .null ? solver.obstacle : nil

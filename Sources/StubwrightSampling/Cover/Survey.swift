@@ -51,7 +51,8 @@ struct Survey {
         self.solver = solver
         self.scope = scope
         enqueue(order, steps: [], enclosing: [])
-        var (next, nextRepeat): (Int, Int) = (0, 0)
+        var next = 0
+        var nextRepeat = 0
         while items.count <= scope.limit {
             if next < places.count {
                 next += 1
@@ -94,7 +95,7 @@ struct Survey {
         let structure: [Schema] = structure(of: place)
         guard !structure.isEmpty, structure.allSatisfy(visited.contains) else { return visit(place) }
         // Whether it may be null is said where a schema is used, so that is never a repeat.
-        if let source: Node = solver.nullability(of: place.parts) {
+        if let source = solver.nullability(of: place.parts) {
             add(Variation(wish: .value(.null), claim: "be null", source: source), at: place.steps)
         }
         if !structure.allSatisfy(place.enclosing.contains) { repeats.append(place) }
@@ -127,7 +128,7 @@ struct Survey {
         for name in names where read?.contains(Spelling.fold(name)) != false {
             let steps: [Step] = place.steps + [.property(name)]
             guard !isExempt(steps) else { continue }
-            if !layout.required.contains(name), let key: Node = layout.keys[name] {
+            if !layout.required.contains(name), let key = layout.keys[name] {
                 add(Variation(wish: .without(name), claim: "be absent", source: key), at: place.steps)
             }
             enqueue(
@@ -144,7 +145,7 @@ struct Survey {
     private mutating func visitItems(of place: Place, _ enclosing: Set<Schema>) {
         let prefix: Int = place.parts.map(\.keywords.prefixItems.count).max() ?? 0
         for index in 0...prefix where !solver.itemSchemas(at: index, of: place.parts).isEmpty {
-            let order: Order = Order(
+            let order = Order(
                 schemas: solver.itemSchemas(at: index, of: place.shape.parts), name: place.order.name)
             enqueue(order, steps: place.steps + [.item(index)], enclosing: enclosing)
         }
@@ -163,7 +164,7 @@ struct Survey {
                 let shape: Shape = solver.choosing(branch, ofUnionAt: index, in: place.shape)
                 follow(
                     branch, to: shape, claim: "be \(solver.phrase(for: branch, of: union.owner))", source: branch.node)
-                guard let property: String = union.owner.discriminatingProperty else { continue }
+                guard let property = union.owner.discriminatingProperty else { continue }
                 for tag in solver.tags(of: branch, in: union.owner).dropFirst() {
                     let source: Node = union.owner.node["discriminator"]?["mapping"]?[tag] ?? branch.node
                     add(
@@ -188,11 +189,11 @@ extension Solver {
     /// What to call a branch, after "may be".
     func phrase(for branch: Schema, of owner: Schema) -> String {
         let types: TypeSet = validator.outline(of: [branch]).types
-        if let only: [Node] = shape(of: Order(schemas: [branch])).listedValues, only.count == 1 { return only[0].brief }
+        if let only = shape(of: Order(schemas: [branch])).listedValues, only.count == 1 { return only[0].brief }
         let name: String? = branch.name ?? (branch.node.itemIndex == nil ? branch.node.key?.string : nil)
         let tag: String =
             tags(of: branch, in: owner).first.map { " (\(owner.discriminatingProperty ?? "") \($0.quoted))" } ?? ""
-        let position: String = "branch \((branch.node.itemIndex ?? 0) + 1) of its union"
+        let position = "branch \((branch.node.itemIndex ?? 0) + 1) of its union"
         guard let name else { return types == .any || types == .object ? position + tag : types.phrase }
         return ("AEIOU".contains(name.uppercased().first ?? " ") ? "an " : "a ") + name.printable + tag
     }

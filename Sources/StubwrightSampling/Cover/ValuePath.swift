@@ -26,7 +26,7 @@ package struct ValuePath: Hashable, Sendable {
 
     /// Empty for the body itself.
     package var text: String {
-        var text: String = ""
+        var text = ""
         for (index, segment) in segments.enumerated() {
             switch segment {
             case .key(let name): text += (index == 0 ? "" : ".") + name.printable

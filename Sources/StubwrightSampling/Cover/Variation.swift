@@ -20,7 +20,7 @@ extension Solver {
         var found: [Variation] =
             nullability(of: parts).map { [Variation(wish: .value(.null), claim: "be null", source: $0)] } ?? []
         guard order.tag == nil, !shape.parts.contains(where: { $0.encryptionNode != nil }) else { return found }
-        if let listed: [Node] = shape.listedValues {
+        if let listed = shape.listedValues {
             guard own.listedValues != nil else { return found }
             return found
                 + listed.filter { $0.kind != .null }.map {
@@ -29,7 +29,7 @@ extension Solver {
                 }
         }
         let types: TypeSet = shape.types == .any ? shape.impliedTypes : shape.types
-        guard let place: Node = own.node("type") ?? parts.first?.node else { return found }
+        guard let place = own.node("type") ?? parts.first?.node else { return found }
         let kinds: [TypeSet] = [.object, .array, .string, .number, .boolean].map(types.intersection).filter {
             !$0.isEmpty
         }
@@ -43,7 +43,7 @@ extension Solver {
             found += [true, false].map { Variation(wish: .value(.boolean($0)), claim: "be \($0)", source: place) }
         }
         if types.contains(.integer) { found += numbers(shape, isInteger: !types.contains(.number), at: place) }
-        if types.contains(.string), let format: Node = shape.node("format") { found += times(in: format) }
+        if types.contains(.string), let format = shape.node("format") { found += times(in: format) }
         return found
     }
 
@@ -53,14 +53,14 @@ extension Solver {
             let keywords: Keywords = part.keywords
             if keywords.isNullable { return part.node["nullable"] ?? part.node["x-nullable"] }
             if keywords.types != .any, keywords.types.contains(.null) { return part.node["type"] }
-            if let listed: Node = part.listedValues?.first(where: { $0.kind == .null }) { return listed }
+            if let listed = part.listedValues?.first(where: { $0.kind == .null }) { return listed }
         }
         return nil
     }
 
     private func lengths(_ shape: Shape, at place: Node) -> [Variation] {
         let (least, most): (Int, Int) = shape.range(\.itemCount)
-        let shortest: Variation = Variation(
+        let shortest = Variation(
             wish: .count(least), claim: least == 0 ? "be empty" : "have only \(least.counted("item"))",
             source: shape.node("minItems") ?? place)
         let isDescribed: Bool = shape.parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 }
@@ -72,7 +72,7 @@ extension Solver {
 
     /// An integer with no bounds goes to 2^53 - 1, which `Int` and `Double` both hold, and to -1.
     private func numbers(_ shape: Shape, isInteger: Bool, at place: Node) -> [Variation] {
-        let range: NumberRange = NumberRange(shape.parts, isInteger: isInteger)
+        let range = NumberRange(shape.parts, isInteger: isInteger)
         let bits: Int? = range.width?.bits
         let top: [String] = bits.map { [$0 == 32 ? String(Int32.max) : String(Int64.max)] } ?? []
         let large: [String] = top + range.near(bits == 32 ? Double(Int32.max) : 0x1p53 - 1, towards: -1)
@@ -92,11 +92,11 @@ extension Solver {
     }
 
     private func times(in format: Node) -> [Variation] {
-        guard let stem: String = ["date-time": "2025-01-15T09:30:00", "time": "09:30:00"][format.string ?? ""] else {
+        guard let stem = ["date-time": "2025-01-15T09:30:00", "time": "09:30:00"][format.string ?? ""] else {
             return []
         }
         return ["Z", ".123Z", "+02:00", ".123456-07:00"].map { ending in
-            let claim: String = "have \(Self.features(ofTime: ending)), as in \"\(stem)\(ending)\""
+            let claim = "have \(Self.features(ofTime: ending)), as in \"\(stem)\(ending)\""
             return Variation(wish: .value(.string(stem + ending)), claim: claim, source: format)
         }
     }

@@ -42,8 +42,8 @@ struct Cause {
 extension Solver {
     func cause(absent name: String, from site: Site) -> Cause? {
         let layout: ObjectLayout = layout(of: site.value.shape.parts)
-        guard let key: Node = layout.keys[name] else { return nil }
-        var cause: Cause = Cause(
+        guard let key = layout.keys[name] else { return nil }
+        var cause = Cause(
             kind: .presence, schema: layout.schemas[name]?.first, path: ValuePath(site.steps + [.property(name)]),
             claim: "may be absent", source: key.location, objection: "requires it",
             aim: Aim(steps: (site.route + site.branches)[...], wish: .without(name)))
@@ -54,7 +54,7 @@ extension Solver {
     /// `similar` is the key that the model may have meant.
     func cause(undeclared key: String, at site: Site, similar: String?, objection: String) -> Cause? {
         let shape: Shape = site.value.shape
-        guard let owner: Schema = shape.identity.last ?? shape.parts.last else { return nil }
+        guard let owner = shape.identity.last ?? shape.parts.last else { return nil }
         let source: Node = similar.flatMap { layout(of: shape.parts).keys[$0] } ?? owner.node
         let hint: String? = similar.map {
             $0 == key
@@ -81,9 +81,10 @@ extension Solver {
 
     /// For a value as it stands. With `isMistyped`, no value of its type would do.
     func cause(at site: Site, isMistyped: Bool) -> Cause? {
-        let (json, shape): (JSON, Shape) = (site.value.json, site.value.shape)
+        let json: JSON = site.value.json
+        let shape: Shape = site.value.shape
         let isOpen: Bool = shape.types == .any && shape.impliedTypes.isEmpty && shape.listedValues == nil
-        guard let schema: Schema = site.value.order.schemas.first, !isOpen || !shape.parts.flatMap(\.examples).isEmpty
+        guard let schema = site.value.order.schemas.first, !isOpen || !shape.parts.flatMap(\.examples).isEmpty
         else { return nil }
         var wish: Wish = .value(json)
         if case .array(let items) = json { wish = .count(items.count) } else if site.value.isObject { wish = .present }

@@ -48,17 +48,17 @@ package final class DecodingCheck {
     }
 
     private func run(limit: Int) throws(Finding) -> Report {
-        var seesKeys: Bool = false
+        var seesKeys = false
         for sample in try sampler.onDeepStack({ () throws(Finding) in [try sampler.fullest(), try sampler.smallest()] })
         {
-            if let payload: Specimen = examine(sample), !learn(from: payload).isEmpty { seesKeys = true }
+            if let payload = examine(sample), !learn(from: payload).isEmpty { seesKeys = true }
         }
-        var scope: Survey.Scope = Survey.Scope(limit: limit, repeatsWhileBelow: Self.repeatsWhileBelow, exempt: exempt)
+        var scope = Survey.Scope(limit: limit, repeatsWhileBelow: Self.repeatsWhileBelow, exempt: exempt)
         if seesKeys { scope.keysRead = keysRead }
         let survey: Survey = DeepStack.run { Survey(sampler.root, solver: sampler.solver, scope: scope) }
         let samples: [Specimen?] = DeepStack.run { survey.items.map { sampler.specimen(for: $0) } }
         for case (let item, let sample?) in zip(survey.items, samples) where !tried.contains(sample.json) {
-            guard let payload: Specimen = examine(sample, allowedAt: item.variation.source) else { continue }
+            guard let payload = examine(sample, allowedAt: item.variation.source) else { continue }
             if item.variation.wish == .present { learn(from: payload) }
         }
         return DeepStack.run { Report(faults: faults(), findings: omissions(in: survey, limit: limit)) }
@@ -70,10 +70,10 @@ package final class DecodingCheck {
         let path: [[UInt8]] = steps.filter { !$0.isBranch }.map { Spelling.fold($0.word) }
         var read: Set<[UInt8]> = []
         for wish in [Wish.present, .bare] {
-            let aim: Aim = Aim(steps: steps[...], wish: wish)
-            guard let sample: Specimen = DeepStack.run({ sampler.solver.find(sampler.root, aim: aim) }),
-                let payload: Specimen = examine(sample),
-                let use: KeyUse = learn(from: payload).first(where: { $0.path.map(Spelling.fold) == path })
+            let aim = Aim(steps: steps[...], wish: wish)
+            guard let sample = DeepStack.run({ sampler.solver.find(sampler.root, aim: aim) }),
+                let payload = examine(sample),
+                let use = learn(from: payload).first(where: { $0.path.map(Spelling.fold) == path })
             else { return nil }
             read.formUnion(use.asked.map(Spelling.fold))
         }
@@ -84,7 +84,7 @@ package final class DecodingCheck {
     private func examine(_ sample: Specimen, allowedAt source: Node? = nil) -> Specimen? {
         tried.insert(sample.json)
         let payload: Specimen = sample.applying(known)
-        guard let rejection: Rejection = decode(payload) else { return payload }
+        guard let rejection = decode(payload) else { return payload }
         // Searching again for what could not be explained is slow, but an error that says nothing deserves it.
         guard deadEnds[rejection, default: 0] < (rejection.isLocated ? 1 : 4) else { return nil }
         let outcome: Mender.Outcome = mender.mend(payload, rejection: rejection, known: known)
@@ -92,7 +92,7 @@ package final class DecodingCheck {
         evidence += outcome.fixes.compactMap { fix in
             fix.edit.cause.map { Evidence(cause: $0, payload: sample.json, error: fix.rejection.text) }
         }
-        guard let last: Rejection = outcome.rejection else { return outcome.payload }
+        guard let last = outcome.rejection else { return outcome.payload }
         deadEnds[last, default: 0] += 1
         evidence.append(deadEnd(last, in: outcome.payload, from: sample, allowedAt: source))
         return nil
@@ -108,7 +108,7 @@ package final class DecodingCheck {
             ?? Cause(
                 kind: .unexplained(rejection.text), schema: nil, path: ValuePath([]), claim: "may be as shown below",
                 source: source?.keyLocation ?? sampler.location)
-        let advice: String = "no change to the payload gets past this, so it may hide other mistakes"
+        let advice = "no change to the payload gets past this, so it may hide other mistakes"
         cause.hint = cause.hint ?? advice + "; pass `example:` a stub that decodes, to start from its values"
         return Evidence(cause: cause, payload: sample.json, error: rejection.text)
     }
@@ -116,9 +116,9 @@ package final class DecodingCheck {
     /// Keeps the values that were accepted, and looks for an optional property that is asked for by a wrong key.
     @discardableResult
     private func learn(from payload: Specimen) -> [KeyUse] {
-        let root: Site = Site(value: payload)
+        let root = Site(value: payload)
         var pending: [Specimen] = [payload]
-        while let value: Specimen = pending.popLast() {
+        while let value = pending.popLast() {
             pending += value.children.map(\.value)
             guard value.json != .null, value.json != [], mender.accepted[value.order.schemas] == nil else { continue }
             mender.accepted[value.order.schemas] = value
@@ -129,7 +129,7 @@ package final class DecodingCheck {
             for key in use.asked where !unread.isEmpty && !use.present.contains(key) {
                 let trail: [Site] = root.trail(along: use.path)
                 guard trail.count == use.path.count + 1,
-                    let cause: Cause = misspelling(key, of: unread, at: trail[trail.count - 1])
+                    let cause = misspelling(key, of: unread, at: trail[trail.count - 1])
                 else { continue }
                 evidence.append(Evidence(cause: cause, payload: payload.json, error: nil))
             }
@@ -139,8 +139,8 @@ package final class DecodingCheck {
 
     /// A key that is merely not in the contract is no mistake: one model often serves several operations.
     private func misspelling(_ key: String, of unread: [String], at site: Site) -> Cause? {
-        guard let near: String = Spelling.suggestion(for: key, among: unread),
-            let meant: String = site.trail(along: [near]).dropFirst().first?.steps.last?.key
+        guard let near = Spelling.suggestion(for: key, among: unread),
+            let meant = site.trail(along: [near]).dropFirst().first?.steps.last?.key
         else { return nil }
         let folded: [UInt8] = Spelling.fold(key)
         let declared: [String] = sampler.solver.validator.outline(of: site.value.order.schemas).propertyNames

@@ -59,11 +59,11 @@ extension DecodingCheck {
 
     /// The smallest that the contract allows, with the model's other mistakes kept out of it where that is allowed too.
     private func smallPayload(showing cause: Cause) -> JSON? {
-        guard let aim: Aim = cause.aim, let found: Specimen = sampler.solver.find(sampler.root, aim: aim) else {
+        guard let aim = cause.aim, let found = sampler.solver.find(sampler.root, aim: aim) else {
             return nil
         }
         let others: [Edit] = known.filter { edit in
-            guard let other: Cause = edit.cause else { return false }
+            guard let other = edit.cause else { return false }
             return other.group != cause.group && !cause.path.segments.starts(with: other.path.segments)
         }
         let alone: JSON = found.applying(others.filter { $0.cause?.kind == .presence }).json

@@ -24,8 +24,8 @@ struct Edit {
     func applied(to payload: Specimen) -> Specimen { apply(to: payload, along: site.steps[...]) ?? payload }
 
     private func apply(to value: Specimen, along steps: ArraySlice<Step>) -> Specimen? {
-        guard let step: Step = steps.first else { return matches(value) ? change(value) : value }
-        var isChanged: Bool = false
+        guard let step = steps.first else { return matches(value) ? change(value) : value }
+        var isChanged = false
         let children: [Specimen.Child] = value.children.compactMap { child in
             guard child.step.key == step.key else { return child }
             let changed: Specimen? = apply(to: child.value, along: steps.dropFirst())

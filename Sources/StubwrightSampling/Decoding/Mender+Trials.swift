@@ -45,7 +45,7 @@ extension Mender {
             ]
         }
         // Failing that, what holds the value goes, so that the rest of the payload can still be tried.
-        let removals: Stage = Stage { [self] in
+        let removals = Stage { [self] in
             let cause: Cause? = blame(rejection, in: root)
             return trail.dropFirst().reversed().map { [Edit(site: $0, action: .remove, cause: cause)] }
                 + trail.reversed().flatMap(branches).map { [Edit(site: $0.site, action: $0.action, cause: cause)] }
@@ -82,11 +82,11 @@ extension Mender {
 
     /// What a located rejection points at, where no change could say more.
     func blame(_ rejection: Rejection, in root: Site) -> Cause? {
-        guard rejection.isLocated, let site: Site = root.trail(along: rejection.path).last else { return nil }
+        guard rejection.isLocated, let site = root.trail(along: rejection.path).last else { return nil }
         guard case .missingKey(let key) = rejection.kind else {
             return solver.cause(at: site, isMistyped: rejection.kind == .wrongType)
         }
-        if site.value[key] == nil, let cause: Cause = solver.cause(absent: key, from: site) { return cause }
+        if site.value[key] == nil, let cause = solver.cause(absent: key, from: site) { return cause }
         let names: [String] = solver.layout(of: site.value.shape.parts).names
         return solver.cause(
             undeclared: key, at: site, similar: Spelling.suggestion(for: key, among: names), objection: "requires it")
@@ -134,7 +134,7 @@ extension Mender {
                 return layout.names.filter { value[$0] == nil && !layout.excluded.contains($0) }
                     .compactMap { insertion(of: $0, into: site) }
             }
-            guard value.children.isEmpty, !value.order.schemas.isEmpty, let milder: Specimen = milder(than: site),
+            guard value.children.isEmpty, !value.order.schemas.isEmpty, let milder = milder(than: site),
                 milder.json != value.json
             else { return [] }
             return [replacement(at: site, with: milder)]
@@ -143,7 +143,7 @@ extension Mender {
 
     private func milder(than site: Site) -> Specimen? {
         let value: Specimen = site.value
-        if let known: Specimen = accepted[value.order.schemas],
+        if let known = accepted[value.order.schemas],
             value.json == .null || known.json.type == value.json.type
         {
             return known

@@ -35,25 +35,28 @@ final class Mender {
 
     /// `known` are the edits that earlier payloads needed. They apply to what is put in, too.
     func mend(_ payload: Specimen, rejection first: Rejection, known: [Edit]) -> Outcome {
-        var outcome: Outcome = Outcome(payload: payload, rejection: first)
+        var outcome = Outcome(payload: payload, rejection: first)
         var doubtful: [Int] = []
         var seen: Set<Rejection> = [first]
         for _ in 0..<Self.mostRounds {
-            guard let rejection: Rejection = outcome.rejection,
-                let (edits, isProven): ([Edit], Bool) = step(outcome.payload, rejection, known, seen)
+            guard let rejection = outcome.rejection,
+                let (edits, isProven) = step(outcome.payload, rejection, known, seen)
             else { break }
             if !isProven { doubtful += outcome.fixes.count..<outcome.fixes.count + edits.count }
             outcome.fixes += edits.map { Fix(edit: $0, rejection: rejection) }
             outcome.payload = outcome.payload.applying(edits + known)
             outcome.rejection = decode(outcome.payload)
-            if let next: Rejection = outcome.rejection { seen.insert(next) }
+            if let next = outcome.rejection { seen.insert(next) }
         }
         // A change of error may have been a new fault, so such an edit counts only if the end result needs it.
         for index in doubtful.reversed() {
             var others: [Fix] = outcome.fixes
             others.remove(at: index)
             let without: Specimen = others.reduce(payload) { $0.applying([$1.edit] + known) }
-            if decode(without) == outcome.rejection { (outcome.fixes, outcome.payload) = (others, without) }
+            if decode(without) == outcome.rejection {
+                outcome.fixes = others
+                outcome.payload = without
+            }
         }
         return outcome
     }
@@ -62,7 +65,7 @@ final class Mender {
         -> ([Edit], isProven: Bool)?
     {
         let result: ([Edit]) -> Rejection? = { [decode] in decode(payload.applying($0 + known)) }
-        var trials: Int = 0
+        var trials = 0
         var fallback: [Edit]?
         for stage in stages(for: rejection, in: Site(value: payload)) {
             // Only the solver needs a deep stack. The model runs on the test's own thread.
@@ -98,7 +101,7 @@ final class Mender {
         var size: Int = kept.count
         while size > 1 {
             size = (size + 1) / 2
-            var start: Int = 0
+            var start = 0
             while start < kept.count {
                 let rest: [Edit] = Array(kept[..<start] + kept[min(start + size, kept.count)...])
                 if !rest.isEmpty, suffice(rest) { kept = rest } else { start += size }

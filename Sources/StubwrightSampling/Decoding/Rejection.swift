@@ -66,7 +66,7 @@ struct Site {
         for word in path {
             let children: [Site] = trail[trail.count - 1].children
             guard
-                let next: Site = children.first(where: { $0.steps.last?.word == word })
+                let next = children.first(where: { $0.steps.last?.word == word })
                     ?? children.first(where: { Spelling.fold($0.steps.last?.word ?? "") == Spelling.fold(word) })
             else { break }
             trail.append(next)

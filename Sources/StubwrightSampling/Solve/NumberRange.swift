@@ -9,12 +9,15 @@ struct NumberRange {
         var digits: Int64
         var scale: Int
 
-        init(_ digits: Int64, scale: Int = 0) { (self.digits, self.scale) = (digits, scale) }
+        init(_ digits: Int64, scale: Int = 0) {
+            self.digits = digits
+            self.scale = scale
+        }
 
         init?(_ text: String) {
             let (mantissa, exponent): (String, String?) = text.lowercased().cut(at: "e")
             let (whole, fraction): (String, String?) = mantissa.cut(at: ".")
-            guard let digits: Int64 = Int64(whole + (fraction ?? "")), let power: Int = Int(exponent ?? "0"),
+            guard let digits = Int64(whole + (fraction ?? "")), let power = Int(exponent ?? "0"),
                 abs(power) < 400
             else { return nil }
             self.init(digits, scale: (fraction ?? "").count - power)
@@ -55,20 +58,20 @@ struct NumberRange {
         self.isInteger = isInteger
         for part in parts {
             let keywords: Keywords = part.keywords
-            if let bound: Bound = keywords.minimum.map({ Self.bound($0, in: part) }),
+            if let bound = keywords.minimum.map({ Self.bound($0, in: part) }),
                 lower.map({ bound.value > $0.value || (bound.value == $0.value && bound.isExclusive) }) ?? true
             {
                 lower = bound
             }
-            if let bound: Bound = keywords.maximum.map({ Self.bound($0, in: part) }),
+            if let bound = keywords.maximum.map({ Self.bound($0, in: part) }),
                 upper.map({ bound.value < $0.value || (bound.value == $0.value && bound.isExclusive) }) ?? true
             {
                 upper = bound
             }
-            if let divisor: Decimal = keywords.multipleOf.flatMap({ Decimal($0.text.string) }) {
+            if let divisor = keywords.multipleOf.flatMap({ Decimal($0.text.string) }) {
                 divisors.append(divisor)
             }
-            if let bits: Int = keywords.integerBits, bits < width?.bits ?? .max {
+            if let bits = keywords.integerBits, bits < width?.bits ?? .max {
                 width = (bits, part.node["format"] ?? part.node)
             }
         }
@@ -116,7 +119,7 @@ struct NumberRange {
             return [String(bound.value > 0 ? Int64.max : Int64.min)]
         }
         var found: [String] = [bound.text]
-        if let exact: Int64 = Int64(bound.text), isInteger { found.append(String(exact &+ sign)) }
+        if let exact = Int64(bound.text), isInteger { found.append(String(exact &+ sign)) }
         return found + near(bound.value + (isInteger || !divisors.isEmpty ? 0 : 0.001 * Double(sign)), towards: sign)
     }
 
@@ -130,7 +133,7 @@ struct NumberRange {
         }
         return units.flatMap { unit -> [String] in
             let quotient: Double = target / unit.value
-            guard let first: Int64 = Int64(exactly: (quotient - 1e-9 * Double(sign)).rounded(sign > 0 ? .up : .down))
+            guard let first = Int64(exactly: (quotient - 1e-9 * Double(sign)).rounded(sign > 0 ? .up : .down))
             else { return [] }
             return (0..<(divisors.isEmpty ? 3 : 12)).compactMap { unit.times(first &+ $0 * sign)?.text }
         }

@@ -39,7 +39,7 @@ struct Obstacle {
     func finding(for subject: String, at body: Location, solver: Solver) -> Finding {
         if case .unusable(let defect) = reason { return defect }
         let (words, place): (String, Location?) = explanation(solver)
-        let path: ValuePath = ValuePath(steps)
+        let path = ValuePath(steps)
         return Finding(
             .noSample, "no sample was found for \(subject): \(path.isRoot ? "it" : path.text) \(words)",
             at: place ?? shape.parts.last?.node.keyLocation ?? body,
@@ -82,11 +82,11 @@ struct Obstacle {
     }
 
     private func refusal(of value: JSON, _ solver: Solver) -> (String, Location?) {
-        guard let node: Node = try? value.document().root else { return ("is past the limits of a payload", nil) }
+        guard let node = try? value.document().root else { return ("is past the limits of a payload", nil) }
         let findings: [Finding] = shape.roots.flatMap {
             solver.validator.validate(node, against: $0.node, direction: solver.direction, subject: "it")
         }
-        guard let error: Finding = findings.first(where: { $0.severity == .error }) else {
+        guard let error = findings.first(where: { $0.severity == .error }) else {
             let opponent: Schema? = (shape.negatives + shape.rivals).first { solver.accepts(node, $0, nil) }
             return opponent.map(match(with:)) ?? ("could not be given a value in its format", nil)
         }

@@ -18,7 +18,7 @@ struct PlausibleText {
 
     /// The usual spelling first, then others that a length or a pattern may call for.
     func inFormat(_ format: String) -> [String] {
-        let filler: String = String(repeating: "a", count: max(1, length.lowerBound - 10))
+        let filler = String(repeating: "a", count: max(1, length.lowerBound - 10))
         switch format {
         case "date-time": return ["Z", ".000Z", "+00:00", ".000000Z", ".000+00:00"].map { "\(day)T\(time)\($0)" }
         case "date": return [day]
@@ -34,7 +34,7 @@ struct PlausibleText {
         case "ipv4": return ["192.0.2.\(1 + number % 254)"]
         case "ipv6": return ["2001:db8::\(1 + number % 9999)"]
         case "byte", "base64":
-            let blocks: String = String(repeating: "YWJj", count: max(1, (length.lowerBound + 3) / 4))
+            let blocks = String(repeating: "YWJj", count: max(1, (length.lowerBound + 3) / 4))
             return [BinaryEncoding.base64.encode(Array("example\(suffix)".utf8)), blocks]
         case "int32", "int64", "uint32", "uint64", "integer", "snowflake": return [String(number + 1)]
         case "decimal", "double", "float", "number": return ["\(number + 1).50"]
@@ -60,9 +60,9 @@ struct PlausibleText {
         default: guess = nil
         }
         let stem: String = words.isEmpty ? "text" : words.joined(separator: "-")
-        let ending: String = "-\(number + 1)"
-        let padding: String = String(repeating: "x", count: max(0, length.lowerBound - stem.count - ending.count))
-        let short: String = String(String(number + 10, radix: 36).suffix(length.upperBound))
+        let ending = "-\(number + 1)"
+        let padding = String(repeating: "x", count: max(0, length.lowerBound - stem.count - ending.count))
+        let short = String(String(number + 10, radix: 36).suffix(length.upperBound))
         let fitted: String =
             length.upperBound > ending.count
             ? (stem + padding).prefix(length.upperBound - ending.count) + ending : short

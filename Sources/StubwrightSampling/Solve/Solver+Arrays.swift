@@ -21,9 +21,15 @@ extension Solver {
 
     func array(_ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
         var (least, most): (Int, Int) = shape.range(\.itemCount)
-        if case .count(let count)? = aim?.ownWish { (least, most) = (max(least, count), min(most, count)) }
+        if case .count(let count)? = aim?.ownWish {
+            least = max(least, count)
+            most = min(most, count)
+        }
         var aimed: Int?
-        if case .item(let index)? = aim?.next { (aimed, least) = (index, max(least, index + 1)) }
+        if case .item(let index)? = aim?.next {
+            aimed = index
+            least = max(least, index + 1)
+        }
         let rules: [Keywords] = shape.parts.map(\.keywords).filter { $0.contains != nil }
         let largest: Int = rules.reduce(least) { max($0, $1.containsCount.least) }
         guard largest <= min(most, Self.mostParts) else { return fail(.count("Items", largest, most), shape) }
@@ -46,19 +52,20 @@ extension Solver {
         while items.count < most, items.count < max(least, wanted) || !duties.isEmpty {
             let index: Int = items.count
             let spent: [Schema] = zip(rules, matches).compactMap { $1 >= $0.containsCount.most ? $0.contains : nil }
-            let base: Order = Order(
+            let base = Order(
                 schemas: itemSchemas(at: index, of: shape.parts), negatives: shape.itemNegatives + spent,
                 detail: order.detail, hint: index < shown.count ? shown[index] : shown.first, name: order.name,
                 isSparse: order.isSparse, isSecret: order.isSecret)
             let inner: Aim? = index == aimed ? aim?.inner : nil
             var item: Specimen? = nil
-            if let duty: Duty = duties.first {
+            if let duty = duties.first {
                 var bound: Order = base
-                (bound.schemas, bound.negatives) = (base.schemas + duty.schemas, base.negatives + duty.negatives)
+                bound.schemas = base.schemas + duty.schemas
+                bound.negatives = base.negatives + duty.negatives
                 item = self.item(bound, at: index, aim: inner, variant: &variant, unlike: seen)
                 if item == nil, index >= prefix, inner == nil { return nil }
             }
-            guard let item: Specimen = item ?? self.item(base, at: index, aim: inner, variant: &variant, unlike: seen)
+            guard let item = item ?? self.item(base, at: index, aim: inner, variant: &variant, unlike: seen)
             else {
                 if index < least || !duties.isEmpty { return nil }
                 break
@@ -89,7 +96,7 @@ extension Solver {
         var order: Order = order
         order.variant = variant
         for attempt in 0..<40 {
-            guard let found: Specimen = solve(order, at: .item(index), aim: aim) else { return nil }
+            guard let found = solve(order, at: .item(index), aim: aim) else { return nil }
             guard seen?.contains(found.json) == true else { return found }
             variant += 1
             order.variant = variant

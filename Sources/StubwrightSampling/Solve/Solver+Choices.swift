@@ -4,7 +4,7 @@ import StubwrightSchema
 /// Gathering a value's schemas, and choosing among the branches of its unions.
 extension Solver {
     func shape(of order: Order) -> Shape {
-        var shape: Shape = Shape()
+        var shape = Shape()
         shape.negatives = order.negatives
         for schema in order.schemas { add(schema, to: &shape) }
         return shape
@@ -18,14 +18,14 @@ extension Solver {
         for part in added {
             let keywords: Keywords = part.keywords
             shape.types.formIntersection(keywords.isNever ? [] : keywords.types)
-            if let branches: List<Schema> = keywords.oneOf {
+            if let branches = keywords.oneOf {
                 shape.unions.append(Shape.Union(owner: part, branches: Array(branches), isExclusive: true))
             }
-            if let branches: List<Schema> = keywords.anyOf {
+            if let branches = keywords.anyOf {
                 shape.unions.append(Shape.Union(owner: part, branches: Array(branches), isExclusive: false))
             }
             if keywords.oneOf == nil, keywords.anyOf == nil { addInheritance(from: part, to: &shape) }
-            if let negative: Schema = keywords.not { shape.negatives.append(negative) }
+            if let negative = keywords.not { shape.negatives.append(negative) }
             shape.needsJudging =
                 shape.needsJudging || keywords.oneOf != nil || keywords.condition != nil || keywords.contains != nil
                 || !keywords.dependencies.isEmpty || keywords.unevaluatedProperties != nil
@@ -35,9 +35,9 @@ extension Solver {
 
     /// A discriminator with no union beside it belongs to a base type, which its subtypes include with `allOf`.
     private func addInheritance(from base: Schema, to shape: inout Shape) {
-        guard let property: String = base.discriminatingProperty else { return }
+        guard let property = base.discriminatingProperty else { return }
         let subtypes: [(tag: String, schema: Schema)] = subtypes(of: base)
-        if let own: (tag: String, schema: Schema) = subtypes.first(where: {
+        if let own = subtypes.first(where: {
             $0.schema != base && shape.parts.contains($0.schema)
         }) {
             shape.tags[property] = shape.tags[property] ?? own.tag
@@ -49,7 +49,7 @@ extension Solver {
 
     /// Those in the mapping, else the components beside the base that include it.
     private func subtypes(of base: Schema) -> [(tag: String, schema: Schema)] {
-        if let known: [(tag: String, schema: Schema)] = subtypes[base] { return known }
+        if let known = subtypes[base] { return known }
         let components: Node? = base.node.path.count <= 3 ? base.node.parent : nil
         let mapped: [(String, Node)] = (base.node["discriminator"]?["mapping"]?.members ?? []).compactMap { entry in
             let target: Node? =
@@ -68,7 +68,7 @@ extension Solver {
     /// The values of the owner's discriminator that name this branch. A component's name counts only where neither
     /// the mapping nor the branch itself says better.
     func tags(of branch: Schema, in owner: Schema) -> [String] {
-        guard let property: String = owner.discriminatingProperty else { return [] }
+        guard let property = owner.discriminatingProperty else { return [] }
         guard owner.keywords.oneOf != nil || owner.keywords.anyOf != nil else {
             return subtypes(of: owner).filter { $0.schema == branch }.map(\.tag)
         }
@@ -104,7 +104,7 @@ extension Solver {
         var shape: Shape = shape
         let owner: Schema = shape.unions.remove(at: index).owner
         shape.chosen.append((owner, branch))
-        if let property: String = owner.discriminatingProperty, let tag: String = tags(of: branch, in: owner).first {
+        if let property = owner.discriminatingProperty, let tag = tags(of: branch, in: owner).first {
             shape.tags[property] = tag
         }
         add(branch, to: &shape)
@@ -135,9 +135,9 @@ extension Solver {
         var shape: Shape = shape
         let keywords: Keywords = part.keywords
         shape.decided.append(part)
-        guard let condition: Schema = keywords.condition else { return shape }
+        guard let condition = keywords.condition else { return shape }
         if holds { add(condition, to: &shape) } else { shape.negatives.append(condition) }
-        if let consequence: Schema = holds ? keywords.then : keywords.otherwise { add(consequence, to: &shape) }
+        if let consequence = holds ? keywords.then : keywords.otherwise { add(consequence, to: &shape) }
         return shape
     }
 }

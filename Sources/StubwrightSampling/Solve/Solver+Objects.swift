@@ -15,8 +15,8 @@ final class ObjectLayout {
 
 extension Solver {
     func layout(of parts: [Schema]) -> ObjectLayout {
-        if let known: ObjectLayout = layouts[parts] { return known }
-        let layout: ObjectLayout = ObjectLayout()
+        if let known = layouts[parts] { return known }
+        let layout = ObjectLayout()
         var declared: Set<String> = []
         for part in parts {
             for property in part.keywords.properties {
@@ -46,13 +46,13 @@ extension Solver {
             for part in parts {
                 let keywords: Keywords = part.keywords
                 let before: Int = found.count
-                if let own: Schema = keywords.property(named: key)?.schema { found.append(own) }
+                if let own = keywords.property(named: key)?.schema { found.append(own) }
                 for entry in keywords.patternProperties where entry.pattern.takeUnretainedValue().search(key) == .match
                 {
                     found.append(entry.schema)
                 }
-                if found.count == before, let rest: Schema = keywords.additionalProperties { found.append(rest) }
-                if let rest: Schema = keywords.unevaluatedProperties { unevaluated.append(rest) }
+                if found.count == before, let rest = keywords.additionalProperties { found.append(rest) }
+                if let rest = keywords.unevaluatedProperties { unevaluated.append(rest) }
             }
         }
         return found.isEmpty ? unevaluated : found
@@ -87,14 +87,14 @@ extension Solver {
             }
         }
         guard needed.count <= most else { return fail(.count("Properties", needed.count, most), shape) }
-        if let name: String = needed.compactMap(\.key).first(where: forbidden.contains) {
+        if let name = needed.compactMap(\.key).first(where: forbidden.contains) {
             return fail(.requiredAndForbidden(name), shape)
         }
 
         var members: [Specimen.Child] = []
         for step in needed {
             let inner: Aim? = step == aimed ? aim?.inner : nil
-            guard let value: Specimen = solve(self.order(for: step, in: shape, order), at: step, aim: inner) else {
+            guard let value = solve(self.order(for: step, in: shape, order), at: step, aim: inner) else {
                 return nil
             }
             members.append(Specimen.Child(step: step, value: value))
@@ -103,7 +103,7 @@ extension Solver {
         var taken: Set<String> = forbidden.union(needed.compactMap(\.key))
         func offer(_ steps: [Step], upTo count: Int) {
             for step in steps where members.count < count && taken.insert(step.key ?? "").inserted {
-                guard let value: Specimen = solve(self.order(for: step, in: shape, order), at: step, aim: nil) else {
+                guard let value = solve(self.order(for: step, in: shape, order), at: step, aim: nil) else {
                     continue
                 }
                 members.append(Specimen.Child(step: step, value: value))
@@ -152,7 +152,7 @@ extension Solver {
     private func freeKey(of shape: Shape, variant: Int) -> String? {
         let schemas: [Schema] = shape.parts.compactMap(\.keywords.propertyNames)
         guard !schemas.isEmpty else { return "key\(variant + 1)" }
-        let aim: Aim = Aim(steps: [], wish: .type(.string))
+        let aim = Aim(steps: [], wish: .type(.string))
         guard case .string(let key)? = solve(Order(schemas: schemas, variant: variant, name: "key"), aim: aim)?.json
         else { return nil }
         return key

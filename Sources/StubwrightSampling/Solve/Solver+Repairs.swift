@@ -7,9 +7,9 @@ extension Solver {
     func conditionRepairs(for value: Node, _ shape: Shape) -> [Shape] {
         for part in shape.parts {
             let keywords: Keywords = part.keywords
-            if let condition: Schema = keywords.condition, !shape.decided.contains(part) {
+            if let condition = keywords.condition, !shape.decided.contains(part) {
                 let holds: Bool = accepts(value, condition, nil)
-                if let consequence: Schema = holds ? keywords.then : keywords.otherwise,
+                if let consequence = holds ? keywords.then : keywords.otherwise,
                     !accepts(value, consequence, direction)
                 {
                     return [deciding(part, holds, in: shape), deciding(part, !holds, in: shape)]
@@ -72,10 +72,10 @@ extension Solver {
     private func arrayRefutations(of part: Schema, by value: Node, _ shape: Shape) -> [Shape] {
         let keywords: Keywords = part.keywords
         var repairs: [Shape] = []
-        if let wanted: Schema = keywords.contains, !shape.itemNegatives.contains(wanted) {
+        if let wanted = keywords.contains, !shape.itemNegatives.contains(wanted) {
             repairs.append(shape.with { $0.itemNegatives.append(wanted) })
         }
-        if let item: Schema = keywords.prefixItems.first ?? keywords.items, !shape.someItemNegatives.contains(item) {
+        if let item = keywords.prefixItems.first ?? keywords.items, !shape.someItemNegatives.contains(item) {
             repairs.append(shape.with { $0.someItemNegatives.append(item) })
         }
         return repairs + countRefutations(of: keywords.itemCount, shape)
@@ -96,18 +96,18 @@ extension Solver {
         {
             repairs.append(shape.with { $0.negatives.insert(contentsOf: branches, at: 0) })
         }
-        if let inner: Schema = keywords.not, !shape.parts.contains(inner) {
+        if let inner = keywords.not, !shape.parts.contains(inner) {
             repairs.append(shape.with { add(inner, to: &$0) })
         }
-        guard let condition: Schema = keywords.condition else { return repairs }
-        if let then: Schema = keywords.then, !shape.negatives.contains(then) {
+        guard let condition = keywords.condition else { return repairs }
+        if let then = keywords.then, !shape.negatives.contains(then) {
             repairs.append(
                 shape.with {
                     add(condition, to: &$0)
                     $0.negatives.insert(then, at: 0)
                 })
         }
-        if let otherwise: Schema = keywords.otherwise, !shape.negatives.contains(otherwise) {
+        if let otherwise = keywords.otherwise, !shape.negatives.contains(otherwise) {
             repairs.append(shape.with { $0.negatives.insert(contentsOf: [condition, otherwise], at: 0) })
         }
         return repairs

@@ -7,10 +7,10 @@ extension Solver {
     /// The only values that will do, where an aim, a list or encryption says which.
     func givenValues(_ shape: Shape, _ order: Order, _ aim: Aim?) -> [JSON]? {
         if case .value(let value)? = aim?.ownWish { return [value] }
-        if let declaration: Node = shape.parts.lazy.compactMap(\.encryptionNode).first {
+        if let declaration = shape.parts.lazy.compactMap(\.encryptionNode).first {
             return ciphertexts(declaration, shape, order)
         }
-        guard let listed: [Node] = shape.listedValues else { return nil }
+        guard let listed = shape.listedValues else { return nil }
         guard aim == nil || aim?.ownWish == .present || aim?.ownWish == .type(.string) else { return [] }
         let solid: [Node] = listed.filter { $0.kind != .null }.rotated(by: offset(for: order))
         if listed.isEmpty { fail(.noType, shape) }
@@ -24,8 +24,8 @@ extension Solver {
         case .boolean: return AnySequence(shown + [true, false].rotated(by: offset(for: order)))
         case .string: return Self.chain([{ shown }] + strings(shape, order).map { make in { make().map(JSON.string) } })
         default:
-            let range: NumberRange = NumberRange(shape.parts, isInteger: type == .integer)
-            let avoided: NumberRange = NumberRange(opposedParts(shape), isInteger: type == .integer)
+            let range = NumberRange(shape.parts, isInteger: type == .integer)
+            let avoided = NumberRange(opposedParts(shape), isInteger: type == .integer)
             let offset: Int = offset(for: order)
             return Self.chain([{ shown }, { range.candidates(offset: offset, around: avoided).map(JSON.number) }])
         }
@@ -57,7 +57,7 @@ extension Solver {
             fail(.count("Length", least, most), shape)
             return []
         }
-        let words: PlausibleText = PlausibleText(name: order.name, number: offset(for: order), length: least...most)
+        let words = PlausibleText(name: order.name, number: offset(for: order), length: least...most)
         let patterns: [Pattern] = shape.parts.compactMap { $0.keywords.pattern?.takeUnretainedValue() }
         var generator: SeededGenerator = generator(for: order)
         let matching: () -> [String] = {
@@ -86,8 +86,8 @@ extension Solver {
         var generator: SeededGenerator = generator(for: order)
         var found: [JSON] = []
         for detail in [2, 0] {
-            let inner: Order = Order(schemas: schemas, detail: detail, variant: order.variant, name: order.name)
-            guard let plaintext: [UInt8] = solve(inner, aim: nil).map({ Array($0.json.plainText.utf8) }) else {
+            let inner = Order(schemas: schemas, detail: detail, variant: order.variant, name: order.name)
+            guard let plaintext = solve(inner, aim: nil).map({ Array($0.json.plainText.utf8) }) else {
                 continue
             }
             do {

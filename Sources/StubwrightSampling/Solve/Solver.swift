@@ -58,8 +58,9 @@ final class Solver {
     func find(_ order: Order, aim: Aim? = nil) -> Specimen? {
         defer { isLenient = false }
         for lenient in [false, true] {
-            (isLenient, triesLeft) = (lenient, Self.totalTries)
-            guard let found: Specimen = solve(order, aim: aim) else { continue }
+            isLenient = lenient
+            triesLeft = Self.totalTries
+            guard let found = solve(order, aim: aim) else { continue }
             if accepts(found.json, order.schemas) { return found }
             fail(.refused(found.json), found.shape)
         }
@@ -67,10 +68,10 @@ final class Solver {
     }
 
     func solve(_ order: Order, aim: Aim?) -> Specimen? {
-        let question: Question = Question(order: order, isLenient: isLenient)
+        let question = Question(order: order, isLenient: isLenient)
         if aim == nil {
-            if let known: Specimen = answers[question] { return known }
-            if let known: Obstacle? = refusals[question] {
+            if let known = answers[question] { return known }
+            if let known = refusals[question] {
                 obstacle = known
                 return nil
             }
@@ -80,7 +81,7 @@ final class Solver {
         defer { localTriesLeft = saved.tries }
         let shape: Shape = shape(of: order)
         if order.isSparse, aim == nil, !trail.isEmpty, nullability(of: shape.parts) != nil,
-            let null: Specimen = null(order, shape)
+            let null = null(order, shape)
         {
             return null
         }
@@ -100,18 +101,19 @@ final class Solver {
     }
 
     func search(_ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
-        (triesLeft, localTriesLeft) = (triesLeft - 1, localTriesLeft - 1)
+        triesLeft = triesLeft - 1
+        localTriesLeft = localTriesLeft - 1
         guard triesLeft >= 0, localTriesLeft >= 0 else {
             if triesLeft < 0 { passingFailures += 1 }
             return obstacle == nil ? fail(.tooManyTries, shape) : nil
         }
-        if let defect: Finding = shape.parts.lazy.compactMap(\.defect).first { return fail(.unusable(defect), shape) }
+        if let defect = shape.parts.lazy.compactMap(\.defect).first { return fail(.unusable(defect), shape) }
         guard !shape.types.isEmpty else { return fail(.noType, shape) }
-        if let steered: Shape = aim.flatMap({ deciding(shape, towards: $0.branches) }) {
+        if let steered = aim.flatMap({ deciding(shape, towards: $0.branches) }) {
             return search(steered, order, aim)
         }
         guard shape.unions.isEmpty else { return first(of: options(shape, order, aim), order, aim) }
-        if let values: [JSON] = givenValues(shape, order, aim) { return pick(from: values, shape, order, aim) }
+        if let values = givenValues(shape, order, aim) { return pick(from: values, shape, order, aim) }
         for type in types(toTry: shape, order, aim) {
             let isContainer: Bool = type == .object || type == .array
             let found: Specimen? =
@@ -124,7 +126,7 @@ final class Solver {
 
     private func first(of shapes: some Sequence<Shape>, _ order: Order, _ aim: Aim?) -> Specimen? {
         for shape in shapes where localTriesLeft >= 0 {
-            if let found: Specimen = search(shape, order, aim) { return found }
+            if let found = search(shape, order, aim) { return found }
         }
         return nil
     }
@@ -142,7 +144,7 @@ final class Solver {
     private func pick(from values: some Sequence<JSON>, _ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
         var witness: (json: JSON, node: Node)?
         for value in values {
-            guard let node: Node = try? value.document().root else { continue }
+            guard let node = try? value.document().root else { continue }
             if fits(node, shape), opponent(of: node, shape) == nil {
                 return Specimen(value, order: order, shape: shape)
             }
@@ -154,12 +156,12 @@ final class Solver {
     }
 
     private func container(_ type: TypeSet, _ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
-        guard let built: Specimen = build(type, shape, order, aim) else { return nil }
+        guard let built = build(type, shape, order, aim) else { return nil }
         guard built.size <= Self.mostValues else { return fail(.tooLarge(values: built.size), shape) }
         guard shape.needsJudging || !shape.negatives.isEmpty else { return built }
-        guard let node: Node = try? built.json.document().root else { return nil }
+        guard let node = try? built.json.document().root else { return nil }
         let repairs: [Shape]
-        if let opponent: Schema = opponent(of: node, shape) {
+        if let opponent = opponent(of: node, shape) {
             fail(.matches(opponent), shape)
             repairs = refutations(of: opponent, by: node, shape.with { $0.types = type })
         } else if fits(node, shape) {
@@ -168,7 +170,7 @@ final class Solver {
             fail(.refused(built.json), shape)
             repairs = conditionRepairs(for: node, shape)
         }
-        if let repaired: Specimen = first(of: repairs, order, aim) { return repaired }
+        if let repaired = first(of: repairs, order, aim) { return repaired }
         guard order.detail > 0 else { return nil }
         var plainer: Order = order
         plainer.detail = 0
@@ -214,10 +216,11 @@ final class Solver {
 
     /// In the order that they are written, so that a base type's properties come before a subtype's.
     func conjuncts(_ schema: Schema) -> [Schema] {
-        if let known: [Schema] = conjunctsBySchema[schema] { return known }
-        var (found, pending): ([Schema], [Schema]) = ([], [schema])
+        if let known = conjunctsBySchema[schema] { return known }
+        var found: [Schema] = []
+        var pending: [Schema] = [schema]
         var seen: Set<Schema> = []
-        while let next: Schema = pending.popLast() {
+        while let next = pending.popLast() {
             guard seen.insert(next).inserted else { continue }
             found.append(next)
             pending += next.keywords.conjunctions.reversed()
@@ -227,7 +230,7 @@ final class Solver {
     }
 
     func accepts(_ value: JSON, _ schemas: [Schema]) -> Bool {
-        guard let node: Node = try? value.document().root else { return false }
+        guard let node = try? value.document().root else { return false }
         return schemas.allSatisfy { accepts(node, $0, direction) }
     }
 

@@ -32,7 +32,7 @@ final class Compiler {
     var evaluates: Bool { auditLog == nil }
 
     func schema(at node: Node) -> Schema {
-        if let known: Schema = entryPoints[node.cursor] { return known }
+        if let known = entryPoints[node.cursor] { return known }
         _ = resource(containing: node)
         let schema: Schema = subschema(at: node.cursor, in: node.document)
         entryPoints[node.cursor] = schema
@@ -40,8 +40,8 @@ final class Compiler {
     }
 
     func schema(withProperties map: Node) throws(Finding) -> Schema {
-        if let known: Schema = propertyMaps[map] { return known }
-        let builder: DocumentBuilder = DocumentBuilder(source: map.document.source)
+        if let known = propertyMaps[map] { return known }
+        let builder = DocumentBuilder(source: map.document.source)
         try builder.begin(.object, at: 0)
         builder.string("properties", at: 0)
         try builder.copy(map)
@@ -52,9 +52,9 @@ final class Compiler {
 
     /// Only its parent can reach a schema that is written in place, so it needs no entry in a table.
     func subschema(at source: Cursor, in document: Document) -> Schema {
-        let storage: Schema.Storage = Schema.Storage(
+        let storage = Schema.Storage(
             source: source, document: .passUnretained(document), compiler: .passUnretained(self))
-        let schema: Schema = Schema(storage: arena.store(one: storage))
+        let schema = Schema(storage: arena.store(one: storage))
         auditLog?.pending.append(schema)
         return schema
     }
@@ -65,7 +65,7 @@ final class Compiler {
 
     @inline(never)
     func compile(_ schema: Schema) -> UnsafePointer<Keywords> {
-        var reader: KeywordReader = KeywordReader(schema.node, compiler: self)
+        var reader = KeywordReader(schema.node, compiler: self)
         var keywords: Keywords
         do {
             try reader.read()
@@ -89,7 +89,7 @@ final class Compiler {
     }
 
     func resource(containing node: Node) -> Resource {
-        if let only: Resource = soleResource, only.root.document === node.document { return only }
+        if let only = soleResource, only.root.document === node.document { return only }
         let index: DocumentIndex = indexes[ObjectIdentifier(node.document)] ?? registry.index(of: node.document)
         if indexes[ObjectIdentifier(node.document)] == nil { indexes[ObjectIdentifier(node.document)] = index }
         if index.resources.count == 1 { soleResource = index.resources[0] }
@@ -97,8 +97,8 @@ final class Compiler {
     }
 
     func target(of reference: Node, in resource: Resource) throws(Finding) -> Schema {
-        let key: ReferenceKey = ReferenceKey(base: ObjectIdentifier(resource), text: reference.cursor.text)
-        if reference.kind == .string, let known: Schema = references[key] { return known }
+        let key = ReferenceKey(base: ObjectIdentifier(resource), text: reference.cursor.text)
+        if reference.kind == .string, let known = references[key] { return known }
         let target: Schema = schema(at: try registry.target(of: reference))
         references[key] = target
         return target
@@ -106,9 +106,9 @@ final class Compiler {
 
     func pattern(_ source: Node) throws(Finding) -> Unmanaged<Pattern> {
         let key: [UInt8] = Array(source.cursor.text)
-        if let known: Pattern = patterns[key] { return .passUnretained(known) }
+        if let known = patterns[key] { return .passUnretained(known) }
         do {
-            let pattern: Pattern = try Pattern(withoutSlashes(source.cursor.text.string))
+            let pattern = try Pattern(withoutSlashes(source.cursor.text.string))
             patterns[key] = pattern
             return .passUnretained(pattern)
         } catch {
@@ -118,7 +118,7 @@ final class Compiler {
 
     /// Generators copy JavaScript's `/^a+$/i` into contracts. As it stands, that could match nothing.
     private func withoutSlashes(_ pattern: String) -> String {
-        guard registry.dialect.isOpenAPI, pattern.hasPrefix("/^"), let end: String.Index = pattern.lastIndex(of: "/"),
+        guard registry.dialect.isOpenAPI, pattern.hasPrefix("/^"), let end = pattern.lastIndex(of: "/"),
             end != pattern.startIndex, pattern[end...].dropFirst().allSatisfy({ "gimsu".contains($0) })
         else { return pattern }
         let flags: String = pattern[end...].filter { "ims".contains($0) }
@@ -127,8 +127,8 @@ final class Compiler {
 
     /// False only where a custom meta-schema is at hand and leaves the validation vocabulary out.
     func assertsValidation(in resource: Resource) -> Bool {
-        guard let metaSchema: Node = resource.customMetaSchema else { return true }
-        if let known: Bool = assertsByMetaSchema[metaSchema] { return known }
+        guard let metaSchema = resource.customMetaSchema else { return true }
+        if let known = assertsByMetaSchema[metaSchema] { return known }
         let vocabularies: Node? = (try? registry.target(of: metaSchema))?["$vocabulary"]
         let asserts: Bool = vocabularies?.members.contains { $0.name.hasSuffix("/vocab/validation") } ?? true
         assertsByMetaSchema[metaSchema] = asserts

@@ -29,13 +29,13 @@ package struct KeyTable {
 
     /// A name that is there already keeps its first position.
     func insert(_ name: Bytes, index: Int) {
-        guard let slot: UnsafeMutablePointer<Slot> = slot(for: name), slot.pointee.length < 0 else { return }
+        guard let slot = slot(for: name), slot.pointee.length < 0 else { return }
         slot.pointee = Slot(name: name.baseAddress, length: Int32(name.count), index: Int32(index))
     }
 
     @inline(__always)
     package subscript(name: Bytes) -> Int? {
-        guard let slot: UnsafeMutablePointer<Slot> = slot(for: name), slot.pointee.length >= 0 else { return nil }
+        guard let slot = slot(for: name), slot.pointee.length >= 0 else { return nil }
         return Int(slot.pointee.index)
     }
 
@@ -43,7 +43,7 @@ package struct KeyTable {
     @inline(__always)
     private func slot(for name: Bytes) -> UnsafeMutablePointer<Slot>? {
         guard let slots else { return nil }
-        var position: Int = Int(truncatingIfNeeded: name.fingerprint &>> shift)
+        var position = Int(truncatingIfNeeded: name.fingerprint &>> shift)
         while slots[position].length >= 0,
             !name.equals(Bytes(start: slots[position].name, count: Int(slots[position].length)))
         {

@@ -26,7 +26,7 @@ package enum Keyword: String, CaseIterable, Sendable {
     private static let ordered: [Keyword] = allCases
 
     init?(_ name: Bytes) {
-        guard let index: Int = Self.table[name] else { return nil }
+        guard let index = Self.table[name] else { return nil }
         self = Self.ordered[index]
     }
 

@@ -4,7 +4,8 @@ extension KeywordReader {
     /// Other unknown keywords are at most a warning, but this one would let a password through in clear.
     func refuseMisspelledEncryption(_ key: Cursor) throws(Finding) {
         guard key.successor.kind == .object, node.document.node(key.successor)["algorithm"] != nil else { return }
-        let (name, meant): (String, String) = (key.text.string, Keyword.xEncrypted.rawValue)
+        let name: String = key.text.string
+        let meant: String = Keyword.xEncrypted.rawValue
         guard Spelling.distance(name, meant, limit: 2) != nil else { return }
         throw Finding(
             .invalidSchema, "\(name.quoted) would have no effect; did you mean \(meant.quoted)?",
@@ -14,7 +15,7 @@ extension KeywordReader {
 
     /// One level of indentation too few makes the extension a property, and leaves the value in clear.
     func refuseEncryption(among properties: Node) throws(Finding) {
-        guard let stray: Node = properties[Keyword.xEncrypted.rawValue], stray["algorithm"]?.kind == .string else {
+        guard let stray = properties[Keyword.xEncrypted.rawValue], stray["algorithm"]?.kind == .string else {
             return
         }
         throw Finding(

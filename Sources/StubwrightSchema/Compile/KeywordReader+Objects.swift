@@ -4,7 +4,7 @@ extension KeywordReader {
     /// `properties` and `required` share one table, so that each key of a payload is looked up once.
     mutating func readProperties(withRequired: Bool) throws(Finding) {
         var declared: Node? = node["properties"]
-        if let map: Node = declared, let reference: Node = map["$ref"], reference.kind == .string {
+        if let map = declared, let reference = map["$ref"], reference.kind == .string {
             try includeProperties(at: reference, in: map)
             declared = nil
         }
@@ -19,7 +19,7 @@ extension KeywordReader {
             for key in declared.cursor.keys { _ = compiler.subschema(at: key.successor, in: declared.document) }
             return
         }
-        let table: KeyTable = KeyTable(capacity: (declared?.count ?? 0) + required.count, in: compiler.arena)
+        let table = KeyTable(capacity: (declared?.count ?? 0) + required.count, in: compiler.arena)
         var properties: [Keywords.Property] = []
         properties.reserveCapacity((declared?.count ?? 0) + required.count)
         if let declared {
@@ -36,7 +36,7 @@ extension KeywordReader {
         }
         keywords.declaredCount = properties.count
         for name in required {
-            if let index: Int = table[name.text] {
+            if let index = table[name.text] {
                 properties[index].requirement = name
             } else {
                 table.insert(name.text, index: properties.count)
@@ -62,7 +62,7 @@ extension KeywordReader {
     }
 
     private func requiredNames() throws(Finding) -> [Cursor] {
-        guard let required: Node = node["required"], required.kind != .null, required.kind != .boolean else {
+        guard let required = node["required"], required.kind != .null, required.kind != .boolean else {
             return []
         }
         return try names(required)
@@ -104,7 +104,7 @@ extension KeywordReader {
     }
 
     func requireUniqueKeys(in object: Node) throws(Finding) {
-        guard let finding: Finding = object.duplicateKeyFinding(.invalidSchema) else { return }
+        guard let finding = object.duplicateKeyFinding(.invalidSchema) else { return }
         throw finding
     }
 }
@@ -113,7 +113,7 @@ extension Node {
     /// For an object of a contract that repeats a key: nobody can tell which of the two was meant.
     package func duplicateKeyFinding(_ rule: Rule) -> Finding? {
         guard cursor.hasDuplicateKeys,
-            let pair: (repeated: Node, first: Node) = document.duplicateKeys.first(where: { $0.first.parent == self })
+            let pair = document.duplicateKeys.first(where: { $0.first.parent == self })
         else { return nil }
         return Finding(
             rule, "the key \(pair.repeated.brief) appears twice in one object", at: pair.repeated.location,

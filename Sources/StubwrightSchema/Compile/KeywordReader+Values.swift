@@ -13,31 +13,31 @@ extension KeywordReader {
     static func flag(_ value: Node) -> Bool? { value.bool ?? value.string.flatMap { Bool($0) } }
 
     func flag(_ value: Node) throws(Finding) -> Bool {
-        guard let flag: Bool = Self.flag(value) else { throw mustBe("true or false", value) }
+        guard let flag = Self.flag(value) else { throw mustBe("true or false", value) }
         return flag
     }
 
     /// A number in quotes is read as that number.
     func number(_ value: Node) throws(Finding) -> Bytes {
         if value.kind == .number { return value.cursor.text }
-        guard let text: String = value.string, let parsed: Document = try? Document.parse(json: text),
+        guard let text = value.string, let parsed = try? Document.parse(json: text),
             parsed.root.kind == .number
         else { throw mustBe("a number", value) }
         return compiler.own(parsed).root.cursor.text
     }
 
     func count(_ value: Node) throws(Finding) -> Int {
-        let count: Number = Number(try number(value))
+        let count = Number(try number(value))
         guard count.isInteger, count.sign >= 0 else { throw mustBe("a whole number, 0 or more", value) }
         return count.int64.map { Int(clamping: $0) } ?? .max
     }
 
     func types(_ value: Node) throws(Finding) -> TypeSet {
-        if let type: TypeSet = TypeSet(named: value.cursor.text) { return type }
+        if let type = TypeSet(named: value.cursor.text) { return type }
         var types: TypeSet = []
         for item in value.kind == .array ? value.items : [value] {
-            guard let name: String = item.kind == .null ? "null" : item.string else { throw mustBe("a name", value) }
-            if let known: TypeSet = name.lowercased().withBytes(TypeSet.init(named:)) {
+            guard let name = item.kind == .null ? "null" : item.string else { throw mustBe("a name", value) }
+            if let known = name.lowercased().withBytes(TypeSet.init(named:)) {
                 types.formUnion(known)
             } else if name == "any" || (name == "file" && resource.dialect.isOpenAPI) {
                 types = .any
@@ -60,7 +60,7 @@ extension KeywordReader {
 /// Constraints that their author expects to hold, but that have no effect.
 extension KeywordReader {
     func noteIfMisspelled(_ key: Cursor, in log: SchemaAudit.Log) {
-        if key.successor.kind == .object, let slip: Finding = misplacedSchema(under: key) {
+        if key.successor.kind == .object, let slip = misplacedSchema(under: key) {
             return log.slips.append(slip)
         }
         guard !key.text.equals("description"), !log.harmlessKeys.contains(key.text.fingerprint) else { return }
@@ -75,7 +75,7 @@ extension KeywordReader {
             log.harmlessKeys.insert(key.text.fingerprint)
             return
         }
-        let message: String =
+        let message =
             "\(name.quoted) is not a keyword and has no effect; did you mean \(near.keyword.rawValue.quoted)?"
         log.slips.append(Finding(.ignoredKeyword, message, at: node.document.node(key).location, cause: name))
     }
@@ -100,7 +100,7 @@ extension KeywordReader {
     func noteIdleKeywords(in log: SchemaAudit.Log) {
         let isMeantForItems: Bool = keywords.types == .array && keywords.items == nil && keywords.declaredCount > 0
         let isMeantAsArray: Bool = keywords.types == .object && keywords.items != nil && keywords.declaredCount == 0
-        guard isMeantForItems || isMeantAsArray, let idle: Node = node[isMeantForItems ? "properties" : "items"] else {
+        guard isMeantForItems || isMeantAsArray, let idle = node[isMeantForItems ? "properties" : "items"] else {
             return
         }
         let message: String =
@@ -112,8 +112,8 @@ extension KeywordReader {
 
     func noteIgnoredSibling(_ keyword: Keyword, _ value: Node) {
         let isHarmless: Bool = [.type, .format, .readOnly, .discriminator, .defs, .definitions].contains(keyword)
-        guard let log: SchemaAudit.Log = compiler.auditLog, !isHarmless, value.bool != false else { return }
-        let message: String =
+        guard let log = compiler.auditLog, !isHarmless, value.bool != false else { return }
+        let message =
             "\(keyword.rawValue.quoted) has no effect beside a $ref in this version; put the $ref under allOf"
         log.slips.append(Finding(.ignoredKeyword, message, at: value.keyLocation, cause: "beside a $ref"))
     }

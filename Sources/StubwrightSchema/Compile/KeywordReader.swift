@@ -17,7 +17,7 @@ struct KeywordReader {
         if node.kind == .object {
             try readKeywords()
         } else if node.kind != .null {
-            guard let passes: Bool = Self.flag(node) else {
+            guard let passes = Self.flag(node) else {
                 let isInner: Bool =
                     node.parent?.key?.string == "properties" && node.key.flatMap { Keyword($0.cursor.text) } != nil
                 let hint: String = isInner ? "; does this keyword belong beside \"properties\"?" : ""
@@ -34,12 +34,12 @@ struct KeywordReader {
         let dialect: Dialect = resource.dialect
         let isOnlyReference: Bool = dialect.ignoresReferenceSiblings && node.cursor["$ref"] != nil
         let asserts: Bool = compiler.assertsValidation(in: resource)
-        var hasProperties: Bool = false
+        var hasProperties = false
         var value: Node = node
         for key in node.cursor.keys {
-            guard let keyword: Keyword = Keyword(key.text) else {
+            guard let keyword = Keyword(key.text) else {
                 try refuseMisspelledEncryption(key)
-                if let log: SchemaAudit.Log = compiler.auditLog { noteIfMisspelled(key, in: log) }
+                if let log = compiler.auditLog { noteIfMisspelled(key, in: log) }
                 continue
             }
             value.cursor = key.successor
@@ -56,7 +56,7 @@ struct KeywordReader {
             try read(keyword, value)
         }
         if hasProperties { try readProperties(withRequired: asserts) }
-        if let log: SchemaAudit.Log = compiler.auditLog { noteIdleKeywords(in: log) }
+        if let log = compiler.auditLog { noteIdleKeywords(in: log) }
     }
 
     private mutating func read(_ keyword: Keyword, _ value: Node) throws(Finding) {
@@ -105,14 +105,16 @@ struct KeywordReader {
         case .writeOnly: keywords.isWriteOnly = try flag(value)
         case .discriminator:
             guard compiler.registry.dialect.isOpenAPI,
-                let name: Node = value.kind == .string ? value : value["propertyName"]
+                let name = value.kind == .string ? value : value["propertyName"]
             else { return }
             keywords.discriminator = Keywords.Discriminator(
                 propertyName: name.cursor, mapping: value["mapping"]?.cursor)
         case .xMessage:
             guard value.kind == .string else { throw mustBe("a string", value) }
             keywords.message = value.cursor
-        case .xEncrypted: (keywords.encryption, keywords.isSecret) = (value.cursor, true)
+        case .xEncrypted:
+            keywords.encryption = value.cursor
+            keywords.isSecret = true
         case .properties, .required, .defs, .definitions, .contentSchema: break
         }
     }
@@ -159,7 +161,7 @@ struct KeywordReader {
         if keyword != .multipleOf, value.string?.lowercased() == (isLower ? "-.inf" : ".inf") { return }
         isExclusive = isExclusive || node[isLower ? "exclusiveMinimum" : "exclusiveMaximum"].flatMap(Self.flag) == true
         let text: Bytes = try number(value)
-        let bound: Keywords.Bound = Keywords.Bound(
+        let bound = Keywords.Bound(
             number: Number(text), text: text, source: value.cursor, isExclusive: isExclusive)
         if keyword == .multipleOf {
             guard bound.number.sign > 0 else { throw mustBe("greater than 0", value) }
@@ -182,7 +184,7 @@ extension Keywords.Bound {
 
 extension Keywords {
     fileprivate mutating func planWork() {
-        let free: CountRange = CountRange()
+        let free = CountRange()
         if format != nil || pattern != nil || length != free { constrainedKinds.insert(.string) }
         if minimum != nil || maximum != nil || multipleOf != nil || integerBits != nil {
             constrainedKinds.insert(.number)

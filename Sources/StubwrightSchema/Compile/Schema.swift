@@ -42,7 +42,7 @@ package struct Schema: Hashable {
         guard !nearest.isEmpty else { return [self] }
         var seen: Set<Schema> = [self]
         var found: [Schema] = [self] + nearest.filter { seen.insert($0).inserted }
-        var next: Int = 1
+        var next = 1
         while next < found.count {
             found += step(found[next].keywords).filter { seen.insert($0).inserted }
             next += 1
@@ -61,9 +61,9 @@ package struct Schema: Hashable {
 
     /// What to call a branch of a union: the component or file that it refers to, else its title.
     package var name: String? {
-        guard let reference: String = node["$ref"]?.string else { return node["title"]?.string }
+        guard let reference = node["$ref"]?.string else { return node["title"]?.string }
         let (file, fragment): (String, String?) = reference.cut(at: "#")
-        if let last: String = JSONPointer.steps(of: (fragment ?? "").percentDecoded)?.last { return last }
+        if let last = JSONPointer.steps(of: (fragment ?? "").percentDecoded)?.last { return last }
         return file.isEmpty ? fragment : file.pieces(between: "/").last?.cut(at: ".").before
     }
 }

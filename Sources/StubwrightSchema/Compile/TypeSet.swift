@@ -24,7 +24,7 @@ package struct TypeSet: OptionSet, Hashable, Sendable {
     ]
 
     init?(named name: Bytes) {
-        guard let index: Int = Self.names.firstIndex(where: { name.equals($0.name) }) else { return nil }
+        guard let index = Self.names.firstIndex(where: { name.equals($0.name) }) else { return nil }
         self = Self.names[index].type
     }
 

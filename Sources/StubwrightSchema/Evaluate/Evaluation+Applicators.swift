@@ -5,24 +5,24 @@ extension Evaluation {
     mutating func checkApplicators(
         _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: Marks?
     ) -> Bool {
-        var isValid: Bool = true
+        var isValid = true
         if records, value.kind == .object { remark(.describesObject, schema, value) }
-        if let target: Schema = keywords.pointee.reference { isValid = evaluate(target, value, marks) }
-        if let (fallback, anchor): (Schema, Bytes?) = keywords.pointee.dynamicReference, isValid || goesOn {
+        if let target = keywords.pointee.reference { isValid = evaluate(target, value, marks) }
+        if let (fallback, anchor) = keywords.pointee.dynamicReference, isValid || goesOn {
             isValid = evaluate(anchor.flatMap { outermost(anchor: $0) } ?? fallback, value, marks) && isValid
         }
         for part in keywords.pointee.allOf where isValid || goesOn { isValid = evaluate(part, value, marks) && isValid }
-        if let branches: List<Schema> = keywords.pointee.anyOf, isValid || goesOn {
+        if let branches = keywords.pointee.anyOf, isValid || goesOn {
             isValid = checkUnion(.anyOf, branches, of: schema, value, marks) && isValid
         }
-        if let branches: List<Schema> = keywords.pointee.oneOf, isValid || goesOn {
+        if let branches = keywords.pointee.oneOf, isValid || goesOn {
             isValid = checkUnion(.oneOf, branches, of: schema, value, marks) && isValid
         }
-        if let forbidden: Schema = keywords.pointee.not, isValid || goesOn, ask(forbidden, value, nil) {
+        if let forbidden = keywords.pointee.not, isValid || goesOn, ask(forbidden, value, nil) {
             isValid = reject(.not, schema, value)
         }
-        if let condition: Schema = keywords.pointee.condition, isValid || goesOn,
-            let consequence: Schema = ask(condition, value, marks) ? keywords.pointee.then : keywords.pointee.otherwise
+        if let condition = keywords.pointee.condition, isValid || goesOn,
+            let consequence = ask(condition, value, marks) ? keywords.pointee.then : keywords.pointee.otherwise
         {
             isValid = evaluate(consequence, value, marks) && isValid
         }
@@ -33,14 +33,17 @@ extension Evaluation {
     /// A verdict that records nothing. Marks are kept only if it is a pass.
     mutating func test(_ schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
         let saved: (Bool, Bool, Bool) = (records, isTentative, mayHaveRemarks)
-        (records, isTentative) = (false, true)
+        records = false
+        isTentative = true
         let ownMarks: Marks? = marks == nil ? nil : Self.allocateMarks(for: value)
         let passes: Bool = evaluate(schema, value, ownMarks)
         if let marks, let ownMarks {
             for index in 0..<value.count where passes && ownMarks[index] { marks[index] = true }
             ownMarks.deallocate()
         }
-        (records, isTentative, mayHaveRemarks) = (saved.0, saved.1, saved.2 || (passes && mayHaveRemarks))
+        records = saved.0
+        isTentative = saved.1
+        mayHaveRemarks = saved.2 || (passes && mayHaveRemarks)
         return passes
     }
 
@@ -57,21 +60,21 @@ extension Evaluation {
         if schema.compiled.pointee.discriminator != nil, isReentered(schema, value) { return true }
         let needsAll: Bool = keyword == .oneOf || marks != nil
         var first: Schema?
-        var matched: Int = 0
+        var matched = 0
         for branch in branches where test(branch, value, marks) {
             first = first ?? branch
             matched &+= 1
             guard needsAll else { break }
         }
-        guard var chosen: Schema = first else {
+        guard var chosen = first else {
             if goesOn { explainUnion(keyword, branches, of: schema, value) }
             return false
         }
         if matched > 1, keyword == .oneOf {
-            guard let settled: Schema = settleOverlap(branches, of: schema, value) else { return false }
+            guard let settled = settleOverlap(branches, of: schema, value) else { return false }
             chosen = settled
         } else if schema.compiled.pointee.discriminator != nil,
-            let named: Schema = validator.branch(of: schema, among: branches, namedBy: value), named != chosen
+            let named = validator.branch(of: schema, among: branches, namedBy: value), named != chosen
         {
             if keyword == .anyOf, test(named, value, nil) {
                 chosen = named
@@ -91,7 +94,7 @@ extension Evaluation {
     /// A subtype has no say in the verdict on its base, but a decoder will go by it.
     @inline(never)
     mutating func noteSubtype(of base: Schema, _ value: Cursor) {
-        guard !isLiteral, let named: Schema = validator.subtype(of: base, namedBy: value),
+        guard !isLiteral, let named = validator.subtype(of: base, namedBy: value),
             !trail[..<depth].reversed().lazy.prefix(while: { $0.value == value }).contains(where: { $0.schema == named }
             )
         else { return }
@@ -107,7 +110,7 @@ extension Evaluation {
             let strict: [Schema] = matching.filter { ask($0, value, nil) }
             if strict.count == 1 { return strict[0] }
         }
-        if let named: Schema = validator.branch(of: schema, among: branches, namedBy: value), matching.contains(named) {
+        if let named = validator.branch(of: schema, among: branches, namedBy: value), matching.contains(named) {
             remark(.overlap(matching), schema, value)
             return named
         }
@@ -116,13 +119,13 @@ extension Evaluation {
     }
 
     private mutating func checkDependencies(_ schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
-        var isValid: Bool = true
+        var isValid = true
         for dependency in schema.compiled.pointee.dependencies where value[dependency.trigger.text] != nil {
             steps -= value.count
             for name in dependency.names where value[name.text] == nil && !isExcused(name, in: value) {
                 isValid = reject(.missingDependent(name: name, trigger: dependency.trigger), schema, value)
             }
-            if let dependent: Schema = dependency.schema { isValid = evaluate(dependent, value, marks) && isValid }
+            if let dependent = dependency.schema { isValid = evaluate(dependent, value, marks) && isValid }
         }
         return isValid
     }
@@ -131,7 +134,7 @@ extension Evaluation {
     private func outermost(anchor: Bytes) -> Schema? {
         let name: String = anchor.string
         for step in trail[..<depth] {
-            if let target: Node = step.schema.compiled.pointee.scope?.takeUnretainedValue().dynamicAnchors[name] {
+            if let target = step.schema.compiled.pointee.scope?.takeUnretainedValue().dynamicAnchors[name] {
                 return validator.schema(at: target)
             }
         }

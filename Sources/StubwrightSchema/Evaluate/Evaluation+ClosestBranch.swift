@@ -11,7 +11,7 @@ extension Evaluation {
     @inline(never)
     mutating func explainUnion(_ keyword: Keyword, _ branches: List<Schema>, of schema: Schema, _ value: Cursor) {
         let firstFault: Int = faults.count
-        if let named: Schema = validator.branch(of: schema, among: branches, namedBy: value) {
+        if let named = validator.branch(of: schema, among: branches, namedBy: value) {
             adopt(attempt(named, value, shallow: isShallow), isOneOfSeveral: true)
         } else {
             explainByLikeness(keyword, branches, of: schema, value)
@@ -26,7 +26,7 @@ extension Evaluation {
         var candidates: [Attempt] = []
         for branch in branches {
             let glance: Attempt = attempt(branch, value, shallow: true)
-            if let wanted: TypeSet = glance.faults.lazy.compactMap({ $0.wantedTypes(of: value) }).first {
+            if let wanted = glance.faults.lazy.compactMap({ $0.wantedTypes(of: value) }).first {
                 types.formUnion(wanted)
             } else {
                 candidates.append(glance)
@@ -38,7 +38,7 @@ extension Evaluation {
             if !types.isEmpty { record(Fault(kind: .type(types), schema: origin, value: value)) }
             return
         }
-        if candidates.count > 1, let merged: Fault = Self.sharedFault(of: candidates, schema, value) {
+        if candidates.count > 1, let merged = Self.sharedFault(of: candidates, schema, value) {
             return record(merged)
         }
         let ranks: [Int] = candidates.map { Self.rank($0, value) }
@@ -50,7 +50,7 @@ extension Evaluation {
         let full: [Attempt] = closest.prefix(isShallow ? 1 : branchesExplained).map {
             attempt($0, value, shallow: isShallow)
         }
-        if let fewest: Attempt = full.min(by: { $0.faults.count < $1.faults.count }) {
+        if let fewest = full.min(by: { $0.faults.count < $1.faults.count }) {
             adopt(fewest, isOneOfSeveral: candidates.count > 1)
         }
     }
@@ -83,7 +83,7 @@ extension Evaluation {
             var hasTag: Bool = place.value == value
             for attempt in attempts {
                 guard
-                    let fault: Fault = attempt.faults.first(where: { $0.value == place.value && $0.wantedValues != nil }
+                    let fault = attempt.faults.first(where: { $0.value == place.value && $0.wantedValues != nil }
                     )
                 else { continue places }
                 allowed += fault.wantedValues ?? []

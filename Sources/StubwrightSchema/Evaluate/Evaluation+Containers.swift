@@ -8,11 +8,11 @@ extension Evaluation {
         steps &-= value.count
         let prefix: List<Schema> = keywords.pointee.prefixItems
         var items: Cursor.Children = value.items
-        var index: Int = 0
-        while isValid || goesOn, let item: Cursor = items.next() {
+        var index = 0
+        while isValid || goesOn, let item = items.next() {
             if index < prefix.count {
                 isValid = check(prefix[index], child: item) && isValid
-            } else if let rest: Schema = keywords.pointee.items {
+            } else if let rest = keywords.pointee.items {
                 isValid = checkExtra(item: item, by: rest) && isValid
             } else {
                 break
@@ -27,7 +27,7 @@ extension Evaluation {
                 return goesOn
             }
         }
-        guard let wanted: Schema = keywords.pointee.contains, isValid || goesOn else { return isValid }
+        guard let wanted = keywords.pointee.contains, isValid || goesOn else { return isValid }
         return checkContains(wanted, of: schema, value, marks) && isValid
     }
 
@@ -38,7 +38,7 @@ extension Evaluation {
 
     private mutating func checkContains(_ wanted: Schema, of schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
         let range: CountRange = schema.compiled.pointee.containsCount
-        var found: Int = 0
+        var found = 0
         for (index, item) in value.items.enumerated() where test(wanted, item, nil) {
             found += 1
             marks?[index] = true
@@ -57,13 +57,13 @@ extension Evaluation {
         // In a branch, a wrong tag or a missing key should end the matter before nested values are looked at.
         // Otherwise a recursive union takes time that doubles with each level.
         let defersContainers: Bool = isTentative && value.span > 2 &* value.count &+ 1
-        var required: Int = 0
-        var declared: Int = 0
-        var index: Int = 0
+        var required = 0
+        var declared = 0
+        var index = 0
         var keys: Cursor.Children = value.keys
-        while isValid || goesOn, let key: Cursor = keys.next() {
+        while isValid || goesOn, let key = keys.next() {
             var own: Schema?
-            if let position: Int = keywords.pointee.propertyTable[key.text] {
+            if let position = keywords.pointee.propertyTable[key.text] {
                 own = keywords.pointee.properties[position].schema
                 if own != nil { declared &+= 1 }
                 if keywords.pointee.properties[position].requirement != nil { required &+= 1 }
@@ -96,7 +96,7 @@ extension Evaluation {
         _ key: Cursor, by own: Schema?, _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ object: Cursor,
         _ mark: Marks?
     ) -> Bool {
-        var isValid: Bool = true
+        var isValid = true
         var isDescribed: Bool = own != nil
         if let own { isValid = check(own, child: key.successor) }
         if !keywords.pointee.patternProperties.isEmpty {
@@ -105,12 +105,12 @@ extension Evaluation {
                 isValid = check(entry.schema, child: key.successor) && isValid
             }
         }
-        if !isDescribed, let rest: Schema = keywords.pointee.additionalProperties {
+        if !isDescribed, let rest = keywords.pointee.additionalProperties {
             isDescribed = true
             isValid = checkExtra(key, by: rest, of: object)
         }
         if isDescribed { mark?.pointee = true }
-        if let names: Schema = keywords.pointee.propertyNames, !test(names, key, nil) {
+        if let names = keywords.pointee.propertyNames, !test(names, key, nil) {
             isValid = reject(.propertyName(key: key), names, object)
         }
         return isValid
@@ -124,9 +124,9 @@ extension Evaluation {
 
     @inline(never)
     private mutating func checkRequired(_ schema: Schema, _ value: Cursor) -> Bool {
-        var isValid: Bool = true
+        var isValid = true
         for property in schema.compiled.pointee.properties {
-            guard let requirement: Cursor = property.requirement else { continue }
+            guard let requirement = property.requirement else { continue }
             steps -= value.count >> 2
             guard value[property.name.text] == nil, !isExcused(property.name, in: value) else { continue }
             isValid = reject(.missing(name: property.name, requirement: requirement), schema, value)

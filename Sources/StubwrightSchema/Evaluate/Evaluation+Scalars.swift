@@ -3,16 +3,16 @@ import StubwrightDocument
 extension Evaluation {
     /// `const`, `enum` and `x-encrypted`.
     mutating func checkValue(_ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor) -> Bool {
-        if let constant: Cursor = keywords.pointee.constant, !constant.isSameValue(as: value) {
+        if let constant = keywords.pointee.constant, !constant.isSameValue(as: value) {
             return reject(.values([.one(schema.node.document.node(constant))], isTag: true), schema, value)
         }
-        if let allowed: Cursor = keywords.pointee.enumeration,
+        if let allowed = keywords.pointee.enumeration,
             !isListed(value, in: allowed, keywords.pointee.enumerated)
         {
             return reject(
                 .values([.any(of: schema.node.document.node(allowed))], isTag: allowed.count == 1), schema, value)
         }
-        guard let declaration: Cursor = keywords.pointee.encryption else { return true }
+        guard let declaration = keywords.pointee.encryption else { return true }
         return checkEncrypted(schema, declaration, value)
     }
 
@@ -27,7 +27,7 @@ extension Evaluation {
 
     @inline(never)
     private mutating func checkEncrypted(_ schema: Schema, _ declaration: Cursor, _ value: Cursor) -> Bool {
-        guard let judge: any EncryptionJudge = validator.options.encryption else { return true }
+        guard let judge = validator.options.encryption else { return true }
         // Where a type is stated, here or through a reference, it decides about null. Where none is, null is refused.
         if value.kind == .null, validator.outline(of: [schema]).types != .any { return true }
         let findings: [Finding] =
@@ -36,7 +36,7 @@ extension Evaluation {
                 [validator, direction] in validator.validate($0, against: $1, direction: direction)
             }
         encryptionFindings[[declaration, value]] = findings
-        if let fatal: Finding = findings.first(where: \.isFatal) { return stop(.unusable(fatal)) }
+        if let fatal = findings.first(where: \.isFatal) { return stop(.unusable(fatal)) }
         if findings.hasErrors { return reject(.encrypted(findings), schema, value) }
         if !findings.isEmpty { remark(.encrypted(findings), schema, value) }
         return true
@@ -45,16 +45,16 @@ extension Evaluation {
     mutating func checkString(_ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor) -> Bool {
         let text: Bytes = value.text
         let length: CountRange = keywords.pointee.length
-        var isValid: Bool = true
+        var isValid = true
         steps &-= text.count &>> 4
         // A code point takes one to four bytes, which mostly settles the matter without counting.
         if text.count > length.most || (text.count &+ 3) &>> 2 < length.least, !length.contains(text.codePointCount) {
             isValid = reject(.length, schema, value)
         }
-        if let pattern: Unmanaged<Pattern> = keywords.pointee.pattern, !matches(pattern, value, in: schema) {
+        if let pattern = keywords.pointee.pattern, !matches(pattern, value, in: schema) {
             isValid = reject(.pattern, schema, value)
         }
-        if assertsFormats, let format: Format = keywords.pointee.format, !format.accepts(text) {
+        if assertsFormats, let format = keywords.pointee.format, !format.accepts(text) {
             guard format == .uri, validator.registry.dialect.isOpenAPI, Format.uriReference.accepts(text) else {
                 return reject(.format, schema, value)
             }
@@ -75,29 +75,29 @@ extension Evaluation {
 
     @inline(never)
     private mutating func refuse(_ pattern: Pattern, _ value: Cursor, in schema: Schema) -> Bool {
-        let message: String = "matching this against \(pattern.source.quoted) takes more steps than can be checked"
-        let note: Note = Note("simplify the pattern here", at: (schema.node["pattern"] ?? schema.node).location)
+        let message = "matching this against \(pattern.source.quoted) takes more steps than can be checked"
+        let note = Note("simplify the pattern here", at: (schema.node["pattern"] ?? schema.node).location)
         return stop(.unusable(Finding(.limit, message, at: document.node(value), notes: [note])))
     }
 
     mutating func checkNumber(_ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor) -> Bool {
-        let number: Number = Number(value.text)
-        var isValid: Bool = true
-        if let bound: Keywords.Bound = keywords.pointee.minimum,
+        let number = Number(value.text)
+        var isValid = true
+        if let bound = keywords.pointee.minimum,
             number.compare(to: bound.number) < (bound.isExclusive ? 1 : 0)
         {
             isValid = reject(.minimum, schema, value)
         }
-        if let bound: Keywords.Bound = keywords.pointee.maximum,
+        if let bound = keywords.pointee.maximum,
             bound.number.compare(to: number) < (bound.isExclusive ? 1 : 0)
         {
             isValid = reject(.maximum, schema, value)
         }
-        if let divisor: Keywords.Bound = keywords.pointee.multipleOf {
+        if let divisor = keywords.pointee.multipleOf {
             if divisor.text.count > 18 { steps -= divisor.text.count * (value.text.count + divisor.text.count) }
             if !number.isMultiple(of: divisor.number) { isValid = reject(.multipleOf, schema, value) }
         }
-        if assertsFormats, let bits: Int = keywords.pointee.integerBits {
+        if assertsFormats, let bits = keywords.pointee.integerBits {
             let fits: Bool = number.int64.map { bits == 64 || Int32(exactly: $0) != nil } ?? false
             if !fits { isValid = reject(.format, schema, value) }
         }

@@ -77,7 +77,7 @@ struct Evaluation {
         _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: Marks?
     ) -> Bool {
         guard keywords.pointee.types.admits(value) else { return reject(.type(keywords.pointee.types), schema, value) }
-        var isValid: Bool = true
+        var isValid = true
         if keywords.pointee.work.contains(.values), !checkValue(schema, keywords, value) {
             // A value that is not among those allowed has one fault, whatever else it breaks.
             return false
@@ -98,7 +98,7 @@ struct Evaluation {
     @inline(never)
     private mutating func applyRare(_ schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
         let keywords: UnsafePointer<Keywords> = schema.compiled
-        if keywords.pointee.defect != nil, let defect: Finding = schema.defect { return stop(.unusable(defect)) }
+        if keywords.pointee.defect != nil, let defect = schema.defect { return stop(.unusable(defect)) }
         if keywords.pointee.isNever { return reject(.never, schema, value) }
         if keywords.pointee.isExcluded(from: direction) { remark(.wrongDirection, schema, value) }
         if keywords.pointee.isNullable, value.kind == .null { return true }
@@ -123,7 +123,7 @@ struct Evaluation {
     }
 
     private mutating func checkUnevaluated(_ rest: Schema, of schema: Schema, _ value: Cursor, _ marks: Marks) -> Bool {
-        var isValid: Bool = true
+        var isValid = true
         let isObject: Bool = value.kind == .object
         if isObject, records { remark(.describesObject, schema, value) }
         for (index, child) in (isObject ? value.keys : value.items).enumerated() where !marks[index] {
@@ -174,7 +174,7 @@ struct Evaluation {
         guard steps >= 0 else { return stop(.outOfSteps(step)) }
         guard trail.count == Validator.deepTrail else { return stop(.needsDeepStack) }
         guard trail.contains(where: { $0.schema == step.schema && $0.value == step.value }) else {
-            let message: String = "schemas apply more than \(trail.count) deep here, which is more than can be checked"
+            let message = "schemas apply more than \(trail.count) deep here, which is more than can be checked"
             return stop(.unusable(Finding(.limit, message, at: document.node(step.value))))
         }
         let cycle: [Node] = trail.suffix(trail.count / 2).filter { $0.value == step.value }.map(\.schema.node)

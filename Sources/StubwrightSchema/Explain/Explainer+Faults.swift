@@ -5,7 +5,7 @@ extension Explainer {
     func findings(for fault: Fault) -> [Finding] {
         if case .encrypted(let findings) = fault.kind { return findings }
         var finding: Finding = finding(for: fault)
-        if let branch: Schema = fault.branch {
+        if let branch = fault.branch {
             let name: String = branch.name.map { "\($0), " } ?? "this, "
             finding.notes.append(
                 Note("checked against \(name)the closest of the alternatives", at: branch.node.location))
@@ -154,8 +154,8 @@ extension Explainer {
     }
 
     private func listing(of allowed: [Fault.Allowed]) -> Listing {
-        if let known: Listing = listings[allowed] { return known }
-        let listing: Listing = Listing(allowed.flatMap(\.values))
+        if let known = listings[allowed] { return known }
+        let listing = Listing(allowed.flatMap(\.values))
         listings[allowed] = listing
         return listing
     }

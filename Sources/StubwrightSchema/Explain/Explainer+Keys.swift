@@ -8,12 +8,12 @@ extension Explainer {
         var findings: [Finding] = []
         for (object, schemas) in describers where flagsAll || flagsNear {
             let outline: SchemaOutline = validator.outline(of: schemas)
-            guard let declarer: Schema = schemas.first(where: { $0.compiled.pointee.declaredCount > 0 }) else {
+            guard let declarer = schemas.first(where: { $0.compiled.pointee.declaredCount > 0 }) else {
                 continue
             }
             for key in object.keys where !outline.declares(key.text) && !explainedKeys.contains(key) {
-                if flagsNear, let meant: Node = absentKey(resembling: key, in: object) {
-                    let message: String = "\(node(key).brief) is not declared; is it a misspelling of \(meant.brief)?"
+                if flagsNear, let meant = absentKey(resembling: key, in: object) {
+                    let message = "\(node(key).brief) is not declared; is it a misspelling of \(meant.brief)?"
                     findings.append(
                         finding(
                             .misspelledProperty, message, about: node(object), at: node(key).location,
@@ -35,10 +35,10 @@ extension Explainer {
     func extraProperty(_ key: Node, of object: Node, forbiddenBy schema: Schema) -> Finding {
         var hints: [Note] = []
         let declarers: [Schema] = describers[object.cursor] ?? []
-        if let other: Schema = declarers.first(where: { $0.keywords.property(named: key.cursor.text)?.schema != nil }) {
-            let hint: String = "it is declared here, but \"additionalProperties\" sees only the properties beside it"
+        if let other = declarers.first(where: { $0.keywords.property(named: key.cursor.text)?.schema != nil }) {
+            let hint = "it is declared here, but \"additionalProperties\" sees only the properties beside it"
             hints = [Note(hint, at: other.location(of: .properties))]
-        } else if let meant: Node = absentKey(resembling: key.cursor, in: object.cursor) {
+        } else if let meant = absentKey(resembling: key.cursor, in: object.cursor) {
             hints = [Note("did you mean \(meant.brief)?", at: meant.location)]
         }
         var finding: Finding = finding(
@@ -61,7 +61,7 @@ extension Explainer {
     private func absentKey(resembling key: Cursor, in object: Cursor) -> Node? {
         let schemas: [Schema] = describers[object] ?? []
         let outline: SchemaOutline = validator.outline(of: schemas)
-        let memo: Resemblance = Resemblance(outline: ObjectIdentifier(outline), key: Array(key.text))
+        let memo = Resemblance(outline: ObjectIdentifier(outline), key: Array(key.text))
         let alike: [Node] =
             resemblances[memo]
             ?? outline.declaredKeys.filter { declared in

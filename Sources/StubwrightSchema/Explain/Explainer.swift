@@ -42,13 +42,13 @@ final class Explainer {
         var wordings: Set<[Cursor]> = []
         for fault in faults {
             if case .type = fault.kind { mistyped.insert(fault.value) }
-            if case .missing(let name, _) = fault.kind, let key: Cursor = misspelling(of: name, in: fault.value) {
+            if case .missing(let name, _) = fault.kind, let key = misspelling(of: name, in: fault.value) {
                 explainedKeys.insert(key)
             }
         }
         var findings: [Finding] = []
         for fault in faults {
-            if let wording: Evaluation.Step = fault.wording {
+            if let wording = fault.wording {
                 if wordings.insert([wording.schema.node.cursor, wording.value]).inserted {
                     findings += self.findings(for: fault, wordedBy: wording.schema)
                 }
@@ -72,7 +72,7 @@ final class Explainer {
     }
 
     private func findings(for fault: Fault, wordedBy schema: Schema) -> [Finding] {
-        guard let message: Cursor = schema.keywords.message else { return [] }
+        guard let message = schema.keywords.message else { return [] }
         let place: Location = schema.node.document.node(message).keyLocation
         return findings(for: fault).map { original in
             var finding: Finding = original
@@ -89,12 +89,16 @@ final class Explainer {
         let offsets: [Int] = findings.map { $0.location?.offset ?? 0 }
         var kept: [Finding] = []
         kept.reserveCapacity(findings.count)
-        var (offset, seen): (Int, Set<[String]>) = (-1, [])
+        var offset: Int = -1
+        var seen: Set<[String]> = []
         let order: [Int] = findings.indices.sorted { offsets[$0] < offsets[$1] }
         for (rank, index) in order.enumerated() {
             let isAlone: Bool =
                 offsets[index] != offset && (rank + 1 == order.count || offsets[order[rank + 1]] != offsets[index])
-            if offsets[index] != offset { (offset, seen) = (offsets[index], []) }
+            if offsets[index] != offset {
+                offset = offsets[index]
+                seen = []
+            }
             let finding: Finding = findings[index]
             if isAlone
                 || seen.insert([
@@ -131,14 +135,14 @@ final class Explainer {
     func subject(_ value: Node) -> String {
         if value == root { return rootSubject }
         if value.isKey { return "the key \(value.brief)" }
-        if let key: Node = value.key { return key.brief }
-        guard let index: Int = value.itemIndex, let array: Node = value.parent else { return rootSubject }
+        if let key = value.key { return key.brief }
+        guard let index = value.itemIndex, let array = value.parent else { return rootSubject }
         return array == root || array.key != nil ? "item \(index) of \(subject(array))" : "item \(index)"
     }
 
     /// What a note calls a schema.
     func owner(of schema: Schema) -> String {
-        if let known: String = owners[schema] { return known }
+        if let known = owners[schema] { return known }
         let owner: String = schema.ownerName ?? (validator.registry.dialect.isOpenAPI ? "the contract" : "the schema")
         owners[schema] = owner
         return owner

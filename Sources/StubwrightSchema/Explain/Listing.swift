@@ -16,7 +16,7 @@ final class Listing {
 
     /// Each search goes through the whole list, so after many of them a miss gets no suggestion.
     func suggestion(for written: String) -> String? {
-        if let known: String? = suggestions[written] { return known }
+        if let known = suggestions[written] { return known }
         guard suggestions.count * strings.count < 100_000 else { return nil }
         let near: String? = Spelling.suggestion(for: written, among: strings)
         suggestions.updateValue(near, forKey: written)

@@ -26,11 +26,11 @@ extension Validator {
     }
 
     private func search(_ value: Node, describedBy schema: Node) -> SecretSearch {
-        var found: SecretSearch = SecretSearch()
+        var found = SecretSearch()
         var pending: [(value: Cursor, outline: SchemaOutline)] = [(value.cursor, outline(at: schema))]
         // For a small payload the walk is cheaper than compiling all that the schema can reach.
         guard value.cursor.span < 20_000 || mayHoldSecrets(schema) else { return found }
-        while let (cursor, declared): (Cursor, SchemaOutline) = pending.popLast() {
+        while let (cursor, declared) = pending.popLast() {
             let subtypes: [Schema] = declared.bases.compactMap { subtype(of: $0, namedBy: cursor) }
             let outline: SchemaOutline = subtypes.isEmpty ? declared : outline(of: declared.schemas + subtypes)
             if outline.isSecret {
@@ -63,7 +63,7 @@ extension Validator {
     /// Inside a secret, a key that the contract does not spell out is part of the secret.
     private func hideUndeclaredKeys(in secret: Node, _ outline: SchemaOutline) {
         var pending: [(value: Cursor, outline: SchemaOutline)] = [(secret.cursor, outline)]
-        while let (cursor, outline): (Cursor, SchemaOutline) = pending.popLast() {
+        while let (cursor, outline) = pending.popLast() {
             for (index, item) in cursor.items.enumerated() { pending.append((item, outline.item(at: index))) }
             for key in cursor.keys {
                 if !outline.declares(key.text) { secret.document.node(key).hide() }
@@ -104,8 +104,8 @@ extension Validator {
 
     /// The names of the secret properties in the nearest schemas. In a large contract, one schema can reach them all.
     private func secretNames(near schema: Schema) -> Set<[UInt8]> {
-        if let known: Set<[UInt8]> = secretNames[schema] { return known }
-        var budget: Int = 300
+        if let known = secretNames[schema] { return known }
+        var budget = 300
         let nearest: [Schema] = schema.closure { keywords in
             budget -= 1
             return budget > 0 ? keywords.subschemas : []

@@ -37,7 +37,7 @@ package enum Format: String, CaseIterable, Sendable {
 
     /// One reading serves the verdict and the hint, so the two cannot disagree.
     private func fault(in text: UnsafeBufferPointer<UInt8>) -> FormatFault? {
-        var scanner: FormatScanner = FormatScanner(text)
+        var scanner = FormatScanner(text)
         switch self {
         case .dateTime: return scanner.dateTimeFault()
         case .date: return scanner.dateFault() ?? (scanner.isAtEnd ? nil : .because("it has more after the date"))

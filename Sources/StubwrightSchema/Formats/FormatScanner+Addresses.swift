@@ -21,7 +21,7 @@ extension FormatScanner {
     }
 
     mutating func ipv6Fault() -> FormatFault? {
-        var groups: Int = 0
+        var groups = 0
         var hasGap: Bool = take(word: "::")
         while !isAtEnd {
             let start: Int = position

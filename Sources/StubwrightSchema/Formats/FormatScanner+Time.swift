@@ -34,7 +34,7 @@ extension FormatScanner {
         guard second <= 60 else { return .because("the seconds must be 00 to 59") }
         if take("."), skip(.digits) == 0 { return .because("it has no digits after the decimal point") }
         guard !isAtEnd else { return .because("it has no time zone offset") }
-        var offset: Int = 0
+        var offset = 0
         if !take("Z"), !take("z") {
             let sign: Int = sees("-") ? -1 : 1
             guard take("+") || take("-"), let hours = number(digits: 2) else {

@@ -70,7 +70,7 @@ struct FormatScanner {
     @inline(__always)
     mutating func number(digits: Int) -> Int? {
         guard position + digits <= text.count else { return nil }
-        var value: Int = 0
+        var value = 0
         for offset in 0..<digits {
             let digit: UInt8 = text[position &+ offset] &- 0x30
             guard digit < 10 else { return nil }

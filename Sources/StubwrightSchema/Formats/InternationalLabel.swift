@@ -22,7 +22,10 @@ struct InternationalLabel {
             scalars = bytes[..<hyphen].map { Unicode.Scalar($0) }
             digits = bytes[(hyphen + 1)...]
         }
-        var (value, slot, bias, damping): (Int, Int, Int, Int) = (0x80, 0, 72, 700)
+        var value = 0x80
+        var slot = 0
+        var bias = 72
+        var damping = 700
         while !digits.isEmpty {
             guard let delta = Self.number(from: &digits, bias: bias) else { return nil }
             let slots: Int = scalars.count + 1
@@ -37,7 +40,9 @@ struct InternationalLabel {
     }
 
     private static func number(from digits: inout ArraySlice<UInt8>, bias: Int) -> Int? {
-        var (total, weight, level): (Int, Int, Int) = (0, 1, 36)
+        var total = 0
+        var weight = 1
+        var level = 36
         while let byte = digits.popFirst(), byte != 0x2D, weight < 1 << 32 {
             let digit: Int = byte >= 0x61 ? Int(byte) - 0x61 : Int(byte) - 0x30 + 26
             let threshold: Int = min(max(level - bias, 1), 26)
@@ -50,7 +55,8 @@ struct InternationalLabel {
     }
 
     private static func bias(after delta: Int, slots: Int) -> Int {
-        var (rest, level): (Int, Int) = (delta + delta / slots, 0)
+        var rest: Int = delta + delta / slots
+        var level = 0
         while rest > 455 {
             rest /= 35
             level += 36

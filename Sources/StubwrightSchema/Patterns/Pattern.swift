@@ -22,7 +22,7 @@ package final class Pattern {
     @exclusivity(unchecked) private var backtracker: PatternBacktracker
 
     package init(_ source: String) throws(PatternError) {
-        let program: PatternProgram = try PatternProgram(compiling: PatternParser.parse(source))
+        let program = try PatternProgram(compiling: PatternParser.parse(source))
         self.source = source
         isRegular = program.isRegular
         prefersAutomaton = program.isRegular && !program.hasLongRun

@@ -50,8 +50,8 @@ struct PatternAutomaton {
     mutating func search(_ text: UnsafeBufferPointer<UInt8>, steps: Int) -> PatternVerdict {
         if table.isEmpty { prepare() }
         stepsLeft = steps
-        var row: Int = 0
-        var position: Int = 0
+        var row = 0
+        var position = 0
         while true {
             var cell: Int32 = follow(text, &position, &row)
             if cell == Self.unknown { cell = advanceSlowly(text, &position, from: row) }
@@ -115,13 +115,13 @@ struct PatternAutomaton {
             return byteColumns[Int(scalar)]
         }
         if wideColumns.isEmpty { wideColumns = Array(repeating: (0, 0), count: 4096) }
-        let slot: Int = Int(scalar % 4096)
+        let slot = Int(scalar % 4096)
         if wideColumns[slot].scalar != scalar { wideColumns[slot] = (scalar, classify(scalar)) }
         return wideColumns[slot].column
     }
 
     private mutating func classify(_ scalar: UInt32) -> Int32 {
-        let kind: Kind = Kind(
+        let kind = Kind(
             isInSet: program.sets.map { $0.contains(scalar) },
             neighbor: program.looksAtNeighbors ? PatternNeighbor(scalar) : .other)
         stepsLeft -= program.sets.reduce(0) { $0 + $1.cost }
@@ -141,7 +141,7 @@ struct PatternAutomaton {
 
     private mutating func row(of state: State) -> Int32 {
         if let known = rows[state] { return known }
-        let row: Int32 = Int32(table.count)
+        let row = Int32(table.count)
         rows[state] = row
         states.append(state)
         table.append(contentsOf: repeatElement(Self.unknown, count: rowWidth))
@@ -161,8 +161,8 @@ struct PatternAutomaton {
         pending.append(contentsOf: state.threads.reversed())
         while let thread = pending.popLast() {
             stepsLeft -= 1
-            let index: Int = Int(thread >> 32)
-            let count: Int32 = Int32(truncatingIfNeeded: thread)
+            let index = Int(thread >> 32)
+            let count = Int32(truncatingIfNeeded: thread)
             let following: Thread = Thread(index + 1) << 32
             if count == 0 {
                 guard lastVisits[index] != visit else { continue }
@@ -194,7 +194,7 @@ struct PatternAutomaton {
     /// Of two that have read enough, the one that has read less can go wherever the other can.
     private func prune(_ threads: inout [Thread]) {
         threads.sort()
-        var kept: Int = 1
+        var kept = 1
         for index in 1..<threads.count {
             let previous: Thread = threads[kept - 1]
             if threads[index] == previous { continue }

@@ -42,7 +42,7 @@ struct PatternBacktracker {
         }
         self.text = text
         stepsLeft = steps
-        var start: Int = 0
+        var start = 0
         var verdict: PatternVerdict = match(from: start)
         while verdict == .noMatch, !program.isAnchored, start < text.count {
             start += PatternText.scalar(at: start, in: text).width
@@ -69,7 +69,7 @@ struct PatternBacktracker {
     /// False if the path in hand fails here.
     @inline(__always)
     private mutating func perform(_ instruction: PatternInstruction) -> Bool {
-        let here: Int32 = Int32(truncatingIfNeeded: index)
+        let here = Int32(truncatingIfNeeded: index)
         index += 1
         switch instruction {
         case .run(let run): return (!run.isOuter || isFirstTry(of: here)) && read(run, at: here)
@@ -126,7 +126,7 @@ struct PatternBacktracker {
     @inline(__always)
     private mutating func read(_ run: PatternRun, at here: Int32) -> Bool {
         for _ in 0..<run.least where !readOne(of: run) { return false }
-        var spare: Int = Int(run.most - run.least)
+        var spare = Int(run.most - run.least)
         guard spare > 0 else { return true }
         guard run.isGreedy else {
             frames.append(Frame(action: .lengthenRun, index: here, position: position, limit: spare))
@@ -163,7 +163,8 @@ struct PatternBacktracker {
 
     /// A group that has not matched is empty, as ECMA-262 has it.
     private mutating func reread(_ group: Int, ignoringCase: Bool, backward: Bool) -> Bool {
-        let (start, end): (Int, Int) = (registers[2 * group], registers[2 * group + 1])
+        let start: Int = registers[2 * group]
+        let end: Int = registers[2 * group + 1]
         guard start >= 0, end >= 0 else { return true }
         var cursor: Int = backward ? end : start
         while backward ? cursor > start : cursor < end {

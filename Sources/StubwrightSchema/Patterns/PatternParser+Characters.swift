@@ -29,7 +29,7 @@ extension PatternParser {
     /// Reads what follows `[`.
     mutating func characterClass() throws(PatternError) -> PatternSet {
         let start: Int = position - 1
-        var set: PatternSet = PatternSet(isNegated: take("^"))
+        var set = PatternSet(isNegated: take("^"))
         while !take("]") {
             let itemStart: Int = position
             guard !take("&&[^") else { throw error("'&&' between classes is not supported", at: itemStart) }

@@ -23,7 +23,7 @@ struct PatternParser {
         guard source.utf8.count <= lengthLimit else {
             throw PatternError(reason: "it is longer than the limit of \(lengthLimit) bytes")
         }
-        var parser: PatternParser = PatternParser(source: Array(source.unicodeScalars))
+        var parser = PatternParser(source: Array(source.unicodeScalars))
         let root: PatternNode = try parser.alternatives()
         guard parser.next == nil else { throw parser.error("')' closes no group", at: parser.position) }
         for reference in parser.references where parser.syntax.groups[reference.name] == nil {
@@ -100,7 +100,7 @@ struct PatternParser {
         if take("<!") { return .look(.negative, behind: true) }
         if take(">") { return .look(.atomic, behind: false) }
         if take("<") || take("P<") { return capture(named: try groupName()) }
-        var turnsOn: Bool = true
+        var turnsOn = true
         while !take(":") {
             if position > start + 2, take(")") { return nil }
             switch next {
@@ -161,7 +161,7 @@ struct PatternParser {
             position = start
             return nil
         }
-        let rule: PatternRepeat = PatternRepeat(least: least ?? 0, most: most ?? PatternRepeat.unbounded)
+        let rule = PatternRepeat(least: least ?? 0, most: most ?? PatternRepeat.unbounded)
         guard rule.least <= rule.most else { throw error("the counts in '{…}' are out of order", at: start) }
         return rule
     }
@@ -179,7 +179,7 @@ struct PatternParser {
     }
 
     mutating func take(upTo limit: Int = .max, while belongs: (Unicode.Scalar) -> Bool) -> String {
-        var text: String = ""
+        var text = ""
         let start: Int = position
         while position - start < limit, let scalar = next, belongs(scalar) {
             text.unicodeScalars.append(scalar)

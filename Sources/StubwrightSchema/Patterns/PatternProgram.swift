@@ -88,7 +88,7 @@ struct PatternProgram {
 
     private mutating func writeRun(of set: Int, _ rule: PatternRepeat, _ place: Place) {
         if (rule.most == PatternRepeat.unbounded ? rule.least : rule.most) > 256 { hasLongRun = true }
-        let run: PatternRun = PatternRun(
+        let run = PatternRun(
             set: Int32(set), least: Int32(rule.least), most: Int32(rule.most), isGreedy: rule.isGreedy,
             backward: place.backward, isOuter: place.isOuter)
         instructions.append(.run(run))
@@ -107,7 +107,7 @@ struct PatternProgram {
     }
 
     private mutating func writeCapture(_ group: Int, _ body: PatternNode, _ place: Place) throws(PatternError) {
-        let opening: Int32 = Int32(2 * group + (place.backward ? 1 : 0))
+        let opening = Int32(2 * group + (place.backward ? 1 : 0))
         if capturesGroups { instructions.append(.mark(register: opening)) }
         try write(body, place)
         if capturesGroups { instructions.append(.mark(register: opening ^ 1)) }
@@ -138,7 +138,7 @@ struct PatternProgram {
         }
         if loops { instructions.append(.jump(Int32(forks[0]))) }
         for fork in forks {
-            let round: Int32 = Int32(fork + 1)
+            let round = Int32(fork + 1)
             instructions[fork] = .fork(
                 first: rule.isGreedy ? round : end, second: rule.isGreedy ? end : round, isOuter: place.isOuter)
         }

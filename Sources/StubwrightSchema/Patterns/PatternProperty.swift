@@ -68,7 +68,7 @@ struct PatternProperty: Hashable, Sendable {
 
     private static func set(ofCategory name: String) -> PatternSet? {
         guard let members = categories(named: name) else { return nil }
-        let property: PatternProperty = PatternProperty(
+        let property = PatternProperty(
             name: name, test: { members.contains($0.generalCategory) }, includesSurrogates: members.contains(.surrogate)
         )
         return PatternSet(properties: [property])

@@ -36,7 +36,9 @@ struct PatternSampler {
     mutating func nextCandidate() -> String? {
         while attempt < Self.attemptLimit, stepsLeft > 0, max(shortest, root.least) <= longest {
             defer { attempt += 1 }
-            (slots, cursor, captures) = ([], 0, [:])
+            slots = []
+            cursor = 0
+            captures = [:]
             write(root, endingFrom: attempt % 8 == 7 ? 0 : shortest, to: longest)
             if let text = spelled() { return text }
         }

@@ -3,7 +3,7 @@ enum PatternScript {
     /// `extended` adds the characters that the script shares with others, as `Script_Extensions` does.
     static func set(named name: String, extended: Bool) -> PatternSet? {
         guard let own = members(of: name), let shared = extended ? sharedMembers(of: name) : "" else { return nil }
-        var set: PatternSet = PatternSet()
+        var set = PatternSet()
         for item in "\(own) \(shared)".split(whereSeparator: \.isWhitespace) {
             let ends: [UInt32] = item.split(separator: "-" as Character).compactMap { UInt32($0, radix: 16) }
             set.ranges.append(ends[0]...ends[ends.count - 1])

@@ -55,7 +55,7 @@ struct PatternSet: Hashable, Sendable {
     var cost: Int { (1 + 4 * properties.count) * (ignoresCase ? 40 : 1) }
 
     private func lists(_ scalar: UInt32) -> Bool {
-        var low: Int = 0
+        var low = 0
         var high: Int = ranges.count
         while low < high {
             let middle: Int = (low + high) / 2

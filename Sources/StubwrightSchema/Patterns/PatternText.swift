@@ -27,7 +27,7 @@ enum PatternText {
     private static func wideScalar(at position: Int, in text: UnsafeBufferPointer<UInt8>) -> Decoded {
         let width: Int = (~text[position]).leadingZeroBitCount
         guard width >= 2, width <= 4, position + width <= text.count else { return (0xFFFD, 1) }
-        var value: UInt32 = UInt32(text[position] & (0x7F >> UInt8(width)))
+        var value = UInt32(text[position] & (0x7F >> UInt8(width)))
         for index in position + 1..<position + width {
             guard text[index] & 0xC0 == 0x80 else { return (0xFFFD, 1) }
             value = value << 6 | UInt32(text[index] & 0x3F)

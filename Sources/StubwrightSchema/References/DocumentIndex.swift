@@ -39,7 +39,7 @@ struct DocumentIndex {
         guard dialect.identifierKeyword != nil, !isDescription || Self.mayHaveIdentifiers(document) else { return }
         var pending: [(node: Node, resource: Resource)] =
             (isDescription ? Self.schemas(inDescription: root) : [root]).map { ($0, resources[0]) }
-        while let (node, outer): (Node, Resource) = pending.popLast() {
+        while let (node, outer) = pending.popLast() {
             guard node.kind == .object else { continue }
             let resource: Resource = enter(node, from: outer)
             pending += Keyword.subschemas(of: node).map { ($0, resource) }
@@ -72,7 +72,7 @@ struct DocumentIndex {
         for name in [identifier?.after, node["$anchor"]?.string, node["$dynamicAnchor"]?.string] {
             if let name, !name.isEmpty { resource.anchors[name] = node }
         }
-        if let name: String = node["$dynamicAnchor"]?.string { resource.dynamicAnchors[name] = node }
+        if let name = node["$dynamicAnchor"]?.string { resource.dynamicAnchors[name] = node }
         if dialect == .draft2019, node == resource.root, node["$recursiveAnchor"]?.bool == true {
             resource.dynamicAnchors[""] = node
         }
@@ -96,7 +96,7 @@ struct DocumentIndex {
     private static func schemas(inDescription root: Node) -> [Node] {
         var found: [Node] = root["components"]?["schemas"]?.members.map(\.value) ?? []
         var pending: [Node] = [root]
-        while let node: Node = pending.popLast() {
+        while let node = pending.popLast() {
             pending += node.items
             for member in node.members {
                 switch member.name {

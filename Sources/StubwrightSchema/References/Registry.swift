@@ -22,7 +22,7 @@ package struct ReferenceLoader: Sendable {
     func path(for uri: URI) -> String? {
         let text: String = uri.text
         let matches: [(prefix: String, path: String)] = folders.filter { text.utf8.starts(with: $0.prefix.utf8) }
-        guard let folder: (prefix: String, path: String) = matches.max(by: { $0.prefix.count < $1.prefix.count }) else {
+        guard let folder = matches.max(by: { $0.prefix.count < $1.prefix.count }) else {
             return uri.filePath
         }
         let rest: String = String(decoding: text.utf8.dropFirst(folder.prefix.utf8.count), as: UTF8.self).percentDecoded
@@ -49,7 +49,7 @@ package final class Registry: Sendable {
 
         @discardableResult
         mutating func add(_ document: Document, uri: URI, dialect: Dialect) -> DocumentIndex {
-            let index: DocumentIndex = DocumentIndex(document, uri: uri, dialect: dialect)
+            let index = DocumentIndex(document, uri: uri, dialect: dialect)
             // A document made from parts of another has the same URI, and its references lead to the original.
             if resources[uri] == nil {
                 documents.append(document)
@@ -93,7 +93,7 @@ package final class Registry: Sendable {
 
     /// What the string value of a `$ref` points at.
     package func target(of reference: Node) throws(Finding) -> Node {
-        guard let text: String = reference.string else {
+        guard let text = reference.string else {
             // In YAML, an unquoted `#/…` is a comment.
             throw Finding(.unresolvedReference, "$ref must be a string; in YAML, put it in quotes", at: reference)
         }
@@ -109,7 +109,7 @@ package final class Registry: Sendable {
             resource = try self.resource(at: URI(address), from: resource, in: index)
             return try find(fragment ?? "", in: resource)
         } catch {
-            let message: String = "the reference \(reference.quoted) cannot be followed: \(error.message)"
+            let message = "the reference \(reference.quoted) cannot be followed: \(error.message)"
             let cause: [Note] = error.location.map { [Note("the fault is here", at: $0)] } ?? []
             throw Finding(
                 .unresolvedReference, message, at: place,
@@ -123,10 +123,10 @@ package final class Registry: Sendable {
             // An `$id` that is a URL would otherwise cut a schema off from the files beside it.
             let neighbour: URI = index.retrievalURI.resolving(address)
             for candidate in [uri, neighbour] {
-                if let known: Resource = state.resources[candidate] { return known }
-                guard let path: String = loader.path(for: candidate) else { continue }
+                if let known = state.resources[candidate] { return known }
+                guard let path = loader.path(for: candidate) else { continue }
                 do throws(Finding) {
-                    if let failure: Finding = state.failures[path] { throw failure }
+                    if let failure = state.failures[path] { throw failure }
                     return state.add(try loader.read(path).get(), uri: candidate, dialect: dialect).resources[0]
                 } catch {
                     state.failures[path] = error
@@ -142,19 +142,19 @@ package final class Registry: Sendable {
 
     private func find(_ fragment: String, in resource: Resource) throws(Finding) -> Node {
         let decoded: String = fragment.percentDecoded
-        guard let steps: [String] = JSONPointer.steps(of: decoded) else {
-            if let anchored: Node = resource.anchors[decoded] { return anchored }
+        guard let steps = JSONPointer.steps(of: decoded) else {
+            if let anchored = resource.anchors[decoded] { return anchored }
             if resource.root.node(at: "/" + decoded) != nil { return try find("/" + fragment, in: resource) }
             throw Finding(.unresolvedReference, "there is no anchor \(decoded.quoted)", at: nil)
         }
         var node: Node = resource.root
         for step in steps {
-            guard let child: Node = state.withLock({ $0.child(step, of: node) }) else {
+            guard let child = state.withLock({ $0.child(step, of: node) }) else {
                 let near: String? = Spelling.suggestion(for: step, among: node.members.map(\.name))
                 let hint: String = near.map { "; did you mean \($0.quoted)?" } ?? ""
                 throw Finding(.unresolvedReference, "there is no \(step.quoted)\(hint)", at: nil)
             }
-            if node.cursor.hasDuplicateKeys, let twin: Node.Member = node.members.last(where: { $0.name == step }),
+            if node.cursor.hasDuplicateKeys, let twin = node.members.last(where: { $0.name == step }),
                 twin.value != child
             {
                 throw Finding(.unresolvedReference, "\(step.quoted) is defined twice", at: twin.key.location)

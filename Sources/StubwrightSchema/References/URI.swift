@@ -17,11 +17,13 @@ struct URI: Hashable {
         if case (let head, let tail?) = rest.cut(at: ":"), head.utf8.first?.isASCIILetter == true,
             head.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "+-.".utf8.contains($0) })
         {
-            (scheme, rest) = (head.lowercased(), tail)
+            scheme = head.lowercased()
+            rest = tail
         }
         if rest.utf8.starts(with: "//".utf8) {
             let parts: (before: String, after: String?) = String(rest.unicodeScalars.dropFirst(2)).cut(at: "/")
-            (authority, rest) = (parts.before, parts.after.map { "/" + $0 } ?? "")
+            authority = parts.before
+            rest = parts.after.map { "/" + $0 } ?? ""
         }
         path = rest
     }
@@ -42,7 +44,8 @@ struct URI: Hashable {
             if reference.authority == nil {
                 target.authority = authority
                 if reference.path.isEmpty {
-                    (target.path, target.query) = (path, reference.query ?? query)
+                    target.path = path
+                    target.query = reference.query ?? query
                 } else if reference.path.utf8.first != UInt8(ascii: "/") {
                     let folder: [String] =
                         authority != nil && path.isEmpty ? [""] : path.pieces(between: "/").dropLast()

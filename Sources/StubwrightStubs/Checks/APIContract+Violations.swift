@@ -12,9 +12,9 @@ extension APIContract {
     /// - Returns: The text of each error.
     public func violations(in request: URLRequest, body: Data?) -> [String] {
         do {
-            let settings: CheckSettings = CheckSettings()
+            let settings = CheckSettings()
             let checker: ExchangeChecker = settings.checker(for: try embedded.router(baseURL: baseURL), of: embedded)
-            let recorded: RecordedRequest = RecordedRequest(request, body: body)
+            let recorded = RecordedRequest(request, body: body)
             let verdict: ExchangeVerdict = checker.check(Exchange(request: recorded.message))
             if case .unknown(let miss) = verdict.routing, !miss.isHostCertain { return [] }
             let findings: [Finding] = checker.bodies.options.rules.apply(to: verdict.requestFindings).filter {

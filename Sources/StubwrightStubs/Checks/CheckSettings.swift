@@ -44,7 +44,7 @@ struct ClosureCipher: Cipher {
 
     func decrypt(_ value: Ciphertext, as declaration: EncryptedDeclaration) throws(CipherFailure) -> [UInt8] {
         guard
-            let decrypt: @Sendable (Data) throws -> Data = decryptors.last(where: {
+            let decrypt = decryptors.last(where: {
                 $0.key == nil || $0.key == declaration.keyName
             })?.decrypt
         else { throw .unavailable(reason: "the test has no `decrypt` closure for its key") }

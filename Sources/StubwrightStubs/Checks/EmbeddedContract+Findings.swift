@@ -6,9 +6,9 @@ extension EmbeddedContract {
     /// There is no excerpt, since a request has no file to open and its lines may hold credentials.
     package func text(of finding: Finding, repeats: Int = 0) -> String {
         var lines: [String] = ["\(finding.message) (\(finding.rule.rawValue))"]
-        if let place: String = finding.location.flatMap(origin(of:)) {
+        if let place = finding.location.flatMap(origin(of:)) {
             lines.append("\(place): the fault is here")
-        } else if let pointer: String = finding.pointer, !pointer.isEmpty {
+        } else if let pointer = finding.pointer, !pointer.isEmpty {
             lines.append("at \(pointer)" + (repeats > 0 ? ", and in \(repeats.counted("more place"))" : ""))
         }
         for note in finding.notes {
@@ -23,7 +23,7 @@ extension EmbeddedContract {
         var positions: [String: Int] = [:]
         for finding in findings {
             let cause: String? = finding.cause.map { "\(finding.rule.rawValue) \($0)" }
-            if let position: Int = cause.flatMap({ positions[$0] }) {
+            if let position = cause.flatMap({ positions[$0] }) {
                 groups[position].repeats += 1
             } else {
                 if let cause { positions[cause] = groups.count }

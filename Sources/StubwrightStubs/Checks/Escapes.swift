@@ -7,10 +7,10 @@ enum Escapes {
 
     static func undoingJSON(in bytes: [UInt8]) -> [UInt8] {
         undoing(in: bytes, after: UInt8(ascii: "\\")) { rest in
-            if let plain: UInt8 = rest.first.flatMap({ jsonLetters[$0] }) { return (UInt32(plain), 1) }
-            guard let unit: UInt32 = codeUnit(at: rest) else { return nil }
+            if let plain = rest.first.flatMap({ jsonLetters[$0] }) { return (UInt32(plain), 1) }
+            guard let unit = codeUnit(at: rest) else { return nil }
             guard UTF16.isLeadSurrogate(UInt16(unit)), rest.dropFirst(5).first == UInt8(ascii: "\\"),
-                let low: UInt32 = codeUnit(at: rest.dropFirst(6)), UTF16.isTrailSurrogate(UInt16(low))
+                let low = codeUnit(at: rest.dropFirst(6)), UTF16.isTrailSurrogate(UInt16(low))
             else { return (unit, 5) }
             let offset: UInt32 = (unit - 0xD800) * 0x400 + (low - 0xDC00)
             return (0x10000 + offset, 11)
@@ -19,8 +19,8 @@ enum Escapes {
 
     static func undoingXML(in bytes: [UInt8]) -> [UInt8] {
         undoing(in: bytes, after: UInt8(ascii: "&")) { rest in
-            guard let end: Int = rest.prefix(12).firstIndex(of: UInt8(ascii: ";")) else { return nil }
-            let name: String = String(decoding: rest[..<end], as: UTF8.self)
+            guard let end = rest.prefix(12).firstIndex(of: UInt8(ascii: ";")) else { return nil }
+            let name = String(decoding: rest[..<end], as: UTF8.self)
             let isHex: Bool = name.hasPrefix("#x")
             let point: UInt32? =
                 name.hasPrefix("#") ? UInt32(name.dropFirst(isHex ? 2 : 1), radix: isHex ? 16 : 10) : xmlNames[name]
@@ -39,10 +39,10 @@ enum Escapes {
     ) -> [UInt8] {
         var plain: [UInt8] = []
         var rest: ArraySlice<UInt8> = bytes[...]
-        while let index: Int = rest.firstIndex(of: mark) {
+        while let index = rest.firstIndex(of: mark) {
             plain += rest[..<index]
             rest = rest[(index + 1)...]
-            if let (point, length) = read(rest), let scalar: Unicode.Scalar = Unicode.Scalar(point) {
+            if let (point, length) = read(rest), let scalar = Unicode.Scalar(point) {
                 plain += String(scalar).utf8
                 rest = rest.dropFirst(length)
             } else {

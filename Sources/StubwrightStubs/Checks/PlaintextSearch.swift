@@ -58,7 +58,7 @@ struct PlaintextSearch: Sendable {
     /// Takes out the smallest piece that holds the secret.
     private func masking(_ text: String, between separators: ArraySlice<Unicode.Scalar>) -> String {
         guard encodings(in: Array(text.utf8)) != nil else { return text }
-        guard let separator: Unicode.Scalar = separators.first else { return "***" }
+        guard let separator = separators.first else { return "***" }
         let pieces: [String] = text.pieces(between: separator).map { masking($0, between: separators.dropFirst()) }
         let masked: String = pieces.joined(separator: String(separator))
         return encodings(in: Array(masked.utf8)) == nil ? masked : "***"
@@ -76,12 +76,12 @@ struct PlaintextSearch: Sendable {
 
     private func encodings(in bytes: [UInt8], depth: Int = 0) -> [String]? {
         guard bytes.count >= needles.map(\.count).min() ?? .max else { return nil }
-        let data: Data = Data(bytes)
+        let data = Data(bytes)
         if needles.contains(where: { data.range(of: $0) != nil }) { return [] }
         // What a wrong guess at an encoding gives is noise, with nothing more inside it.
         guard depth < Self.deepestNesting, depth == 0 || Self.isMostlyText(bytes) else { return nil }
         for (name, decoded) in decodings(of: bytes) {
-            if let inner: [String] = encodings(in: decoded, depth: depth + 1) { return [name] + inner }
+            if let inner = encodings(in: decoded, depth: depth + 1) { return [name] + inner }
         }
         return nil
     }
@@ -115,7 +115,7 @@ struct PlaintextSearch: Sendable {
         let shortest: Int = secret.utf8.count * 4 / 3
         var runs: [[UInt8]] = []
         var run: [UInt8] = []
-        var index: Int = 0
+        var index = 0
         while index <= bytes.count {
             let byte: UInt8 = index < bytes.count ? bytes[index] : 0
             index += 1
@@ -133,28 +133,28 @@ struct PlaintextSearch: Sendable {
 
     private static func base64Decoded(_ digits: ArraySlice<UInt8>) -> [UInt8] {
         let padding: Int = (4 - digits.count % 4) % 4
-        let padded: Data = Data(digits + repeatElement(UInt8(ascii: "A"), count: padding))
+        let padded = Data(digits + repeatElement(UInt8(ascii: "A"), count: padding))
         return Array((Data(base64Encoded: padded) ?? Data()).dropLast(padding))
     }
 
     private static func isMostlyText(_ bytes: [UInt8]) -> Bool {
-        let tail: String = String(decoding: bytes.suffix(256), as: UTF8.self)
+        let tail = String(decoding: bytes.suffix(256), as: UTF8.self)
         return tail.unicodeScalars.filter { $0.value == 0xFFFD || $0.value < 9 }.count * 4 <= tail.unicodeScalars.count
     }
 
     private static func fields(of body: [UInt8], type: String?) -> [Field] {
-        if let document: Document = try? Document.parse(json: Source(path: "", bytes: body)) {
+        if let document = try? Document.parse(json: Source(path: "", bytes: body)) {
             return (1..<document.size).map(document.node(at:)).filter { $0.scalarText != nil && !$0.isKey }.map {
                 ("the body's field \($0.pointer.quoted)", Array(($0.scalarText ?? "").utf8))
             }
         }
-        let type: MediaType = MediaType(type ?? "")
+        let type = MediaType(type ?? "")
         if type.isForm {
             return URLParts("?" + String(decoding: body, as: UTF8.self)).queryItems.map {
                 ("the form field \($0.name.quoted)", Array($0.value.utf8))
             }
         }
-        guard let boundary: String = type.parameters["boundary"] else { return [] }
+        guard let boundary = type.parameters["boundary"] else { return [] }
         return String(decoding: body, as: UTF8.self).components(separatedBy: "--" + boundary).compactMap { part in
             part.range(of: " name=\"").map { start in
                 ("the form field \(String(part[start.upperBound...].prefix { $0 != "\"" }).quoted)", Array(part.utf8))

@@ -4,13 +4,13 @@ import StubwrightDocument
 extension Stub {
     /// What the contract has against the parts of this response that a test made.
     func findings(settings: CheckSettings) -> [Finding] {
-        guard isMadeInTest || hasHeadersFromTest, !isBrokenOnPurpose, let operation, let status: Int = outcome.status
+        guard isMadeInTest || hasHeadersFromTest, !isBrokenOnPurpose, let operation, let status = outcome.status
         else { return [] }
         do {
             let declared: APIOperation = try operation.resolved().operation
             let checker: ExchangeChecker = settings.checker(
                 for: try operation.embedded.router(baseURL: nil), of: operation.embedded)
-            let response: HTTPResponse = HTTPResponse(
+            let response = HTTPResponse(
                 status: status, headers: HTTPHeaders(headers), body: isMadeInTest ? HTTPBody(body) : .notCaptured)
             let findings: [Finding] = checker.findings(for: response, of: declared)
             if !operation.lists(status) {

@@ -21,7 +21,7 @@ struct Verification {
     private var settings: CheckSettings { state.settings }
 
     static func failures(of state: Stubs.State, apis: [ServedAPI], site: CallSite, blamesStubs: Bool) -> [StubFailure] {
-        var verification: Verification = Verification(state: state, apis: apis, site: site, blamesStubs: blamesStubs)
+        var verification = Verification(state: state, apis: apis, site: site, blamesStubs: blamesStubs)
         verification.failures = state.failures
         for entry in state.entries { verification.check(entry) }
         for record in state.records { verification.check(record) }
@@ -35,14 +35,14 @@ struct Verification {
     }
 
     private mutating func check(_ entry: StubEntry) {
-        if let defect: String = entry.stub.defect {
+        if let defect = entry.stub.defect {
             failures.append(StubFailure("the stub \(entry.stub) could not be made: \(defect)", at: entry.site))
             return
         }
         for omission in entry.stub.omissions {
             failures.append(StubFailure("the samples are incomplete: \(omission)", at: entry.site, isWarning: true))
         }
-        guard let operation: Generated.Operation = entry.stub.operation else { return }
+        guard let operation = entry.stub.operation else { return }
         for (finding, text) in operation.embedded.texts(of: entry.stub.findings(settings: settings)) {
             let rules: Set<ContractRule> = ContractRule.all(covering: finding)
             guard
@@ -78,7 +78,7 @@ struct Verification {
     private func violations(in record: RequestRecord) -> [Violation] {
         var found: [Violation] = leaks(in: record.request)
         var miss: String?
-        if let reading: RequestReading = record.reading, record.isChecked {
+        if let reading = record.reading, record.isChecked {
             let api: ServedAPI = apis[reading.api]
             let verdict: ExchangeVerdict =
                 record.revision == settings.revision ? reading.verdict : api.check(record.request.message, settings)
@@ -93,7 +93,7 @@ struct Verification {
                 }
             }
         }
-        if let advice: [String] = record.adviceIfUnstubbed {
+        if let advice = record.adviceIfUnstubbed {
             let lines: [String] = [miss ?? "no stub answers this request (\(ContractRule.noStub))"] + advice
             found.append(
                 Violation(
@@ -142,7 +142,7 @@ struct Verification {
     /// Only a warning, since a `setUp` may forbid a secret for tests that rightly send nothing.
     private mutating func checkThatSecretsWereSought() {
         guard !settings.secrets.isEmpty, state.records.isEmpty else { return }
-        let message: String = "forbidPlaintext had no request to search; if the app sent one, it bypassed these stubs"
+        let message = "forbidPlaintext had no request to search; if the app sent one, it bypassed these stubs"
         failures.append(StubFailure(message, at: site, isWarning: true))
     }
 
@@ -151,7 +151,7 @@ struct Verification {
         func key(_ failure: StubFailure) -> String { "\(failure.site.fileID):\(failure.site.line) \(failure.message)" }
         var counts: [String: Int] = Dictionary(failures.map { (key($0), 1) }, uniquingKeysWith: +)
         return failures.compactMap { failure in
-            guard let count: Int = counts.removeValue(forKey: key(failure)) else { return nil }
+            guard let count = counts.removeValue(forKey: key(failure)) else { return nil }
             var merged: StubFailure = failure
             if count > 1 { merged.message += "\n  this happened \(count) times" }
             return merged

@@ -26,7 +26,7 @@ package final class EmbeddedContract: Sendable {
         // A rule that this version does not know has no findings for a severity to change.
         var severities: [Rule: Severity] = [:]
         for (id, severity) in rules {
-            if let rule: Rule = Rule(rawValue: id) { severities[rule] = Severity(rawValue: severity) }
+            if let rule = Rule(rawValue: id) { severities[rule] = Severity(rawValue: severity) }
         }
         self.rules = RuleSettings(severities)
     }
@@ -48,9 +48,9 @@ package final class EmbeddedContract: Sendable {
     var keyNames: Set<String> {
         var names: Set<String> = []
         for file in files {
-            guard let document: Document = try? Document.parse(json: file.json) else { continue }
+            guard let document = try? Document.parse(json: file.json) else { continue }
             for index in 0..<document.size where document.node(at: index).kind == .object {
-                if let name: String = document.node(at: index)[EncryptedDeclaration.keyword]?["key"]?.scalarText {
+                if let name = document.node(at: index)[EncryptedDeclaration.keyword]?["key"]?.scalarText {
                     names.insert(name)
                 }
             }
@@ -59,14 +59,14 @@ package final class EmbeddedContract: Sendable {
     }
 
     private func parse() throws(Finding) -> Contract {
-        guard (1...Generated.latestFormat).contains(format), let root: Generated.File = files.first else {
+        guard (1...Generated.latestFormat).contains(format), let root = files.first else {
             throw Finding(
                 .invalidContract,
                 "the stubs for \(name) are in format \(format), and this library reads up to \(Generated.latestFormat); "
                     + "update the Stubwright package", at: nil)
         }
-        let loader: ReferenceLoader = ReferenceLoader(folders: refs.map { ($0.key, $0.value) }) { [files] path in
-            guard let file: Generated.File = files.first(where: { $0.path == path }) else {
+        let loader = ReferenceLoader(folders: refs.map { ($0.key, $0.value) }) { [files] path in
+            guard let file = files.first(where: { $0.path == path }) else {
                 return .failure(Finding(.unreadable, "the generated stubs lack this file", at: Location(path: path)))
             }
             return Result { () throws(Finding) -> Document in try Document.parse(json: file.json, path: path) }
@@ -80,9 +80,10 @@ package final class EmbeddedContract: Sendable {
     /// where there is no table of lines. Nil for a place that is not in the contract.
     package func origin(of location: Location) -> String? {
         guard
-            let document: Document = (try? parsed())?.registry.documents.first(where: { $0.source === location.source })
+            let document = (try? parsed())?.registry.documents.first(where: { $0.source === location.source })
         else { return nil }
-        var (low, high): (Int, Int) = (0, document.size - 1)
+        var low = 0
+        var high: Int = document.size - 1
         while low < high {
             let middle: Int = (low + high + 1) / 2
             if document.node(at: middle).location.offset <= location.offset { low = middle } else { high = middle - 1 }

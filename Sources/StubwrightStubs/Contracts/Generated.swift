@@ -65,7 +65,7 @@ public enum Generated {
             _ name: String, status: Int, mediaType: String? = nil, headers: [String: String] = [:], text: String = "",
             isBrokenOnPurpose: Bool = false
         ) -> Stub {
-            var stub: Stub = Stub(
+            var stub = Stub(
                 name: "\(self.name).\(name)", target: .operation(self), outcome: .status(status), body: Data(text.utf8))
             stub.setHeaders(mediaType.map { ["Content-Type": $0] } ?? [:])
             stub.setHeaders(headers)
@@ -80,7 +80,7 @@ public enum Generated {
         ) -> Stub {
             var stub: Stub = stub(
                 name, status: status, mediaType: mediaType, headers: headers, isBrokenOnPurpose: isBrokenOnPurpose)
-            if let body: Data = Data(base64Encoded: Data(base64.utf8), options: .ignoreUnknownCharacters) {
+            if let body = Data(base64Encoded: Data(base64.utf8), options: .ignoreUnknownCharacters) {
                 stub.body = body
             } else {
                 stub.defect = "its body is damaged; run `stubwright generate` again"
@@ -91,7 +91,7 @@ public enum Generated {
         /// The parsed contract, and this operation in it.
         package func resolved() throws(Finding) -> (contract: Contract, operation: APIOperation) {
             let contract: Contract = try embedded.parsed()
-            if let operation: APIOperation = contract.operations.first(where: names) { return (contract, operation) }
+            if let operation = contract.operations.first(where: names) { return (contract, operation) }
             return (contract, try contract.operation(named: "\(method) \(path)"))
         }
 

@@ -70,7 +70,7 @@ extension StubbedOperation {
         headers: [String: String] = [:]
     ) -> Stub {
         do {
-            let document: Document = try Document.parse(json: Source(path: "", bytes: try encoder.encode(value)))
+            let document = try Document.parse(json: Source(path: "", bytes: try encoder.encode(value)))
             let (contract, operation): (Contract, APIOperation) = try _operation.resolved()
             let schema: Node? = try contract.body(.response(.exact(status)), of: operation)?.content(for: .json)?.schema
             let json: JSON = contract.withValidator { validator in
@@ -90,8 +90,8 @@ extension StubbedOperation {
             isJSON
             ? .json : MediaType(String(data: body, encoding: .utf8) == nil ? "application/octet-stream" : "text/plain")
         guard isJSON || _operation.lists(status), let (contract, operation) = try? _operation.resolved(),
-            let declared: BodyDeclaration = try? contract.body(.response(.exact(status)), of: operation),
-            let type: MediaType = (declared.content(for: guess) ?? declared.contents.first)?.mediaType, !type.isWildcard
+            let declared = try? contract.body(.response(.exact(status)), of: operation),
+            let type = (declared.content(for: guess) ?? declared.contents.first)?.mediaType, !type.isWildcard
         else { return guess.text }
         return type.text
     }

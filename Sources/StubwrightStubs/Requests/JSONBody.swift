@@ -11,7 +11,7 @@ public struct JSONBody: Equatable, Sendable, ExpressibleByStringInterpolation, C
 
     /// Bytes that are not JSON equal no JSON.
     public init(_ data: Data) {
-        let document: Document? = try? Document.parse(json: Source(path: "", bytes: data))
+        let document = try? Document.parse(json: Source(path: "", bytes: data))
         root = document?.duplicateKeys.isEmpty == true ? document?.root : nil
         unparsed = root == nil ? data : nil
     }
@@ -19,7 +19,10 @@ public struct JSONBody: Equatable, Sendable, ExpressibleByStringInterpolation, C
     /// Reads the literal as JSON text, so a string needs its quotes: `#""Ada""#`.
     public init(stringLiteral text: String) { self.init(Data(text.utf8)) }
 
-    private init(node: Node) { (root, unparsed) = (node, nil) }
+    private init(node: Node) {
+        root = node
+        unparsed = nil
+    }
 
     /// The value at a JSON Pointer such as `/user/name`.
     public subscript(pointer: String) -> JSONBody? {
@@ -31,7 +34,7 @@ public struct JSONBody: Equatable, Sendable, ExpressibleByStringInterpolation, C
 
     /// Whether both are the same value.
     public static func == (left: JSONBody, right: JSONBody) -> Bool {
-        guard let first: Node = left.root, let second: Node = right.root else { return left.unparsed == right.unparsed }
+        guard let first = left.root, let second = right.root else { return left.unparsed == right.unparsed }
         return first.isSameValue(as: second)
     }
 

@@ -31,7 +31,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
 
     /// The body, for comparing whatever its key order and spacing: `request.json == #"{"id": 7}"#`. Nil unless it is JSON.
     public var json: JSONBody? {
-        let json: JSONBody = JSONBody(body)
+        let json = JSONBody(body)
         return json.root == nil ? nil : json
     }
 
@@ -40,7 +40,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
 
     /// A path, query, header or cookie parameter, with its escapes undone. An array or an object comes as JSON.
     public func parameter(_ name: String) -> String? {
-        guard let value: Node = declared(name) else {
+        guard let value = declared(name) else {
             return URLParts(url.absoluteString).queryItems.first { $0.name == name }?.value ?? header(name)
         }
         return value.scalarText ?? value.json()
@@ -49,7 +49,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     /// The method and where it went, with nothing that may be secret.
     public var description: String {
         if let operationTitle { return operationTitle }
-        let parts: URLParts = URLParts(url.absoluteString)
+        let parts = URLParts(url.absoluteString)
         return "\(method.printable) \(parts.scheme ?? "")://\((parts.authority ?? "").printable)\(parts.shownPath)"
     }
 
@@ -70,7 +70,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
 
     /// Nil if the parameter has this value. `42` and `"42"` are one value in a URL, so either spelling matches.
     func mismatch(ofParameter name: String, with wanted: Node) -> String? {
-        guard let text: String = parameter(name) else { return "the request has no parameter \(name.quoted)" }
+        guard let text = parameter(name) else { return "the request has no parameter \(name.quoted)" }
         let sent: Node? = declared(name)
         if text == wanted.scalarText || sent.map({ Self.isSame($0, wanted) }) == true { return nil }
         let isSecret: Bool = sent?.isSecret ?? true || name.withBytes(Secrecy.isSecretName)

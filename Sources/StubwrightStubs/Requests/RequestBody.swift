@@ -19,7 +19,7 @@ enum RequestBody {
         case .unreadable: return nil
         case .stream(let stream): return Self.drain(stream)
         case .onDemand(let ask):
-            let provided: DispatchSemaphore = DispatchSemaphore(value: 0)
+            let provided = DispatchSemaphore(value: 0)
             let box: Unshared<InputStream?> = Unshared(nil)
             ask { stream in
                 box.value = stream
@@ -33,7 +33,7 @@ enum RequestBody {
     private static func drain(_ stream: InputStream) -> Data? {
         if stream.streamStatus == .notOpen { stream.open() }
         defer { stream.close() }
-        var data: Data = Data()
+        var data = Data()
         var buffer: [UInt8] = Array(repeating: 0, count: 65_536)
         while true {
             let count: Int = stream.read(&buffer, maxLength: 65_536)

@@ -26,7 +26,10 @@ public final class HeldResponse: Sendable {
     /// Answers the requests that are waiting, and any later ones at once.
     public func release() {
         let answers: [Action] = state.withLock { state in
-            defer { (state.isReleased, state.answers) = (true, []) }
+            defer {
+                state.isReleased = true
+                state.answers = []
+            }
             return state.answers
         }
         for answer in answers { answer() }
@@ -63,7 +66,8 @@ public final class HeldResponse: Sendable {
         request.onCancel { [state] in state.withLock { $0.isCancelled = true } }
         let before: State = state.withLock { state in
             let before: State = state
-            (state.isRequested, state.onRequest) = (true, [])
+            state.isRequested = true
+            state.onRequest = []
             if !state.isReleased { state.answers.append(answer) }
             return before
         }

@@ -52,8 +52,8 @@ extension Stub {
         case .status(let status):
             var fields: [String: String] = headers
             if header("Content-Length") == nil, !body.isEmpty { fields["Content-Length"] = String(body.count) }
-            guard let url: URL = request.url,
-                let response: HTTPURLResponse = HTTPURLResponse(
+            guard let url = request.url,
+                let response = HTTPURLResponse(
                     url: url, statusCode: status, httpVersion: "HTTP/1.1", headerFields: fields)
             else { return .failure(URLError(.badURL)) }
             return .success((request.httpMethod == "HEAD" ? Data() : body, response))

@@ -8,7 +8,7 @@ extension Stub {
         matching isMatch: @escaping @Sendable (URLRequest) -> Bool, status: Int = 200, headers: [String: String] = [:],
         body: Data = Data()
     ) -> Stub {
-        var stub: Stub = Stub(name: "unchecked", target: .unchecked(isMatch), outcome: .status(status), body: body)
+        var stub = Stub(name: "unchecked", target: .unchecked(isMatch), outcome: .status(status), body: body)
         stub.setHeaders(headers)
         return stub
     }
@@ -25,7 +25,7 @@ extension Stub {
     public func matching(_ parameters: [String: any Encodable]) -> Stub {
         var stub: Stub = self
         for (name, value) in parameters.sorted(by: { $0.key < $1.key }) {
-            guard let wanted: Node = Self.encoded(value) else { return failing("\(name.quoted) cannot be encoded") }
+            guard let wanted = Self.encoded(value) else { return failing("\(name.quoted) cannot be encoded") }
             stub.conditions.append { $0.mismatch(ofParameter: name, with: wanted) }
         }
         return stub

@@ -27,14 +27,14 @@ extension Stub {
         -> Stub
     {
         guard let value else { return edited(at: pointer, edit(.null)) }
-        guard let node: Node = Self.encoded(value, by: encoder) else {
+        guard let node = Self.encoded(value, by: encoder) else {
             return failing("the value for \(pointer.quoted) cannot be encoded")
         }
         return edited(at: pointer, edit(JSON(node)))
     }
 
     private func edited(at pointer: String, _ edit: Edit) -> Stub {
-        guard let root: Node = try? Document.parse(json: Source(path: "", bytes: body)).root else {
+        guard let root = try? Document.parse(json: Source(path: "", bytes: body)).root else {
             return failing("its body is not JSON, so \(pointer.quoted) cannot be changed")
         }
         let steps: [String] = JSONPointer.steps(of: pointer) ?? JSONPointer.steps(of: "/" + pointer) ?? []
@@ -45,7 +45,7 @@ extension Stub {
             {
                 break
             }
-            guard let child: Node = node.child(step) else {
+            guard let child = node.child(step) else {
                 let near: String? = Spelling.suggestion(for: step, among: node.members.map(\.name))
                 let hint: String = near.map { "did you mean \($0.quoted)?" } ?? "`adding` makes a new value"
                 return failing(
@@ -62,7 +62,7 @@ extension Stub {
 
     /// Every step but the last of an addition is known to exist.
     private static func applying(_ edit: Edit, at steps: ArraySlice<String>, to value: JSON?) -> JSON? {
-        guard let step: String = steps.first else {
+        guard let step = steps.first else {
             switch edit {
             case .replace(let new), .add(let new): return new
             case .remove: return nil

@@ -52,7 +52,7 @@ public struct Stub: Sendable, CustomStringConvertible {
 
     /// As in `listReceipts.notFound (404)`, which is how a case of a parameterised test is shown.
     public var description: String {
-        guard let status: Int = outcome.status, !name.hasSuffix("(\(status))") else { return name }
+        guard let status = outcome.status, !name.hasSuffix("(\(status))") else { return name }
         return "\(name) (\(status))"
     }
 

@@ -60,7 +60,7 @@ struct RequestRecord: Sendable {
     var isChecked: Bool { entry.map { $0.host != nil || $0.stub.operation != nil } ?? true }
 
     func isFor(_ operation: Generated.Operation) -> Bool {
-        if let answered: Generated.Operation = entry?.stub.operation, entry?.host == nil {
+        if let answered = entry?.stub.operation, entry?.host == nil {
             return answered.isSame(as: operation)
         }
         return reading?.embedded === operation.embedded && reading?.verdict.operation.map(operation.names) == true

@@ -23,8 +23,8 @@ extension Stubs {
     public func enforce(
         _ rule: ContractRule, fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        if let fault: String = rule.fault { return fail(fault, at: CallSite(fileID, filePath, line)) }
-        guard let rule: Rule = rule.rule else { return }
+        if let fault = rule.fault { return fail(fault, at: CallSite(fileID, filePath, line)) }
+        guard let rule = rule.rule else { return }
         state.withLock { _ = $0.settings.enforced.insert(rule) }
     }
 
@@ -36,7 +36,7 @@ extension Stubs {
         guard !secret.isEmpty else {
             return fail("forbidPlaintext was given an empty secret", at: CallSite(fileID, filePath, line))
         }
-        let search: PlaintextSearch = PlaintextSearch(secret)
+        let search = PlaintextSearch(secret)
         state.withLock { $0.settings.secrets.append(search) }
     }
 
@@ -61,9 +61,9 @@ extension Stubs {
         _ rule: ContractRule, for operation: (any StubbedOperation)?, at site: CallSite,
         in list: WritableKeyPath<CheckSettings, [CheckSettings.Exception]>
     ) {
-        if let fault: String = rule.fault { return fail(fault, at: site) }
+        if let fault = rule.fault { return fail(fault, at: site) }
         if let operation { requireContract(of: operation._operation, at: site) }
-        let exception: CheckSettings.Exception = CheckSettings.Exception(
+        let exception = CheckSettings.Exception(
             rule: rule, operation: operation?._operation, site: site)
         state.withLock { $0.settings[keyPath: list].append(exception) }
     }

@@ -7,10 +7,10 @@ extension Stubs {
     /// Credentials in headers and queries are redacted, and bodies are as they were sent. A response that is broken on
     /// purpose, or that came from the network, is left out.
     public func har() -> Data {
-        var writer: HARWriter = HARWriter(version: String(Generated.latestFormat), routers: apis.map(\.router))
+        var writer = HARWriter(version: String(Generated.latestFormat), routers: apis.map(\.router))
         for record in state.withLock({ $0.records }) {
-            var exchange: Exchange = Exchange(request: record.request.message)
-            if let stub: Stub = record.entry?.stub, let status: Int = stub.outcome.status, !stub.isBrokenOnPurpose {
+            var exchange = Exchange(request: record.request.message)
+            if let stub = record.entry?.stub, let status = stub.outcome.status, !stub.isBrokenOnPurpose {
                 exchange.response = HTTPResponse(
                     status: status, headers: HTTPHeaders(stub.headers), body: HTTPBody(stub.body))
             }

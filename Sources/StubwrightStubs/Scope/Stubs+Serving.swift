@@ -8,8 +8,8 @@ extension Stubs {
     /// It throws a `URLError` for a transport failure, or where there is no stub. A held response needs the other form.
     public func respond(to request: URLRequest) throws -> (data: Data, response: HTTPURLResponse) {
         let reply: Locked<Reply> = Locked(.failure(URLError(.unknown)))
-        let replied: DispatchSemaphore = DispatchSemaphore(value: 0)
-        let pending: PendingRequest = PendingRequest { result in
+        let replied = DispatchSemaphore(value: 0)
+        let pending = PendingRequest { result in
             reply.withLock { $0 = result }
             replied.signal()
         }
@@ -27,13 +27,13 @@ extension Stubs {
         -> PendingRequest
     {
         let handler: Unshared<(Data?, URLResponse?, (any Error)?) -> Void> = Unshared(completion)
-        let pending: PendingRequest = PendingRequest { reply in
+        let pending = PendingRequest { reply in
             switch reply {
             case .success((let data, let response)): handler.value(data, response, nil)
             case .failure(let error): handler.value(nil, nil, error)
             }
         }
-        let recorded: RecordedRequest = RecordedRequest(request, body: RequestBody(of: request).read())
+        let recorded = RecordedRequest(request, body: RequestBody(of: request).read())
         serve(recorded, as: pending, laterOn: Thread.isMainThread ? .main : nil)
         return pending
     }
@@ -59,7 +59,7 @@ extension Stubs {
         }
         // The stubs may have finished during the match, and nobody would then release or cancel this request.
         guard isInTime else { return pending.finish(.failure(lateRequests.refuse(request.urlRequest))) }
-        if let entry: StubEntry = record.entry {
+        if let entry = record.entry {
             answer(request, as: pending, with: entry, canHold: canHold, laterOn: queue)
         } else if !isOpen {
             pending.finish(.failure(URLError(refusal: "no stub answers this request")))
@@ -81,9 +81,9 @@ extension Stubs {
                 pending.finish(stub.reply(to: request.urlRequest))
             }
         }
-        guard let hold: HeldResponse = entry.hold else { return send() }
+        guard let hold = entry.hold else { return send() }
         guard canHold || hold.isReleased else {
-            let reason: String = "\(stub) is held, and respond(to:) cannot wait; use respond(to:completion:)"
+            let reason = "\(stub) is held, and respond(to:) cannot wait; use respond(to:completion:)"
             fail(reason, at: entry.site)
             return pending.finish(.failure(URLError(refusal: reason)))
         }
@@ -104,11 +104,11 @@ extension Stubs {
         var near: [String] = []
         var others: [StubEntry] = []
         for (index, entry) in snapshot.entries.enumerated().reversed() where !entry.isRemoved {
-            guard var record: RequestRecord = candidates.first(where: entry.isAimedAt) else {
+            guard var record = candidates.first(where: entry.isAimedAt) else {
                 others.append(entry)
                 continue
             }
-            if let reason: String = entry.stub.conditions.lazy.compactMap({ $0(record.request) }).first {
+            if let reason = entry.stub.conditions.lazy.compactMap({ $0(record.request) }).first {
                 near.append("\(entry.stub), but \(reason)")
             } else if entry.stub.isOnceOnly, !spend(index) {
                 near.append("\(entry.stub), but it answers once and has done so")
@@ -141,7 +141,7 @@ extension Stubs {
         }
         var lines: [String] = nearest.prefix(3).map { "nearest stub: \($0.printable)" }
         if nearest.isEmpty { lines.append("the test has added no stubs") }
-        if let operation: APIOperation = record.reading?.verdict.operation {
+        if let operation = record.reading?.verdict.operation {
             return lines + (near.isEmpty ? ["it needs a stub from \(operation.identifier)"] : [])
         }
         guard record.reading == nil else { return lines }

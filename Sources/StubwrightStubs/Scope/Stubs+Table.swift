@@ -22,8 +22,8 @@ extension Stubs {
     public func hold(
         _ stub: Stub, fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) -> HeldResponse {
-        let site: CallSite = CallSite(fileID, filePath, line)
-        let held: HeldResponse = HeldResponse { [weak self] seconds in
+        let site = CallSite(fileID, filePath, line)
+        let held = HeldResponse { [weak self] seconds in
             self?.fail("no request came for \(stub) within \(seconds) seconds", at: site)
         }
         append([StubEntry(stub: stub, site: site, hold: held)])
@@ -35,8 +35,8 @@ extension Stubs {
         host: String, with stub: Stub, fileID: StaticString = #fileID, filePath: StaticString = #filePath,
         line: UInt = #line
     ) {
-        let site: CallSite = CallSite(fileID, filePath, line)
-        if let name: HostName = hostName(host, at: site) { append([StubEntry(stub: stub, site: site, host: name)]) }
+        let site = CallSite(fileID, filePath, line)
+        if let name = hostName(host, at: site) { append([StubEntry(stub: stub, site: site, host: name)]) }
     }
 
     /// Answers every request to a host, such as one for analytics or images, with the same response.
@@ -55,7 +55,7 @@ extension Stubs {
     public func passThrough(
         host: String, fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        guard let name: HostName = hostName(host, at: CallSite(fileID, filePath, line)) else { return }
+        guard let name = hostName(host, at: CallSite(fileID, filePath, line)) else { return }
         state.withLock { $0.openHosts.append(name) }
     }
 
@@ -67,18 +67,18 @@ extension Stubs {
     }
 
     private func hostName(_ text: String, at site: CallSite) -> HostName? {
-        let name: HostName = HostName(text)
-        guard let fault: String = name.fault else { return name }
+        let name = HostName(text)
+        guard let fault = name.fault else { return name }
         fail(fault, at: site)
         return nil
     }
 
     private func append(_ entries: [StubEntry]) {
         for entry in entries {
-            if let status: Int = entry.stub.outcome.status, !(100...999).contains(status) {
+            if let status = entry.stub.outcome.status, !(100...999).contains(status) {
                 fail("\(status) is not an HTTP status", at: entry.site)
             }
-            guard entry.host == nil, let operation: Generated.Operation = entry.stub.operation else { continue }
+            guard entry.host == nil, let operation = entry.stub.operation else { continue }
             requireContract(of: operation, at: entry.site)
         }
         state.withLock { $0.entries += entries }

@@ -43,7 +43,7 @@ public final class Stubs: Sendable, CustomReflectable {
         self.contracts = contracts
         self.site = site
         self.blamesStubs = blamesStubs
-        var initial: State = State()
+        var initial = State()
         var apis: [ServedAPI] = []
         for contract in contracts {
             do {
@@ -89,7 +89,7 @@ public final class Stubs: Sendable, CustomReflectable {
 
     /// Waits for requests that were started but have not arrived yet, and then finishes.
     package func verified() -> [StubFailure] {
-        let settled: DispatchSemaphore = DispatchSemaphore(value: 0)
+        let settled = DispatchSemaphore(value: 0)
         settle { settled.signal() }
         settled.wait()
         return close()
@@ -115,7 +115,10 @@ public final class Stubs: Sendable, CustomReflectable {
         ProtocolClasses.retire(protocolClass, leaving: lateRequests)
         SharedSession.release(self)
         let final: State = state.withLock { state in
-            defer { (state.isFinished, state.pending) = (true, []) }
+            defer {
+                state.isFinished = true
+                state.pending = []
+            }
             return state
         }
         for request in final.pending { request.cancel() }

@@ -28,7 +28,7 @@ final class Arrivals: Sendable {
     }
 
     func forget(_ loader: URLProtocol) {
-        let id: ObjectIdentifier = ObjectIdentifier(loader)
+        let id = ObjectIdentifier(loader)
         state.withLock { state in
             state.announced.remove(id)
             state.arrived[id] = nil
@@ -38,7 +38,7 @@ final class Arrivals: Sendable {
     /// Calls `proceed` once no request is on its way, or with false if one never came. The running tasks of `sessions`
     /// count as on their way before they are announced.
     func settle(watching sessions: [URLSession], then proceed: @escaping @Sendable (Bool) -> Void) {
-        guard let session: URLSession = sessions.first else {
+        guard let session = sessions.first else {
             return poll(until: .now() + Self.patience, { $0.announced.isEmpty }, then: proceed)
         }
         let listed: Locked<[URLSessionTask]?> = Locked(nil)

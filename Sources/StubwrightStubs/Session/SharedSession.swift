@@ -66,7 +66,7 @@ extension Stubs {
 
     /// Blocks for at most so many seconds, since the test that has the session may need this thread to finish.
     package func takeSharedSession(waiting seconds: TimeInterval) {
-        let granted: DispatchSemaphore = DispatchSemaphore(value: 0)
+        let granted = DispatchSemaphore(value: 0)
         SharedSession.request(for: self) { granted.signal() }
         guard granted.wait(timeout: .now() + seconds) == .timedOut else { return interceptSharedSession() }
         SharedSession.release(self)

@@ -46,16 +46,20 @@ class StubProtocol: URLProtocol {
     /// Called again whenever a suspended task resumes.
     override func startLoading() {
         let before: State = state.withLock { state in
-            defer { (state.isStarted, state.isLoading, state.undelivered) = (true, true, nil) }
+            defer {
+                state.isStarted = true
+                state.isLoading = true
+                state.undelivered = nil
+            }
             return state
         }
-        let internals: TaskInternals = TaskInternals(task)
+        let internals = TaskInternals(task)
         guard !before.isStarted else { return before.undelivered.map { deliver($0, internals) } ?? () }
         guard let stubs else {
             let error: URLError? = ProtocolClasses.lateRequests(of: Self.self)?.refuse(request)
             return deliver(.failure(error ?? URLError(refusal: "the request came after its test had ended")), internals)
         }
-        if let reason: String = internals.refusal {
+        if let reason = internals.refusal {
             stubs.fail("\(RecordedRequest(request, body: nil)): \(reason)", at: stubs.site)
             stubs.arrivals.arrive(self)
             return deliver(.failure(URLError(refusal: reason)), internals)
@@ -73,7 +77,10 @@ class StubProtocol: URLProtocol {
     override func stopLoading() {
         let isSuspended: Bool = task?.state == .suspended
         let before: State = state.withLock { state in
-            defer { (state.isLoading, state.isOver) = (false, state.isOver || !isSuspended) }
+            defer {
+                state.isLoading = false
+                state.isOver = state.isOver || !isSuspended
+            }
             return state
         }
         guard !isSuspended else { return }
@@ -83,7 +90,7 @@ class StubProtocol: URLProtocol {
 
     private func load(_ request: RecordedRequest, _ internals: TaskInternals, redirects: Int) {
         let loader: Unshared<StubProtocol> = Unshared(self)
-        let pending: PendingRequest = PendingRequest { reply in
+        let pending = PendingRequest { reply in
             internals.onClientThread { loader.value.receive(reply, to: request, internals, redirects: redirects) }
         }
         let isOver: Bool = state.withLock { state in
@@ -99,7 +106,7 @@ class StubProtocol: URLProtocol {
             return deliver(reply, internals)
         }
         internals.storeCookies(from: response)
-        guard let next: URLRequest = request.urlRequest.redirected(by: response) else {
+        guard let next = request.urlRequest.redirected(by: response) else {
             return deliver(reply, internals)
         }
         #if canImport(FoundationNetworking)
@@ -109,7 +116,7 @@ class StubProtocol: URLProtocol {
             }
             internals.approve(next, after: response) { [loader = Unshared(self)] approved in
                 guard let approved else { return internals.onClientThread { loader.value.deliver(reply, internals) } }
-                let recorded: RecordedRequest = RecordedRequest(approved, body: approved.httpBody ?? Data())
+                let recorded = RecordedRequest(approved, body: approved.httpBody ?? Data())
                 loader.value.load(recorded, internals, redirects: redirects + 1)
             }
         #else
@@ -144,8 +151,8 @@ extension URLRequest {
     fileprivate func redirected(by response: HTTPURLResponse) -> URLRequest? {
         let status: Int = response.statusCode
         guard [301, 302, 303, 307, 308].contains(status),
-            let location: String = response.value(forHTTPHeaderField: "Location"),
-            let target: URL = URL(string: location, relativeTo: url)?.absoluteURL
+            let location = response.value(forHTTPHeaderField: "Location"),
+            let target = URL(string: location, relativeTo: url)?.absoluteURL
         else { return nil }
         var next: URLRequest = self
         next.url = target
@@ -153,7 +160,8 @@ extension URLRequest {
             for name in ["Authorization", "Cookie"] { next.setValue(nil, forHTTPHeaderField: name) }
         }
         if (status == 303 && httpMethod != "HEAD") || (status < 303 && httpMethod == "POST") {
-            (next.httpMethod, next.httpBody) = ("GET", nil)
+            next.httpMethod = "GET"
+            next.httpBody = nil
             for name in ["Content-Type", "Content-Length"] { next.setValue(nil, forHTTPHeaderField: name) }
         }
         return next

@@ -15,7 +15,7 @@
 
         init(_ task: URLSessionTask?) {
             var mirror: Mirror? = task.map(Mirror.init(reflecting:))
-            while let parent: Mirror = mirror?.superclassMirror, mirror?.subjectType != URLSessionTask.self {
+            while let parent = mirror?.superclassMirror, mirror?.subjectType != URLSessionTask.self {
                 mirror = parent
             }
             var found: [String: Any] = [:]
@@ -44,7 +44,7 @@
         func addingSessionHeaders(to request: URLRequest) -> URLRequest {
             var request: URLRequest = request
             for (key, value) in session?.configuration.httpAdditionalHeaders ?? [:] {
-                let name: String = String(describing: key.base)
+                let name = String(describing: key.base)
                 guard request.value(forHTTPHeaderField: name) == nil else { continue }
                 request.setValue(String(describing: value), forHTTPHeaderField: name)
             }
@@ -54,8 +54,8 @@
         /// An upload's body is kept on its task, as an optional enum with a case for data, a file and a stream.
         func body(of request: URLRequest) -> RequestBody {
             guard let task = task as? URLSessionUploadTask, let session else { return RequestBody(of: request) }
-            guard let body: Any = knownBody.flatMap({ Mirror(reflecting: $0).children.first?.value }) else {
-                guard let delegate: any URLSessionTaskDelegate = task.delegate else { return RequestBody(of: request) }
+            guard let body = knownBody.flatMap({ Mirror(reflecting: $0).children.first?.value }) else {
+                guard let delegate = task.delegate else { return RequestBody(of: request) }
                 return .onDemand { provide in
                     session.delegateQueue.addOperation {
                         delegate.urlSession(session, task: task, needNewBodyStream: provide)
@@ -72,7 +72,7 @@
         }
 
         func storeCookies(from response: HTTPURLResponse) {
-            guard let url: URL = response.url, let field: String = response.value(forHTTPHeaderField: "Set-Cookie"),
+            guard let url = response.url, let field = response.value(forHTTPHeaderField: "Set-Cookie"),
                 session?.configuration.httpCookieAcceptPolicy != .never
             else { return }
             let cookies: [HTTPCookie] = HTTPCookie.cookies(withResponseHeaderFields: ["Set-Cookie": field], for: url)
@@ -83,7 +83,7 @@
         func approve(
             _ next: URLRequest, after response: HTTPURLResponse, then proceed: @escaping @Sendable (URLRequest?) -> Void
         ) {
-            guard let task, let session, let delegate: any URLSessionTaskDelegate = task.delegate else {
+            guard let task, let session, let delegate = task.delegate else {
                 return proceed(next)
             }
             session.delegateQueue.addOperation {
@@ -95,7 +95,7 @@
 
         /// Foundation answers a Basic challenge by hanging, or by sending the request again over the network.
         func deliverable(_ response: HTTPURLResponse) -> HTTPURLResponse {
-            guard response.statusCode == 401, let url: URL = response.url,
+            guard response.statusCode == 401, let url = response.url,
                 response.value(forHTTPHeaderField: "WWW-Authenticate")?.lowercased().includes("basic") == true
             else { return response }
             let fields: [String: String] = (response.allHeaderFields as? [String: String] ?? [:]).filter {

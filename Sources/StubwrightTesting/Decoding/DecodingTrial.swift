@@ -22,7 +22,7 @@ struct DecodingTrial {
 
     func failures<Output>(of parse: (Data) throws -> Output) -> [String] {
         failures(of: "the parser") { data in
-            if let refusal: any Error = (try parse(data) as? any Refusable)?.refusal { throw refusal }
+            if let refusal = (try parse(data) as? any Refusable)?.refusal { throw refusal }
         } observe: { _ in
             []
         }

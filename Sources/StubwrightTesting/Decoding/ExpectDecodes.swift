@@ -19,7 +19,7 @@ public func expectDecodes<Model: Decodable>(
     decoder: JSONDecoder = JSONDecoder(), except exemptions: [String] = [], example: Stub? = nil, limit: Int = 10_000,
     fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
 ) {
-    let trial: DecodingTrial = DecodingTrial(
+    let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
     for message in trial.failures(of: type, decoder: decoder) {
@@ -34,7 +34,7 @@ public func expectDecodes<Output>(
     except exemptions: [String] = [], example: Stub? = nil, limit: Int = 10_000, fileID: StaticString = #fileID,
     filePath: StaticString = #filePath, line: UInt = #line, using parse: (Data) throws -> Output
 ) {
-    let trial: DecodingTrial = DecodingTrial(
+    let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
     for message in trial.failures(of: parse) { StubFailure(message, at: CallSite(fileID, filePath, line)).report() }

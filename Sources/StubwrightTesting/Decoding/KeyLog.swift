@@ -12,14 +12,14 @@ final class KeyLog: @unchecked Sendable {
     private var uses: [KeyUse] = []
 
     static func uses<Model: Decodable>(by type: Model.Type, decoder: JSONDecoder, of data: Data) -> [KeyUse] {
-        let log: KeyLog = KeyLog()
+        let log = KeyLog()
         let isWhole: Bool = $current.withValue(log) { (try? decoder.decode(Watched<Model>.self, from: data)) != nil }
         return isWhole ? log.uses : []
     }
 
     fileprivate func open(_ decoder: any Decoder) throws -> Int {
         let path: [String] = decoder.codingPath.words
-        if let known: Int = positions[path] { return known }
+        if let known = positions[path] { return known }
         let keys: [String] = try decoder.container(keyedBy: AnyKey.self).allKeys.map(\.stringValue).sorted()
         positions[path] = uses.count
         uses.append(KeyUse(path: path, present: keys))

@@ -7,7 +7,7 @@ struct Arguments: Sendable {
 
     init(_ words: [String], for command: Command) throws(Finding) {
         var rest: ArraySlice<String> = words[...]
-        while let word: String = rest.popFirst() {
+        while let word = rest.popFirst() {
             if word == "--" {
                 operands += rest
                 break
@@ -17,7 +17,7 @@ struct Arguments: Sendable {
                 continue
             }
             let (name, attached): (String, String?) = word.cut(at: "=")
-            guard let option: Option = command.options.first(where: { $0.name == name }) else {
+            guard let option = command.options.first(where: { $0.name == name }) else {
                 let names: [String] = command.options.map(\.name)
                 let near: String? =
                     Spelling.suggestion(for: name, among: names) ?? names.first { name.count > 3 && $0.hasPrefix(name) }
@@ -26,7 +26,7 @@ struct Arguments: Sendable {
             let takesNext: Bool = option.value != nil && attached == nil && rest.first?.hasPrefix("--") == false
             try add(takesNext ? rest.popFirst() : attached, to: option)
         }
-        if !command.takesOperands, let stray: String = operands.first {
+        if !command.takesOperands, let stray = operands.first {
             throw .usage("\(command.name) takes no \(stray.quoted)")
         }
     }
@@ -53,7 +53,7 @@ struct Arguments: Sendable {
     func all(_ option: Option) -> [String] { values[option.name] ?? [] }
 
     func require(_ option: Option) throws(Finding) -> String {
-        guard let value: String = self[option] else { throw .usage("\(option.name) \(option.value ?? "") is missing") }
+        guard let value = self[option] else { throw .usage("\(option.name) \(option.value ?? "") is missing") }
         return value
     }
 }

@@ -40,7 +40,7 @@ extension Arguments {
     }
 
     func projectOptions() throws(Finding) -> ProjectOptions {
-        var options: ProjectOptions = ProjectOptions()
+        var options = ProjectOptions()
         options.configurationPath = self[.config]
         options.assertsFormats = !has(.noFormats)
         options.usesBaseline = !has(.noBaseline)
@@ -55,14 +55,14 @@ extension Arguments {
 
     /// `--contract` can be left out where the project has only one.
     func contract(in project: Project) throws(Finding) -> ContractEntry {
-        guard let name: String = self[.contract] else { return try project.onlyContract() }
+        guard let name = self[.contract] else { return try project.onlyContract() }
         return try project.contract(named: name)
     }
 
     func bodyPart() throws(Finding) -> BodyPart {
         guard has(.request) != has(.status) else { throw .usage("give either --request or --status N") }
-        guard let status: String = self[.status] else { return .request }
-        guard let key: ResponseKey = ResponseKey(status) else {
+        guard let status = self[.status] else { return .request }
+        guard let key = ResponseKey(status) else {
             throw .usage("--status takes a status, a range such as 4XX, or default, not \(status.quoted)")
         }
         return .response(key)
@@ -80,7 +80,7 @@ extension Arguments {
 
     /// For a command whose standard output is something other than a report.
     func warn(_ findings: [Finding]) {
-        let style: TextStyle = TextStyle(usesColor: Console.errors.usesColor, showsRepeats: has(.verbose))
+        let style = TextStyle(usesColor: Console.errors.usesColor, showsRepeats: has(.verbose))
         Console.errors.write(TextReport(style: style).render(findings))
     }
 

@@ -21,7 +21,7 @@ private func runBaseline(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     options.usesBaseline = arguments.has(.prune)
     let recording: Linter.Recording = try Linter(options: options).recordBaseline(pruning: arguments.has(.prune))
     arguments.warn(recording.rest.findings)
-    guard let baseline: Baseline = recording.baseline else {
+    guard let baseline = recording.baseline else {
         Console.errors.writeLine("Did not write \(recording.path.printable): not everything could be checked.")
         return .unchecked
     }

@@ -21,7 +21,7 @@ extension Command {
 }
 
 private func runCompletions(_ arguments: Arguments) throws(Finding) -> ExitStatus {
-    guard arguments.operands.count == 1, let shell: Shell = Shell(rawValue: arguments.operands[0]) else {
+    guard arguments.operands.count == 1, let shell = Shell(rawValue: arguments.operands[0]) else {
         throw .usage("name a shell: \(Shell.allCases.map(\.rawValue).listed("or"))")
     }
     Console.output.write(shell.script.map { $0 + "\n" }.joined())
@@ -64,7 +64,7 @@ private enum Shell: String, CaseIterable {
     private static var zshScript: [String] {
         let cases: [String] = commands.map { command in
             var specifications: [String] = command.allOptions.map { option in
-                let help: String = String(option.help.flatMap { "[]".contains($0) ? ["\\", $0] : [$0] })
+                let help = String(option.help.flatMap { "[]".contains($0) ? ["\\", $0] : [$0] })
                 let value: String = option.value.map { ":\($0):\(zshAction(option.choices))" } ?? ""
                 return "\(option.isRepeatable ? "*" : "")\(option.name)[\(help)]\(value)"
             }
@@ -86,7 +86,7 @@ private enum Shell: String, CaseIterable {
 
     private static var fishScript: [String] {
         commands.flatMap { command -> [String] in
-            let start: String = "complete -c stubwright -n '__fish_seen_subcommand_from \(command.name)'"
+            let start = "complete -c stubwright -n '__fish_seen_subcommand_from \(command.name)'"
             let options: [String] = command.allOptions.map { option in
                 let value: String =
                     option.value == nil ? "" : option.choices.isEmpty ? " -r" : " -x -a \(option.choices.quoted)"

@@ -15,7 +15,7 @@ extension Command {
 private func runExplain(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     var rules: [Rule] = []
     for name in arguments.operands {
-        guard let rule: Rule = Rule(rawValue: name) else {
+        guard let rule = Rule(rawValue: name) else {
             let near: String? = Spelling.suggestion(for: name, among: Rule.allCases.map(\.rawValue))
             throw .usage("there is no rule \(name.quoted)\(near.map { "; did you mean \($0.quoted)?" } ?? "")")
         }

@@ -37,17 +37,17 @@ private func runGenerate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let project: Project = try arguments.project()
     let outputs: [StubOutput] = try arguments.outputs(in: project)
     let catalog: FixtureCatalog = project.findFixtures()
-    var report: Report = Report()
+    var report = Report()
     var outcomes: [String] = []
     for (output, generation) in zip(outputs, outputs.parallelMap { project.generate($0, from: catalog) }) {
         report.merge(generation.report)
         let path: String = output.path.printable
-        guard let text: String = generation.text, arguments.exitStatus(for: generation.report) == .success else {
+        guard let text = generation.text, arguments.exitStatus(for: generation.report) == .success else {
             if !arguments.has(.onlyCheck) { outcomes.append("Did not write \(path).") }
             continue
         }
         do {
-            if arguments.has(.onlyCheck), let stale: Finding = project.staleness(of: output, expecting: text) {
+            if arguments.has(.onlyCheck), let stale = project.staleness(of: output, expecting: text) {
                 report.findings.append(stale)
             } else {
                 let isNew: Bool = arguments.has(.onlyCheck) ? false : try Disk().save(Array(text.utf8), to: output.path)
@@ -65,8 +65,8 @@ private func runGenerate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
 
 extension Arguments {
     fileprivate func outputs(in project: Project) throws(Finding) -> [StubOutput] {
-        if let path: String = self[.stubFile] { return [try output(at: path, in: project)] }
-        if let stray: Option = Option.forOneFile.first(where: has) { throw .usage("\(stray.name) needs --output FILE") }
+        if let path = self[.stubFile] { return [try output(at: path, in: project)] }
+        if let stray = Option.forOneFile.first(where: has) { throw .usage("\(stray.name) needs --output FILE") }
         var outputs: [StubOutput] = project.configuration.outputs
         if has(.contract) {
             let entry: ContractEntry = try contract(in: project)
@@ -77,7 +77,7 @@ extension Arguments {
         guard !outputs.isEmpty else {
             throw .usage("give --output FILE, or list the files under `generate` in \(Configuration.fileName)")
         }
-        guard let folder: String = self[.stubFolder] else {
+        guard let folder = self[.stubFolder] else {
             let committed: [StubOutput] = outputs.filter(\.isCommitted)
             guard !committed.isEmpty else { throw .usage("no output is committed, so give --output-dir DIR") }
             return committed
@@ -104,7 +104,7 @@ extension Arguments {
         output.backend = self[.backend].flatMap(Backend.init) ?? output.backend
         output.access = self[.access].flatMap(AccessLevel.init) ?? output.access
         output.typeName = self[.typeName] ?? output.typeName
-        if let objection: String = output.typeName.flatMap(MemberName.objection) { throw .usage(objection) }
+        if let objection = output.typeName.flatMap(MemberName.objection) { throw .usage(objection) }
         if has(.onlyOperation) { output.operations = all(.onlyOperation).map { StubOutput.Mention($0) } }
         return output
     }

@@ -15,7 +15,7 @@ private func runHook(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     guard arguments.operands == ["install"] || arguments.operands == ["uninstall"] else {
         throw .usage("give either install or uninstall")
     }
-    let hook: CommitHook = try CommitHook(configurationPath: arguments[.config])
+    let hook = try CommitHook(configurationPath: arguments[.config])
     let path: String = hook.path.printable
     if arguments.operands == ["install"] {
         let isNew: Bool = try hook.install(program: CommandLine.arguments[0])

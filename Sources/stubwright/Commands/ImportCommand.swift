@@ -25,15 +25,15 @@ extension Command {
 
 private func runImport(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     guard !arguments.operands.isEmpty else { throw .usage("name a HAR file to import") }
-    var options: ImportOptions = ImportOptions()
-    (options.contract, options.hosts, options.fixtureName) = (
-        arguments[.target], arguments.all(.host), arguments[.name]
-    )
-    if let name: String = options.fixtureName, !NewFile.isPlainName(name) || name.lowercased() == "invalid" {
+    var options = ImportOptions()
+    options.contract = arguments[.target]
+    options.hosts = arguments.all(.host)
+    options.fixtureName = arguments[.name]
+    if let name = options.fixtureName, !NewFile.isPlainName(name) || name.lowercased() == "invalid" {
         throw .usage("--name takes a letter, then letters, digits, - and _; \"invalid\" is reserved")
     }
     let plan: ImportPlan = try arguments.project().planImport(of: arguments.operands, options: options)
-    let hint: String = "--force replaces it, and --name NAME saves beside it"
+    let hint = "--force replaces it, and --name NAME saves beside it"
     let clashes: [Finding] = arguments.has(.force) ? [] : Disk().clashes(with: plan.files, hint: hint)
     arguments.warn(plan.findings + clashes)
     guard clashes.isEmpty, plan.imported > 0 else { return .unchecked }

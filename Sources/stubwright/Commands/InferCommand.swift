@@ -30,7 +30,7 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let paths: [String] = arguments.operands
     guard !paths.isEmpty else { throw .usage("name a JSON file, or - for standard input") }
     let output: String? = arguments[.file]
-    let draft: ContractDraft = ContractDraft(title: arguments[.title] ?? output.map(Path.stem) ?? "API")
+    let draft = ContractDraft(title: arguments[.title] ?? output.map(Path.stem) ?? "API")
     let operation: OperationDraft = try draft.operation(named: try arguments.require(.endpoint))
     let given: BodyPart? = arguments.has(.status) || arguments.has(.request) ? try arguments.bodyPart() : nil
     // `101.json` and `102.json` are as likely to be two users, so names count only beside one that leaves no doubt.
@@ -58,7 +58,7 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
             faults.append(error)
         }
     }
-    let contract: NewFile = NewFile(output ?? "", Array(draft.finish().yaml().utf8))
+    let contract = NewFile(output ?? "", Array(draft.finish().yaml().utf8))
     if output != nil, !arguments.has(.force) { faults += Disk().clashes(with: [contract]) }
     arguments.warn(faults)
     guard faults.isEmpty else { return .unchecked }

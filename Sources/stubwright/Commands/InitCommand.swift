@@ -19,8 +19,8 @@ extension Command {
 }
 
 private func runInit(_ arguments: Arguments) throws(Finding) -> ExitStatus {
-    let disk: Disk = Disk()
-    let plan: SetupPlan = try SetupPlan(in: disk, contracts: arguments.all(.description), folders: arguments.operands)
+    let disk = Disk()
+    let plan = try SetupPlan(in: disk, contracts: arguments.all(.description), folders: arguments.operands)
     arguments.warn(plan.findings)
     if arguments.has(.print) {
         Console.output.write(plan.files[0].bytes)
@@ -31,7 +31,7 @@ private func runInit(_ arguments: Arguments) throws(Finding) -> ExitStatus {
             with: Array(plan.files.dropFirst(plan.replacesOnlyAdvice ? 1 : 0)),
             hint: "--dry-run shows what would replace it, and --force replaces it")
         if disk.kind(of: "stubwright.yml") != nil {
-            let message: String = "a new stubwright.yaml would hide this file; --force writes it all the same"
+            let message = "a new stubwright.yaml would hide this file; --force writes it all the same"
             clashes.append(Finding(.usage, message, at: Location(path: "stubwright.yml")))
         }
         arguments.warn(clashes)

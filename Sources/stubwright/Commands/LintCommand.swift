@@ -23,11 +23,11 @@ extension Command {
 private func runLint(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let isWhole: Bool = arguments.operands.isEmpty && !arguments.has(.staged)
     let options: ProjectOptions = try arguments.projectOptions()
-    var report: Report = Report()
+    var report = Report()
     let linters: [Linter]
     if arguments.has(.staged) {
         guard arguments.operands.isEmpty else { throw .usage("give either --staged or files") }
-        let index: GitIndex = try GitIndex()
+        let index = try GitIndex()
         linters = try Linter.all(for: index.changes, in: index, options: options, failures: &report.findings)
     } else {
         let paths: (found: [String], missing: [Finding]) = Linter.paths(given: arguments.operands, on: Disk())
@@ -58,7 +58,7 @@ private func runLint(_ arguments: Arguments) throws(Finding) -> ExitStatus {
 
 /// Findings name a file as the command line did.
 private func respelling(_ report: Report, as operands: [String]) -> Report {
-    let disk: Disk = Disk()
+    let disk = Disk()
     let given: [String: String] = Dictionary(operands.map { (disk.canonical($0), $0) }) { first, _ in first }
     func respelled(_ place: Location) -> Location {
         Location(path: given[place.path] ?? place.path, source: place.source, offset: place.offset)

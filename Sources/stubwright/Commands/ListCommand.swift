@@ -19,7 +19,7 @@ private func runList(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         throw .usage("there is no contract in \(project.path("contracts"))/; name one with --contract")
     }
     let fixtures: [Fixture] = project.findFixtures().fixtures
-    var report: Report = Report(findings: arguments.has(.contract) ? [] : project.problems)
+    var report = Report(findings: arguments.has(.contract) ? [] : project.problems)
     var listings: [Listing] = []
     for entry in entries {
         do {
@@ -73,7 +73,7 @@ private func json(_ listing: Listing) -> JSON {
                 }),
         ]
     }
-    let total: CoverageTotal = CoverageTotal(listing.operations)
+    let total = CoverageTotal(listing.operations)
     return [
         "name": .string(listing.entry.name), "file": .string(listing.entry.path),
         "coverage": ["covered": JSON(total.covered), "declared": JSON(total.declared)],

@@ -28,7 +28,7 @@ extension Command {
 }
 
 private func runSample(_ arguments: Arguments) throws(Finding) -> ExitStatus {
-    if !arguments.has(.all), let stray: Option = [Option.labels, .limit].first(where: arguments.has) {
+    if !arguments.has(.all), let stray = [Option.labels, .limit].first(where: arguments.has) {
         throw .usage("\(stray.name) goes only with --all")
     }
     guard !arguments.has(.all) || !arguments.has(.write) else { throw .usage("--all does not go with --write") }
@@ -57,7 +57,7 @@ private func writeFixtures(_ arguments: Arguments, mediaType: MediaType?, seed: 
     let project: Project = try arguments.project()
     let isNarrowed: Bool = arguments.has(.contract) || arguments.has(.operation) || project.contracts.isEmpty
     var findings: [Finding] = isNarrowed ? [] : project.problems
-    var count: Int = 0
+    var count = 0
     for entry in isNarrowed ? [try arguments.contract(in: project)] : project.contracts {
         do {
             let written: WrittenSamples = try project.writeMissingFixtures(
@@ -84,7 +84,7 @@ private func report(_ findings: [Finding], _ arguments: Arguments) -> ExitStatus
 private func lines(of bodies: [(sample: Sample, body: SampledBody)], labelled: Bool) -> [String] {
     var seen: Set<[UInt8]> = []
     return bodies.compactMap { sample, body in
-        let text: String = String(decoding: body.bytes, as: UTF8.self)
+        let text = String(decoding: body.bytes, as: UTF8.self)
         guard labelled else {
             guard seen.insert(body.bytes).inserted else { return nil }
             return body.bytes.contains(0x0A) ? JSON.string(text).text() : text
@@ -99,8 +99,8 @@ private func lines(of bodies: [(sample: Sample, body: SampledBody)], labelled: B
 
 extension Arguments {
     fileprivate func number(_ option: Option, least: UInt64) throws(Finding) -> UInt64? {
-        guard let text: String = self[option] else { return nil }
-        guard let number: UInt64 = UInt64(text), number >= least else {
+        guard let text = self[option] else { return nil }
+        guard let number = UInt64(text), number >= least else {
             throw .usage("\(option.name) takes a whole number, \(least) or more, not \(text.quoted)")
         }
         return number

@@ -32,8 +32,8 @@ private func runValidate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let paths: [String] = arguments.operands
     guard !paths.isEmpty else { throw .usage("name a file to check, or - for standard input") }
     guard paths.filter({ $0 == "-" }).count < 2 else { throw .usage("standard input can be read only once") }
-    if let schema: String = arguments[.schema] {
-        if let stray: Option = Option.forBody.first(where: arguments.has) {
+    if let schema = arguments[.schema] {
+        if let stray = Option.forBody.first(where: arguments.has) {
             throw .usage("\(stray.name) does not go with --schema")
         }
         let dialect: Dialect? = dialects.first { $0.key == arguments[.dialect] }?.value

@@ -34,20 +34,20 @@ extension Command {
 }
 
 private func runVerify(_ arguments: Arguments) throws(Finding) -> ExitStatus {
-    var options: VerifyOptions = VerifyOptions(baseURL: try arguments.require(.baseURL))
-    (options.operations, options.fixtures, options.updates) = (
-        arguments.all(.called), arguments.operands, arguments.has(.update)
-    )
+    var options = VerifyOptions(baseURL: try arguments.require(.baseURL))
+    options.operations = arguments.all(.called)
+    options.fixtures = arguments.operands
+    options.updates = arguments.has(.update)
     options.credentials = try variables(arguments, .credential)
     options.headers = try variables(arguments, .header)
-    if let text: String = arguments[.timeout] {
-        guard let seconds: Double = Double(text), (0.01...86400).contains(seconds) else {
+    if let text = arguments[.timeout] {
+        guard let seconds = Double(text), (0.01...86400).contains(seconds) else {
             throw .usage("--timeout takes from 0.01 to 86400 seconds, not \(text.quoted)")
         }
         options.seconds = seconds
     }
-    if let text: String = arguments[.maxSize] {
-        guard let megabytes: Int = Int(text), (1...1000).contains(megabytes) else {
+    if let text = arguments[.maxSize] {
+        guard let megabytes = Int(text), (1...1000).contains(megabytes) else {
             throw .usage("--max-size takes from 1 to 1000 megabytes, not \(text.quoted)")
         }
         options.megabytes = megabytes

@@ -4,10 +4,10 @@ import StubwrightProject
 /// Workflow commands, which GitHub Actions shows as annotations on the changed lines.
 enum GitHubReport {
     static func render(_ report: Report) -> String {
-        let workspace: Workspace = Workspace()
+        let workspace = Workspace()
         return report.findings.map { finding in
             var properties: [String] = []
-            if let location: Location = finding.location {
+            if let location = finding.location {
                 // Escapes cover line breaks, but no other control character.
                 let path: String = workspace.path(of: location)
                 let file: String = escaped(path, alsoEscaping: ":,").printable
@@ -20,7 +20,7 @@ enum GitHubReport {
     }
 
     private static func escaped(_ text: String, alsoEscaping others: String = "") -> String {
-        var result: String = ""
+        var result = ""
         for scalar in text.unicodeScalars {
             let isSpecial: Bool = ("%\r\n" + others).unicodeScalars.contains(scalar)
             result += isSpecial ? "%" + BinaryEncoding.hex.encode(scalar.utf8).uppercased() : String(scalar)

@@ -5,7 +5,7 @@ import StubwrightProject
 enum JSONReport {
     /// `extra` holds what a command has to say besides its findings.
     static func render(_ report: Report, extra: [JSON.Member] = []) -> [UInt8] {
-        var writer: JSONWriter = JSONWriter(indent: 2)
+        var writer = JSONWriter(indent: 2)
         writer.begin(.object)
         writer.member("version", 1)
         writer.key("findings")

@@ -10,7 +10,7 @@ struct JUnitReport {
     func render(_ report: Report) -> String {
         let errors: Int = report.findings.filter(\.isFatal).count
         let failures: Int = (isStrict ? report.findings.count : report.errors) - errors
-        let totals: String =
+        let totals =
             #"name="stubwright" tests="\#(max(1, report.findings.count))" failures="\#(failures)" errors="\#(errors)""#
         var uses: [String: Int] = [:]
         let cases: [String] = report.findings.map { testCase(for: $0, uses: &uses) }
@@ -29,11 +29,11 @@ struct JUnitReport {
     private func testCase(for finding: Finding, uses: inout [String: Int]) -> String {
         let file: String? = finding.location.map(workspace.path)
         var name: String = finding.rule.rawValue + (finding.pointer.map { $0.isEmpty ? "" : " at \($0)" } ?? "")
-        let key: String = "\(file ?? "")\0\(name)"
+        let key = "\(file ?? "")\0\(name)"
         uses[key, default: 0] += 1
-        if let use: Int = uses[key], use > 1 { name += " (\(use))" }
-        var attributes: String = #"classname="\#(escaped(file ?? "stubwright"))" name="\#(escaped(name))""#
-        if let file, let line: Int = finding.location?.position.line {
+        if let use = uses[key], use > 1 { name += " (\(use))" }
+        var attributes = #"classname="\#(escaped(file ?? "stubwright"))" name="\#(escaped(name))""#
+        if let file, let line = finding.location?.position.line {
             attributes += #" file="\#(escaped(file))" line="\#(line)""#
         }
         let headline: String =
@@ -50,7 +50,7 @@ struct JUnitReport {
 
     /// XML 1.0 cannot hold most control characters, or U+FFFE and U+FFFF, even as references.
     private func escaped(_ text: String) -> String {
-        var result: String = ""
+        var result = ""
         for scalar in text.printable.unicodeScalars {
             switch scalar {
             case "&": result += "&amp;"

@@ -18,7 +18,7 @@ enum ReportFormat: String, CaseIterable {
     func write(_ report: Report, style: TextStyle, isStrict: Bool = false) {
         switch self {
         case .text:
-            let accepted: String = "The baseline accepts \(report.accepted.counted("finding")).\n"
+            let accepted = "The baseline accepts \(report.accepted.counted("finding")).\n"
             Console.output.write(TextReport(style: style).render(report) + (report.accepted > 0 ? accepted : ""))
         case .json: Console.output.write(JSONReport.render(report))
         case .github: Console.output.write(GitHubReport.render(report))

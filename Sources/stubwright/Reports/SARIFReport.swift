@@ -60,7 +60,7 @@ struct SARIFReport {
     /// Even in plain text, SARIF takes `{0}` for a placeholder and `[a](b)` for a link.
     private func message(_ text: String) -> JSON {
         let hasLink: Bool = text.includes("](")
-        var result: String = ""
+        var result = ""
         for scalar in text.printable.unicodeScalars {
             if scalar == "{" || scalar == "}" { result.unicodeScalars.append(scalar) }
             if hasLink, "[]\\".unicodeScalars.contains(scalar) { result += "\\" }

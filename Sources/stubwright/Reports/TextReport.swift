@@ -24,15 +24,15 @@ struct TextReport {
         var positions: [String: Int] = [:]
         var groupsByKind: [String: Int] = [:]
         for finding in findings {
-            let rule: String = "\(finding.rule.rawValue) \(finding.severity.rawValue)"
+            let rule = "\(finding.rule.rawValue) \(finding.severity.rawValue)"
             var key: String? = finding.cause.map { "\(rule) \($0)" }
             if key.flatMap({ positions[$0] }) == nil {
                 // Past this many causes of one kind in one file, the kind is all that a reader needs.
-                let kind: String = "\(finding.location?.path ?? "")\0\(rule)"
+                let kind = "\(finding.location?.path ?? "")\0\(rule)"
                 groupsByKind[kind, default: 0] += 1
                 if groupsByKind[kind, default: 0] > Self.mostCausesOfAKind { key = kind }
             }
-            if let position: Int = key.flatMap({ positions[$0] }) {
+            if let position = key.flatMap({ positions[$0] }) {
                 groups[position].append(finding)
             } else {
                 if let key { positions[key] = groups.count }
@@ -55,14 +55,14 @@ struct TextReport {
         if shown.count == group.count - 1 { shown = Array(group.indices) }
         for index in shown.sorted().dropFirst() { text += headline(group[index]) }
         let rest: [Finding] = group.indices.filter { !shown.contains($0) }.map { group[$0] }
-        guard let next: Finding = rest.first else { return text + "\n" }
+        guard let next = rest.first else { return text + "\n" }
         return text + line(at: next.location, "note", "36", count(rest, of: group)) + "\n"
     }
 
     private func count(_ rest: [Finding], of group: [Finding]) -> String {
         var seen: Set<String> = []
         let files: [String] = rest.compactMap(\.location?.path).filter { seen.insert($0).inserted }
-        let total: String =
+        let total =
             "\(rest.allSatisfy { $0.cause != nil && $0.cause == group[0].cause } ? "the same" : "this kind of") fault occurs \(rest.count.counted("more time")) (\(group.count) in all)"
         guard files.count > 1 else { return total + " in this file" }
         let sharesFolder: Bool = Set(files.map(Path.folder(of:))).count == 1
@@ -82,9 +82,9 @@ struct TextReport {
     }
 
     private func excerpt(at location: Location?) -> String {
-        guard let location, let excerpt: Excerpt = Excerpt(at: location) else { return "" }
-        let number: String = String(location.position.line)
-        let gutter: String = String(repeating: " ", count: number.count)
+        guard let location, let excerpt = Excerpt(at: location) else { return "" }
+        let number = String(location.position.line)
+        let gutter = String(repeating: " ", count: number.count)
         return paint("  \(number) |", "2") + " \(excerpt.text)\n"
             + paint("  \(gutter) |", "2") + String(repeating: " ", count: excerpt.caret + 1) + paint("^", "1;32") + "\n"
     }
