@@ -52,7 +52,7 @@ package struct GeneratedFile {
         var members: [String: (route: String, location: Location)] = [:]
         for line in source.bytes.split(separator: 0x0A) where line.starts(with: opening.utf8) {
             let (name, rest): (String, String?) =
-                String(decoding: line.dropFirst(opening.utf8.count), as: UTF8.self).cut(at: "\"")
+                String(decoding: line.dropFirst(opening.utf8.count), as: UTF8.self).split(atFirst: "\"")
             // What is left is `, method: "GET", path: "/a"`, and one bracket or comma.
             let route = String(decoding: (rest ?? "").trimmed.utf8.dropFirst(2).dropLast(), as: UTF8.self)
             members[name] = (route, source.location(at: line.startIndex + opening.utf8.count))

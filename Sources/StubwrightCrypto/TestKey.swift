@@ -27,7 +27,7 @@ package final class TestKey: Sendable {
         self.name = name
         self.origin = origin
         self.location = location
-        let lines: [String] = text.pieces(between: "\n").map(\.trimmed).filter { !$0.isEmpty && !$0.hasPrefix("#") }
+        let lines: [String] = text.split(atEach: "\n").map(\.trimmed).filter { !$0.isEmpty && !$0.hasPrefix("#") }
         do {
             material = try Self.material(in: lines)
         } catch {
@@ -53,7 +53,7 @@ package final class TestKey: Sendable {
     private static func material(in lines: [String]) throws(Fault) -> Material {
         let text: String = lines.joined(separator: "\n")
         guard !text.isEmpty else { throw Fault(predicate: "is empty") }
-        if text.includes("-----BEGIN ") { return .rsa(der: try der(inPEM: text)) }
+        if text.contains(substring: "-----BEGIN ") { return .rsa(der: try der(inPEM: text)) }
         let encodings: [BinaryEncoding] = [.hex, .base64, .base64url]
         guard let bytes = encodings.lazy.compactMap({ $0.decode(text.utf8) }).first else {
             throw Fault(predicate: "is not hex, base64 or a private key in PEM")
@@ -66,7 +66,8 @@ package final class TestKey: Sendable {
 
     /// Finds the private key among other blocks, such as a certificate.
     private static func der(inPEM text: String) throws(Fault) -> [UInt8] {
-        if text.includes("BEGIN ENCRYPTED PRIVATE KEY") || text.includes("Proc-Type: 4,ENCRYPTED") {
+        if text.contains(substring: "BEGIN ENCRYPTED PRIVATE KEY") || text.contains(substring: "Proc-Type: 4,ENCRYPTED")
+        {
             throw Fault(predicate: "is protected by a passphrase; `openssl pkey -in KEY` prints it without one")
         }
         let bytes: [UInt8] = Array(text.utf8)
@@ -80,7 +81,7 @@ package final class TestKey: Sendable {
             guard der.starts(with: [0x30, 0x82]), Int(der[2]) << 8 + Int(der[3]) == der.count - 4 else { throw damaged }
             return der
         }
-        guard text.includes("PRIVATE KEY-----") else {
+        guard text.contains(substring: "PRIVATE KEY-----") else {
             throw Fault(predicate: "is a public key or a certificate; decrypting takes the private key")
         }
         throw Fault(predicate: "is not an RSA key in PKCS #1 or PKCS #8 form")

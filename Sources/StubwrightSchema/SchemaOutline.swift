@@ -39,7 +39,7 @@ package final class SchemaOutline {
     package var propertyNames: [String] { declaredKeys.map(\.cursor.text.string) }
 
     /// Whether a key is named under `properties` or `required`, or matches `patternProperties`.
-    package func declares(_ name: Bytes) -> Bool {
+    package func declares(_ name: UnsafeBytes) -> Bool {
         schemas.contains { schema in
             schema.compiled.pointee.propertyTable[name] != nil
                 || schema.compiled.pointee.patternProperties.contains {
@@ -48,9 +48,9 @@ package final class SchemaOutline {
         }
     }
 
-    package func property(_ name: String) -> SchemaOutline { name.withBytes(property(named:)) }
+    package func property(_ name: String) -> SchemaOutline { name.withUTF8Bytes(property(named:)) }
 
-    package func property(named name: Bytes) -> SchemaOutline {
+    package func property(named name: UnsafeBytes) -> SchemaOutline {
         var found: [Schema] = []
         for schema in schemas {
             let keywords: UnsafePointer<Keywords> = schema.compiled

@@ -21,7 +21,7 @@ enum CoreScalar: Equatable {
     /// After `0o` or `0x`.
     case integer(radix: UInt8)
 
-    init(_ text: Bytes) {
+    init(_ text: UnsafeBytes) {
         func isOne(of first: StaticString, _ second: StaticString, _ third: StaticString) -> Bool {
             text.spells(first) || text.spells(second) || text.spells(third)
         }
@@ -39,7 +39,7 @@ enum CoreScalar: Equatable {
         }
     }
 
-    private static func number(_ text: Bytes) -> CoreScalar {
+    private static func number(_ text: UnsafeBytes) -> CoreScalar {
         if text.count > 2, text[0] == "0", text[1] == "x" || text[1] == "o" {
             let radix: UInt8 = text[1] == "x" ? 16 : 8
             return text[2...].allSatisfy { $0.hexadecimalValue ?? radix < radix } ? .integer(radix: radix) : .string
@@ -77,14 +77,14 @@ enum CoreScalar: Equatable {
         }
     }
 
-    static func isNonFinite(_ text: Bytes) -> Bool {
+    static func isNonFinite(_ text: UnsafeBytes) -> Bool {
         [".inf", "+.inf", "-.inf", ".nan"].contains(text.string.lowercased())
     }
 
     /// A decimal in JSON's grammar: no plus sign, no leading zero, and a digit on each side of the point.
-    static func respelled(decimal text: Bytes) -> [UInt8] {
+    static func respelled(decimal text: UnsafeBytes) -> [UInt8] {
         let zero = UInt8(ascii: "0")
-        let rest: Slice<Bytes> = text.drop { $0 == "+" || $0 == "-" }.drop { $0 == zero }
+        let rest: Slice<UnsafeBytes> = text.drop { $0 == "+" || $0 == "-" }.drop { $0 == zero }
         var json: [UInt8] = text[0] == "-" ? [text[0]] : []
         if rest.first?.isASCIIDigit != true { json.append(zero) }
         for index in rest.startIndex..<rest.endIndex {
@@ -95,7 +95,7 @@ enum CoreScalar: Equatable {
     }
 
     /// The digits after `0x` or `0o`, in decimal. Stops once they are past the limit, which the caller then reports.
-    static func respelled(integer text: Bytes, radix: UInt8) -> [UInt8] {
+    static func respelled(integer text: UnsafeBytes, radix: UInt8) -> [UInt8] {
         var digits: [UInt8] = [0]
         for byte in text[2...] where digits.count <= Limits.numberDigits {
             var carry: UInt8 = byte.hexadecimalValue ?? 0
@@ -113,5 +113,7 @@ enum CoreScalar: Equatable {
 
 extension UnsafeBufferPointer where Element == UInt8 {
     @inline(__always)
-    func spells(_ word: StaticString) -> Bool { equals(Bytes(start: word.utf8Start, count: word.utf8CodeUnitCount)) }
+    func spells(_ word: StaticString) -> Bool {
+        equals(UnsafeBytes(start: word.utf8Start, count: word.utf8CodeUnitCount))
+    }
 }

@@ -32,7 +32,7 @@ extension Document {
     /// Picks the reader by content, because libyaml refuses some valid JSON and is ten times slower.
     /// A file named `.json` is held to JSON: as YAML, its comments and stray text would pass for strings.
     package static func parse(jsonOrYAML source: Source) throws(Finding) -> Document {
-        let suffix: String? = source.path.pieces(between: ".").dropFirst().last?.lowercased()
+        let suffix: String? = source.path.split(atEach: ".").dropFirst().last?.lowercased()
         if suffix == "json" { return try parse(json: source) }
         let text: Source = try source.decoded()
         guard let first = text.bytes.first(where: { !$0.isJSONSpace }),

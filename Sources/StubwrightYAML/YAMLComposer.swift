@@ -9,7 +9,7 @@ struct YAMLComposer: ~Copyable {
     }
 
     private struct Scalar {
-        let text: Bytes
+        let text: UnsafeBytes
         let isPlain: Bool
         let tag: YAMLTag?
         let offset: Int
@@ -48,7 +48,7 @@ struct YAMLComposer: ~Copyable {
 
     /// Nil if the piece is at fault, or has anything whose meaning may reach into another.
     static func compose(_ piece: YAMLPiece, of source: Source) -> Document? {
-        guard YAMLMask.characters(in: Bytes(rebasing: source.bytes[piece.range])).isEmpty else { return nil }
+        guard YAMLMask.characters(in: UnsafeBytes(rebasing: source.bytes[piece.range])).isEmpty else { return nil }
         var composer = YAMLComposer(source, piece: piece)
         let document: Document? = try? composer.run()
         return composer.hasMarkers || !composer.anchors.isEmpty || !composer.expansion.mergeKeys.isEmpty
@@ -143,9 +143,9 @@ struct YAMLComposer: ~Copyable {
         let offset: Int = try startValue()
         guard let mask, mask.occurs(in: events.text) else {
             // Most scalars stand in the source as they are, and the builder then needs no copy.
-            let text: Bytes = events.text
+            let text: UnsafeBytes = events.text
             let start: Int = events.style == .plain ? offset : offset &+ 1
-            let written = Bytes(start: source.bytes.baseAddress.map { $0 + start }, count: text.count)
+            let written = UnsafeBytes(start: source.bytes.baseAddress.map { $0 + start }, count: text.count)
             let isVerbatim: Bool = start &+ text.count <= source.bytes.count && written.equals(text)
             return try readScalar(isVerbatim ? written : text, at: offset)
         }
@@ -156,11 +156,11 @@ struct YAMLComposer: ~Copyable {
         guard let text else {
             throw fault("a line here is indented with a tab; YAML allows only spaces", at: offset)
         }
-        try text.withBytes { (text: Bytes) throws(Finding) in try readScalar(text, at: offset) }
+        try text.withUTF8Bytes { (text: UnsafeBytes) throws(Finding) in try readScalar(text, at: offset) }
     }
 
     @inline(__always)
-    private mutating func readScalar(_ text: Bytes, at offset: Int) throws(Finding) {
+    private mutating func readScalar(_ text: UnsafeBytes, at offset: Int) throws(Finding) {
         let scalar = Scalar(text: text, isPlain: events.style == .plain, tag: events.tag, offset: offset)
         if let name = events.anchor {
             anchors[name] = .scalar(text: Array(text), isPlain: scalar.isPlain, tag: scalar.tag, offset: offset)
@@ -180,7 +180,7 @@ struct YAMLComposer: ~Copyable {
         case .scalar(let text, let isPlain, let tag, let written):
             try charge(text.count / 16, at: offset)
             let place: Int = builder.awaitsKey ? offset : written
-            try text.withBytes { (text: Bytes) throws(Finding) in
+            try text.withUTF8Bytes { (text: UnsafeBytes) throws(Finding) in
                 try add(Scalar(text: text, isPlain: isPlain, tag: tag, offset: place))
             }
         case .container(let index, let size):
@@ -221,7 +221,7 @@ struct YAMLComposer: ~Copyable {
 
     private func addNumber(_ text: [UInt8], at offset: Int) throws(Finding) {
         do {
-            try text.withBytes { (text: Bytes) throws(Finding) in try builder.number(text, at: offset) }
+            try text.withUTF8Bytes { (text: UnsafeBytes) throws(Finding) in try builder.number(text, at: offset) }
         } catch {
             throw error.noting(Note("if it is meant as text, put it in quotes"))
         }
@@ -244,7 +244,7 @@ extension Limits {
 }
 
 extension Array where Element == UInt8 {
-    fileprivate func withBytes(_ body: (Bytes) throws(Finding) -> Void) throws(Finding) {
+    fileprivate func withUTF8Bytes(_ body: (UnsafeBytes) throws(Finding) -> Void) throws(Finding) {
         try withUnsafeBufferPointer(body)
     }
 }

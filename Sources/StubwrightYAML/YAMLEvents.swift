@@ -44,7 +44,7 @@ struct YAMLEvents: ~Copyable {
                 return min(lead.count, buffer.count)
             }
             let taken: Range<Int> = rest.prefix(buffer.count)
-            buffer.copyMemory(from: UnsafeRawBufferPointer(Bytes(rebasing: source.bytes[taken])))
+            buffer.copyMemory(from: UnsafeRawBufferPointer(UnsafeBytes(rebasing: source.bytes[taken])))
             rest = rest.dropFirst(taken.count)
             return taken.count
         }
@@ -94,7 +94,9 @@ struct YAMLEvents: ~Copyable {
     var mark: Int { event.pointee.start_mark.index }
 
     /// Of a scalar. Read by length, since it may contain NUL.
-    var text: Bytes { Bytes(start: event.pointee.data.scalar.value, count: event.pointee.data.scalar.length) }
+    var text: UnsafeBytes {
+        UnsafeBytes(start: event.pointee.data.scalar.value, count: event.pointee.data.scalar.length)
+    }
 
     /// Of a scalar.
     var style: Style {
@@ -133,7 +135,7 @@ struct YAMLEvents: ~Copyable {
 /// Turns libyaml's marks, which count characters, into byte offsets. Marks come nearly in order, so walking on from
 /// the last one takes linear time in all.
 struct CharacterOffsets {
-    private let bytes: Bytes
+    private let bytes: UnsafeBytes
     private var offset: Int = 0
     private var characters: Int = 0
     /// From `offset` up to here, each byte is a character.
@@ -142,7 +144,7 @@ struct CharacterOffsets {
     /// The marks below this lie in text that was put in front of the source's own.
     private let lead: Int
 
-    init(_ bytes: Bytes, from start: Int = 0, lead: Int = 0) {
+    init(_ bytes: UnsafeBytes, from start: Int = 0, lead: Int = 0) {
         self.bytes = bytes
         self.lead = lead
         offset = start

@@ -9,7 +9,7 @@ struct YAMLExpansion {
 
     /// A key compared by its bytes.
     private struct Name: Hashable {
-        let text: Bytes
+        let text: UnsafeBytes
 
         static func == (left: Name, right: Name) -> Bool { left.text.equals(right.text) }
         func hash(into hasher: inout Hasher) { hasher.combine(bytes: UnsafeRawBufferPointer(text)) }

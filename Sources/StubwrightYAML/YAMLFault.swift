@@ -12,7 +12,7 @@ struct YAMLFault {
     /// `parsed` is the text that libyaml saw, which has as many characters as `source`.
     init(_ failure: YAMLEvents.Failure, in source: Source, parsed: Source) {
         var offsets = CharacterOffsets(source.bytes)
-        let mark: Int? = failure.byteOffset.map { Bytes(rebasing: parsed.bytes.prefix($0)).codePointCount }
+        let mark: Int? = failure.byteOffset.map { UnsafeBytes(rebasing: parsed.bytes.prefix($0)).codePointCount }
         self.failure = failure
         self.source = source
         contextOffset = offsets.offset(of: failure.contextMark)
@@ -21,7 +21,7 @@ struct YAMLFault {
 
     var finding: Finding {
         if failure.byteOffset != nil { return fault(encodingMessage) }
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         if let marker = conflictMarker { return fault("this is a merge conflict marker", at: marker) }
         if says("tab character") || (says("cannot start any token") && next == "\t") {
             let isIndentation: Bool = bytes[lineStart(offset)..<offset].allSatisfy(\.isJSONSpace)
@@ -98,7 +98,7 @@ struct YAMLFault {
 
     /// A quote that was left open swallows the lines down to the next one, and libyaml stops just after that.
     private var runawayQuote: Int? {
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         let line: Int = lineStart(offset)
         guard let close = bytes[line..<offset].firstIndex(where: { $0 == "\"" || $0 == "'" }),
             bytes[line..<offset].filter({ $0 == bytes[close] }).count == 1,
@@ -117,8 +117,8 @@ struct YAMLFault {
 
     private var next: UInt8 { offset < source.bytes.count ? source.bytes[offset] : 0 }
 
-    private func says(_ words: String) -> Bool { failure.problem.includes(words) }
-    private func was(_ words: String) -> Bool { failure.context.includes(words) }
+    private func says(_ words: String) -> Bool { failure.problem.contains(substring: words) }
+    private func was(_ words: String) -> Bool { failure.context.contains(substring: words) }
 
     private func lineStart(_ place: Int) -> Int {
         source.bytes[..<place].lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? 0

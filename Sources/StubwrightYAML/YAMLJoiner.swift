@@ -64,7 +64,7 @@ struct YAMLJoiner {
 
     /// Nil unless it is a block mapping whose first key starts a line.
     private func column(of mapping: Node) -> Int? {
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         let start: Int = mapping.location.offset
         let column: Int = bytes[..<start].reversed().prefix { $0 == " " }.count
         let startsLine: Bool = column == start || bytes[start - column - 1] == "\n"

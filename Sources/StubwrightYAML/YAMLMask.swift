@@ -27,7 +27,7 @@ struct YAMLMask {
 
     /// Nil where there is nothing to hide.
     init?(_ source: Source, scope: Scope) {
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         var places: [(offset: Int, original: Int)] = Self.characters(in: bytes)
         if scope == .everything {
             for offset in bytes.indices {
@@ -55,14 +55,15 @@ struct YAMLMask {
     }
 
     static func mayHelp(with failure: YAMLEvents.Failure) -> Bool {
-        failure.problem.includes("invalid Unicode character escape")
-            || (failure.problem.includes("tab character") && failure.context.includes("block scalar"))
+        failure.problem.contains(substring: "invalid Unicode character escape")
+            || (failure.problem.contains(substring: "tab character")
+                && failure.context.contains(substring: "block scalar"))
     }
 
-    func occurs(in scalar: Bytes) -> Bool { scalar.contains(prefix[0]) }
+    func occurs(in scalar: UnsafeBytes) -> Bool { scalar.contains(prefix[0]) }
 
     /// The scalar as written. Nil if a tab that looked like the start of a block scalar was indentation after all.
-    func restore(_ scalar: Bytes, style: YAMLEvents.Style) -> [UInt8]? {
+    func restore(_ scalar: UnsafeBytes, style: YAMLEvents.Style) -> [UInt8]? {
         var restored: [UInt8] = []
         var index = 0
         while index < scalar.count {
@@ -93,11 +94,11 @@ struct YAMLMask {
 
     /// As `restore`, for a folded scalar whose text starts at `offset`. A line that starts with a tab keeps its line
     /// break, which libyaml has folded because it saw a stand-in there.
-    func restore(folded scalar: Bytes, at offset: Int, in source: Bytes) -> [UInt8]? {
+    func restore(folded scalar: UnsafeBytes, at offset: Int, in source: UnsafeBytes) -> [UInt8]? {
         guard let start = scalar.firstIndex(where: { $0 != "\n" }), original(at: start, in: scalar) == Self.tab
         else { return restore(scalar, style: .folded) }
-        guard let rest = restore(Bytes(rebasing: scalar[(start + 4)...]), style: .folded) else { return nil }
-        let line: Slice<Bytes> = source[offset...].drop { !$0.isLineBreak }.drop { $0 != "\t" }.dropFirst()
+        guard let rest = restore(UnsafeBytes(rebasing: scalar[(start + 4)...]), style: .folded) else { return nil }
+        let line: Slice<UnsafeBytes> = source[offset...].drop { !$0.isLineBreak }.drop { $0 != "\t" }.dropFirst()
             .prefix { !$0.isLineBreak }
         guard rest.starts(with: line) else { return nil }
         var after: ArraySlice<UInt8> = rest.dropFirst(line.count)
@@ -109,7 +110,7 @@ struct YAMLMask {
         return Array(scalar[..<start]) + Self.originals[Self.tab] + line + after
     }
 
-    private func original(at index: Int, in scalar: Bytes) -> Int? {
+    private func original(at index: Int, in scalar: UnsafeBytes) -> Int? {
         guard index + 3 < scalar.count, scalar[index...].starts(with: prefix) else { return nil }
         return Int(scalar[index + 3] & 0x3F)
     }
@@ -120,7 +121,7 @@ struct YAMLMask {
             ?? [0xED, 0x80 | UInt8(value >> 6 & 0x3F), 0x80 | UInt8(value & 0x3F)]
     }
 
-    static func characters(in bytes: Bytes) -> [(offset: Int, original: Int)] {
+    static func characters(in bytes: UnsafeBytes) -> [(offset: Int, original: Int)] {
         var places: [(offset: Int, original: Int)] = []
         var offset: Int = bytes.endOfPlainASCII(from: 0)
         while offset < bytes.count {
@@ -138,7 +139,9 @@ struct YAMLMask {
     }
 
     /// The value of the escape whose backslash would stand at `offset`.
-    private static func escape(after offset: Int, _ letter: Unicode.Scalar, digits: Int, in bytes: Bytes) -> UInt32? {
+    private static func escape(after offset: Int, _ letter: Unicode.Scalar, digits: Int, in bytes: UnsafeBytes)
+        -> UInt32?
+    {
         guard offset + 1 + digits < bytes.count, bytes[offset + 1] == letter else { return nil }
         var value: UInt32 = 0
         for byte in bytes[(offset + 2)...].prefix(digits) {
@@ -148,26 +151,27 @@ struct YAMLMask {
         return value
     }
 
-    private static func surrogate(after offset: Int, in bytes: Bytes) -> UInt32? {
+    private static func surrogate(after offset: Int, in bytes: UnsafeBytes) -> UInt32? {
         escape(after: offset, "u", digits: 4, in: bytes).flatMap { (0xD800...0xDFFF).contains($0) ? $0 : nil }
     }
 
     /// Whether only spaces stand between this tab and a less indented line that ends in `|` or `>`.
-    private static func startsBlockScalar(_ tab: Int, in bytes: Bytes) -> Bool {
+    private static func startsBlockScalar(_ tab: Int, in bytes: UnsafeBytes) -> Bool {
         guard let lineBreak = bytes[..<tab].lastIndex(where: { $0 != " " }), bytes[lineBreak].isLineBreak,
             let last = bytes[..<lineBreak].lastIndex(where: { $0 != " " && !$0.isLineBreak })
         else { return false }
-        let line: Slice<Bytes> = bytes[(bytes[..<last].lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? 0)...last]
-        let words: [Slice<Bytes>] = line.split(whereSeparator: \.isJSONSpace).prefix { $0.first != 0x23 }
+        let line: Slice<UnsafeBytes> = bytes[
+            (bytes[..<last].lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? 0)...last]
+        let words: [Slice<UnsafeBytes>] = line.split(whereSeparator: \.isJSONSpace).prefix { $0.first != 0x23 }
             .filter { $0.first != 0x26 && $0.first != 0x21 }
         guard tab - lineBreak - 1 > line.prefix(while: { $0 == " " }).count, let header = words.last,
-            ["|", "|-", "|+", ">", ">-", ">+"].contains(Bytes(rebasing: header).string)
+            ["|", "|-", "|+", ">", ">-", ">+"].contains(UnsafeBytes(rebasing: header).string)
         else { return false }
         return words.dropLast().last?.last.map { $0 == ":" || $0 == "-" } ?? true
     }
 
     /// Of a run of 64 private-use characters that the text has neither as they are nor as `\U` escapes.
-    private static func unusedPrefix(in bytes: Bytes) -> [UInt8]? {
+    private static func unusedPrefix(in bytes: UnsafeBytes) -> [UInt8]? {
         var used: Set<UInt32> = []
         for offset in bytes.indices {
             if bytes[offset] == 0xF4, offset + 2 < bytes.count {

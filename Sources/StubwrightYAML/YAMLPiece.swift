@@ -13,7 +13,7 @@ struct YAMLPiece {
 
     /// At most `count` pieces of about the same size.
     static func cutting(_ source: Source, into count: Int) -> [YAMLPiece] {
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         var cuts: [(start: Int, columns: [Int])] = [(0, [])]
         // An alias may need an anchor from another piece.
         if count > 1, !seemsToHaveAnchors(bytes) {
@@ -29,7 +29,7 @@ struct YAMLPiece {
         }
     }
 
-    private static func seemsToHaveAnchors(_ bytes: Bytes) -> Bool {
+    private static func seemsToHaveAnchors(_ bytes: UnsafeBytes) -> Bool {
         var offset = 1
         while let sign = bytes.firstOffset(of: 0x26, in: bytes.indices.dropFirst(offset + 1)),
             sign + 1 < bytes.count
@@ -44,12 +44,12 @@ struct YAMLPiece {
 
     /// Follows the indentation of the lines that start within eight columns, as paths and named schemas do.
     private struct Outline {
-        let bytes: Bytes
+        let bytes: UnsafeBytes
         private var start: Int = 0
         /// The lines that the one at `start` may lie under, and whether each is a key with no value on its line.
         private var above: [(column: Int, opensMapping: Bool)] = []
 
-        init(bytes: Bytes) { self.bytes = bytes }
+        init(bytes: UnsafeBytes) { self.bytes = bytes }
 
         /// The first line after `offset` that seems to hold a further key of a mapping that only mappings enclose.
         mutating func cut(after offset: Int) -> (start: Int, columns: [Int])? {

@@ -29,7 +29,7 @@ private final class YAMLWriter {
             { (writer: UnsafeMutableRawPointer?, bytes: UnsafeMutablePointer<UInt8>?, count: Int) in
                 guard let writer else { return 0 }
                 Unmanaged<YAMLWriter>.fromOpaque(writer).takeUnretainedValue().output +=
-                    Bytes(start: bytes, count: count)
+                    UnsafeBytes(start: bytes, count: count)
                 return 1
             }, Unmanaged.passUnretained(self).toOpaque())
     }
@@ -106,8 +106,8 @@ private final class YAMLWriter {
     private static func couldBeMisread(_ text: String) -> Bool {
         let lowercased: String = text.lowercased()
         if reservedWords.contains(lowercased) { return true }
-        return lowercased.withBytes { (bytes: Bytes) in
-            let rest = Bytes(rebasing: bytes.drop { $0 == "+" || $0 == "-" })
+        return lowercased.withUTF8Bytes { (bytes: UnsafeBytes) in
+            let rest = UnsafeBytes(rebasing: bytes.drop { $0 == "+" || $0 == "-" })
             guard let first = rest.first, first.isASCIIDigit || first == "." else { return false }
             if CoreScalar.isNonFinite(rest) { return true }
             let isRadix: Bool = rest.count > 2 && first == "0" && "xob".utf8.contains(rest[1])
@@ -118,9 +118,10 @@ private final class YAMLWriter {
 
     /// YAML 1.1 takes an exponent for one only after a decimal point, and only with a sign.
     private static func portable(number: String) -> String {
-        let (digits, exponent): (String, String?) = number.lowercased().cut(at: "e")
+        let (digits, exponent): (String, String?) = number.lowercased().split(atFirst: "e")
         guard let exponent else { return number }
-        return digits + (digits.includes(".") ? "e" : ".0e") + (exponent.utf8.first?.isASCIIDigit == true ? "+" : "")
+        return digits + (digits.contains(substring: ".") ? "e" : ".0e")
+            + (exponent.utf8.first?.isASCIIDigit == true ? "+" : "")
             + exponent
     }
 }

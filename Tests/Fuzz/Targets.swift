@@ -48,8 +48,8 @@ private func fuzzYAML(_ source: Source) {
 /// The first line is the pattern, and the rest the text.
 private func fuzzPattern(_ source: Source) {
     let split = source.bytes.firstIndex(of: 0x0A) ?? 0
-    _ = (try? Pattern(Bytes(rebasing: source.bytes[..<split]).string))?.search(
-        Bytes(rebasing: source.bytes[split...].dropFirst()))
+    _ = (try? Pattern(UnsafeBytes(rebasing: source.bytes[..<split]).string))?.search(
+        UnsafeBytes(rebasing: source.bytes[split...].dropFirst()))
     for format in Format.allCases {
         precondition(format.accepts(source.bytes) == (format.hint(for: source.bytes) == nil))
     }

@@ -66,7 +66,7 @@ func namesSharedShapes(sample: String, names: [String]) throws {
 
 @Test func aStrayValueDoesNotUndoALargeMap() throws {
     let coins = (0..<50).map { #""coin\#($0)": {"price": 1}"# }.joined(separator: ",")
-    #expect(try !infer([#"{"coins": {\#(coins), "next": true}}"#]).text().includes("coin7"))
+    #expect(try !infer([#"{"coins": {\#(coins), "next": true}}"#]).text().contains(substring: "coin7"))
 }
 
 @Test func aDeepSampleStaysInsideTheLimits() throws {

@@ -58,5 +58,5 @@ func overlayActions(action: String, expected: String) throws { #expect(try overl
 func overlayFaults(action: String, message: String) {
     let finding = #expect(throws: Finding.self) { try overlaid("{\(action)}") }
     #expect(finding?.rule == .invalidOverlay && finding?.location?.path == "o")
-    #expect(finding?.message.includes(message) == true, "\(finding?.message ?? "")")
+    #expect(finding?.message.contains(substring: message) == true, "\(finding?.message ?? "")")
 }

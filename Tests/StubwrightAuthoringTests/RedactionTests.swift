@@ -67,7 +67,8 @@ func redactsJSON(text: String, expected: String) throws { #expect(try redact(tex
 func aStandInSatisfiesItsSchema(schema: String, secret: String, expected: String?) throws {
     let result = try redact(#"{"v":"\#(secret)"}"#, schema: #"{"properties": {"v": \#(schema)}}"#)
     #expect(
-        expected.map { result == #"{"v":"\#($0)"}"# } ?? (result.includes("\"A") && !result.includes(secret)),
+        expected.map { result == #"{"v":"\#($0)"}"# }
+            ?? (result.contains(substring: "\"A") && !result.contains(substring: secret)),
         "\(result)")
 }
 

@@ -7,7 +7,7 @@ private func random(_ count: Int) -> String { String(String(repeating: "q7Zk2Mw9
 private let pem = "-----BEGIN RSA " + "PRIVATE KEY-----"
 
 private func found(in text: String) -> [String] {
-    text.withBytes { bytes in Secret.all(inText: bytes).map { Bytes(rebasing: bytes[$0.range]).string } }
+    text.withUTF8Bytes { bytes in Secret.all(inText: bytes).map { UnsafeBytes(rebasing: bytes[$0.range]).string } }
 }
 
 @Test(arguments: [
@@ -50,9 +50,9 @@ func lookalikesAreNoSecrets(text: String) {
 func credentialsInCapturesAreFoundByTheirPlace(request: String, expected: [String]) throws {
     let document = try Document.parse(json: #"{"log": {"entries": [{"request": {\#(request)}}]}}"#)
     let secrets = Secret.all(in: document, credentialNames: ["x-shop"])
-    #expect(secrets.map { Bytes(rebasing: $0.node.cursor.text[$0.secret.range]).string } == expected)
+    #expect(secrets.map { UnsafeBytes(rebasing: $0.node.cursor.text[$0.secret.range]).string } == expected)
     for (item, text) in zip(secrets, expected) {
-        #expect(Excerpt(at: item.node.location)?.text.includes(text) == false)
+        #expect(Excerpt(at: item.node.location)?.text.contains(substring: text) == false)
     }
 }
 

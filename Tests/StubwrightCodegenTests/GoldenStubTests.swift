@@ -65,13 +65,13 @@ func storeFixture(_ name: String) throws -> Data {
         _ = try stubs.respond(to: storeRequest("/items", json: json, base: "https://staging.store.example/v1"))
         let failures = stubs.finish()
         #expect(failures.count == (expected == nil ? 0 : 1))
-        #expect(failures.allSatisfy { $0.includes(expected ?? "") }, "\(failures)")
+        #expect(failures.allSatisfy { $0.contains(substring: expected ?? "") }, "\(failures)")
     }
 
     @Test func aMappedReferenceIsEmbedded() {
         let stubs = Stubs(unreported: StoreAPI.contract)
         stubs.add(StoreAPI.getItem.notFound.removing("/title"))
-        #expect(stubs.finish().map { $0.includes("vendor/problem.json:1") } == [true])
+        #expect(stubs.finish().map { $0.contains(substring: "vendor/problem.json:1") } == [true])
     }
 
     @Test func anOperationThatIsLeftOutDoesNotGetItsNeighboursStub() throws {

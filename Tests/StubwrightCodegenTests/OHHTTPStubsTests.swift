@@ -90,6 +90,6 @@ import Testing
         StandaloneStore.addItem.created.register()
         #expect(HTTPStubs.response(to: request) != nil)
         let problems = StandaloneStore.resetStubs()
-        #expect(problems.map { $0.includes(rule ?? "") } == (rule == nil ? [] : [true]), "\(problems)")
+        #expect(problems.map { $0.contains(substring: rule ?? "") } == (rule == nil ? [] : [true]), "\(problems)")
     }
 }

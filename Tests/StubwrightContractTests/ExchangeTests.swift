@@ -148,14 +148,16 @@ func credentialsAreNeverShown(request: HTTPRequest) throws {
             """)
     let findings = api.check(request).findings
     #expect(findings.count == 1)
-    #expect(!findings.contains { $0.everythingShown.includes("hunter2") })
+    #expect(!findings.contains { $0.everythingShown.contains(substring: "hunter2") })
 }
 
 @Test(arguments: ["GET /hooks/x/hunter2", "POST /hooks/1/hunter2", "GET /hook/1/hunter2"])
 func aTokenInAPathIsNeverShown(call: String) throws {
     let api = try ExchangeAPI(
         parameter: "{name: id, in: path, schema: {type: integer}}", path: "/hooks/{id}/{hook_token}")
-    let findings = api.check(HTTPRequest(method: call.cut(at: " ").before, url: call.cut(at: " ").after ?? "")).findings
+    let findings = api.check(
+        HTTPRequest(method: call.split(atFirst: " ").before, url: call.split(atFirst: " ").after ?? "")
+    ).findings
     #expect(findings.count == 1)
-    #expect(!findings.contains { $0.everythingShown.includes("hunter2") })
+    #expect(!findings.contains { $0.everythingShown.contains(substring: "hunter2") })
 }

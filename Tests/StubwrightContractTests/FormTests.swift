@@ -150,7 +150,7 @@ func swaggerFormsAreChecked(type: String, body: String, expected: [Rule]) throws
 func secretFieldsAreNeverShown(type: String, body: String) throws {
     let findings = try ExchangeAPI(orders).check(.post("/orders", type, body)).findings
     #expect(findings.hasErrors)
-    #expect(!findings.contains { $0.everythingShown.includes("unter2") })
+    #expect(!findings.contains { $0.everythingShown.contains(substring: "unter2") })
 }
 
 /// Every prefix of a sound body is a way of being cut short. None may crash, and none may pass unless it is whole.

@@ -135,7 +135,10 @@ func secretsInAHARFileAreNeverShown(entry: JSON, indent: Int?) throws {
     let neighbour: JSON = ["request": ["method": "GET", "url": "https://other.example/hunter2"]]
     let findings = try shop().checker.check(har: har([neighbour, entry, neighbour], indent: indent)).findings
     #expect(findings.hasErrors)
-    #expect(!findings.contains { $0.everythingShown.includes("hunter2") || $0.everythingShown.includes("eyJjb2Rl") })
+    #expect(
+        !findings.contains {
+            $0.everythingShown.contains(substring: "hunter2") || $0.everythingShown.contains(substring: "eyJjb2Rl")
+        })
 }
 
 private let preflight: JSON = [
@@ -212,7 +215,7 @@ func whatIsWrittenIsReadBack(body: HTTPBody) throws {
     ]
     var writer = HARWriter(version: "1", routers: [api.router])
     writer.add(Exchange(request: request))
-    #expect(!writer.text.includes("hunter2"))
+    #expect(!writer.text.contains(substring: "hunter2"))
     #expect(
         api.checker.check(har: Source(path: "a.har", text: writer.text)).findings.map(\.rule) == [.undeclaredParameter])
 }

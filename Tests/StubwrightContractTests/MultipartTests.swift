@@ -100,7 +100,7 @@ func partsNestOnlySoDeep(depth: Int, expected: [Rule]) throws {
 func secretPartsAreNeverShown(content: String, body: String) throws {
     let findings = try api(content).check(.post("/a", "multipart/mixed; boundary=X", body)).findings
     #expect(findings.hasErrors)
-    #expect(!findings.contains { $0.everythingShown.includes("unter2") })
+    #expect(!findings.contains { $0.everythingShown.contains(substring: "unter2") })
 }
 
 private let uploads = """
@@ -143,5 +143,5 @@ func aFileThatACaptureLeftOutIsNoFault(fields: [JSON], expected: [Rule]) throws 
     let text = parts("\(named)photo; filename=f\n\n")
     #expect(try rules(captured: "text", .string(text), length: text.utf8.count) == [.minLength])
     #expect(try rules(captured: "text", .string(text), length: 5000) == [.uncheckedBody])
-    #expect(try faults(uploads, text).map { $0.cut(at: " ").before } == ["min-length"])
+    #expect(try faults(uploads, text).map { $0.split(atFirst: " ").before } == ["min-length"])
 }

@@ -81,8 +81,8 @@ func queryFindingsSayWhereAndWhy(query: String, place: String, message: String, 
             """)
     let finding = try #require(api.check(.get("/paint?\(query)")).findings.first)
     #expect(finding.place == place)
-    #expect(finding.message.includes(message))
-    #expect(finding.notes.last?.message.includes(note) == true)
+    #expect(finding.message.contains(substring: message))
+    #expect(finding.notes.last?.message.contains(substring: note) == true)
 }
 
 @Test(arguments: [
@@ -163,5 +163,5 @@ func whatASchemaMarksSecretStaysHiddenWhereNoOperationMatches(method: String, ur
             """, path: "/paint/{color}")
     let findings = api.check(HTTPRequest(method: method, url: url)).findings
     #expect(findings.map(\.rule) == [.unknownOperation])
-    #expect(!findings.contains { $0.everythingShown.includes("hunter2") })
+    #expect(!findings.contains { $0.everythingShown.contains(substring: "hunter2") })
 }

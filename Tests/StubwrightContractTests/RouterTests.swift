@@ -33,7 +33,7 @@ private let shop = """
     """
 
 private func outcome(_ router: Router, _ call: String) -> String {
-    switch router.route(method: call.cut(at: " ").before, url: call.cut(at: " ").after ?? "") {
+    switch router.route(method: call.split(atFirst: " ").before, url: call.split(atFirst: " ").after ?? "") {
     case .found(let routes): routes.map(\.operation.identifier).joined(separator: " ")
     case .unknown(let miss): "near \(miss.nearest?.identifier ?? "nothing")"
     case .otherHost: "other host"
@@ -125,7 +125,8 @@ func serversComeInManyForms(head: String, url: String, expected: String) throws 
 ])
 func anUnknownCallNamesTheNearestOperation(call: String, message: String, nearest: String) throws {
     let request = HTTPRequest(
-        method: call.cut(at: " ").before, url: "https://api.shop.example" + (call.cut(at: " ").after ?? ""))
+        method: call.split(atFirst: " ").before,
+        url: "https://api.shop.example" + (call.split(atFirst: " ").after ?? ""))
     let findings = try ExchangeAPI(shop).check(request).findings
     #expect(findings.map(\.message) == [message])
     #expect(findings.first?.notes.map(\.message) == ["the nearest operation is \(nearest)"])
@@ -137,7 +138,7 @@ func anUnknownCallNamesTheNearestOperation(call: String, message: String, neares
     for operation in api.router.contract.operations {
         let request = try api.router.request(for: operation, values: values)
         #expect(
-            outcome(api.router, "\(request.method) \(request.url)").pieces(between: " ").contains(operation.identifier))
+            outcome(api.router, "\(request.method) \(request.url)").split(atEach: " ").contains(operation.identifier))
     }
     let report = try #require(api.router.contract.operations.first { $0.identifier == "report" })
     #expect(

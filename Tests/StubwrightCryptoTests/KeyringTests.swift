@@ -137,7 +137,7 @@ private let malformed: [(String, String)] = [
 func aMalformedKeyIsNamed(text: String, expected: String) throws {
     let finding = try #require(throws: Finding.self) { try keyring(text) }
     #expect(finding.isFatal)
-    #expect(finding.message.hasPrefix("the key \"test\" (test.key) ") && finding.message.includes(expected))
+    #expect(finding.message.hasPrefix("the key \"test\" (test.key) ") && finding.message.contains(substring: expected))
 }
 
 private let unusable: [(String, Int, String, String)] = [
@@ -157,7 +157,7 @@ func aKeyOfTheWrongKindIsNotTheValuesFault(algorithm: String, madeWith: Int, key
         try decrypt(vector(algorithm, madeWith), algorithm, key: key)
     }
     guard case .unusableKey(let finding) = failure else { throw failure }
-    #expect(finding.isFatal && finding.message.includes(expected), "\(finding.message)")
+    #expect(finding.isFatal && finding.message.contains(substring: expected), "\(finding.message)")
 }
 
 @Test(arguments: [

@@ -19,7 +19,7 @@ func excerptsAreSafeToPrint(line: String, expected: String) {
     ("spin", false), ("key", false), ("token_type", false), ("42", false), ("", false),
 ])
 func aSecretNameIsKnownByItsLastLetters(name: String, expected: Bool) {
-    #expect(name.withBytes(Secrecy.isSecretName) == expected)
+    #expect(name.withUTF8Bytes(Secrecy.isSecretName) == expected)
 }
 
 @Test func hiddenValuesStayOutOfExcerptsAndMessages() throws {

@@ -52,13 +52,13 @@ func compactJSONSurvivesARoundTrip(text: String) throws {
 func malformedJSONNamesItsCause(text: String, rule: Rule, cause: String, line: Int, column: Int) throws {
     let finding = try #require(failure(Array(text.utf8)))
     #expect(finding.rule == rule)
-    #expect(finding.message.includes(cause))
+    #expect(finding.message.contains(substring: cause))
     #expect([finding.location?.position.line, finding.location?.position.column] == [line, column])
 }
 
 @Test(arguments: [[0xE9], [0xC0, 0x80], [0xED, 0xA0, 0x80], [0xF4, 0x90, 0x80, 0x80], [0xE6, 0x9D]] as [[UInt8]])
 func illFormedUTF8IsRefused(bytes: [UInt8]) {
-    #expect(failure([0x22] + bytes + [0x22])?.message.includes("UTF-8") == true)
+    #expect(failure([0x22] + bytes + [0x22])?.message.contains(substring: "UTF-8") == true)
 }
 
 @Test func everyEncodingGivesTheSameDocument() throws {

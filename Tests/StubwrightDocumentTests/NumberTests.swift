@@ -2,7 +2,7 @@ import StubwrightDocument
 import Testing
 
 private func withNumbers<T>(_ left: String, _ right: String, _ body: (Number, Number) -> T) -> T {
-    left.withBytes { first in right.withBytes { body(Number(first), Number($0)) } }
+    left.withUTF8Bytes { first in right.withUTF8Bytes { body(Number(first), Number($0)) } }
 }
 
 @Test(arguments: [
@@ -29,5 +29,5 @@ func multiplesAreDecimal(value: String, divisor: String, expected: Bool) {
         ("1.20e2", 120), ("1.5", nil), ("0.0", 0), ("1e30", nil),
     ] as [(String, Int64?)])
 func integersAreKnownByValue(text: String, expected: Int64?) {
-    #expect(text.withBytes { Number($0).int64 } == expected)
+    #expect(text.withUTF8Bytes { Number($0).int64 } == expected)
 }

@@ -94,13 +94,15 @@ private struct Unhelpful: Error {}
 
 @Test func whatCouldNotBeCheckedIsNeverAPass() throws {
     #expect(
-        try trial(except: ["lines[*].skew"]).failures { _ in }.first?.includes(#"nearest is "lines[*].sku""#) == true)
-    #expect(try trial(limit: 3).failures { _ in }.first?.includes("more than 3 variations") == true)
+        try trial(except: ["lines[*].skew"]).failures { _ in }.first?.contains(substring: #"nearest is "lines[*].sku""#)
+            == true)
+    #expect(try trial(limit: 3).failures { _ in }.first?.contains(substring: "more than 3 variations") == true)
     var missing = try trial()
     missing.status = 404
-    #expect(missing.failures { _ in }.first?.includes("declares no 404 response") == true)
+    #expect(missing.failures { _ in }.first?.contains(substring: "declares no 404 response") == true)
     #expect(
-        try DecodingTrial(operation: Things("{}")._operation).failures { _ in }.first?.includes("no schema") == true)
+        try DecodingTrial(operation: Things("{}")._operation).failures { _ in }.first?.contains(substring: "no schema")
+            == true)
 }
 
 @Test func anExampleSuppliesWhatTheContractDoesNotSay() throws {
@@ -109,7 +111,8 @@ private struct Unhelpful: Error {}
         let id: Code, note: String
     }
     var trial = try trial()
-    #expect(trial.failures(of: Strict.self, decoder: JSONDecoder()).first?.includes("pass `example:`") == true)
+    #expect(
+        trial.failures(of: Strict.self, decoder: JSONDecoder()).first?.contains(substring: "pass `example:`") == true)
     trial.example = trial.operation.stub("ok", status: 200, text: #"{"id": "a1"}"#)
     #expect(
         headlines(trial.failures(of: Strict.self, decoder: JSONDecoder())) == [
@@ -167,6 +170,6 @@ func samplesThatAreMissingFailTheTestThatUsesThem(status: Int, limit: Int) throw
     withKnownIssue {
         withStubs(things.contract) { $0.add(last) }
     } matching: {
-        "\($0.comments)".includes(status == 404 ? "declares no 404" : "more than 3 variations")
+        "\($0.comments)".contains(substring: status == 404 ? "declares no 404" : "more than 3 variations")
     }
 }

@@ -8,7 +8,7 @@ private let huge = "{type: array, minItems: 200000}"
 private let hard = #"{type: string, pattern: '^(?!.*[a-pr-y])(?!.*zz)(?!.*qq)[a-z]{9}$'}"#
 
 private func gaps(_ schema: String) throws -> [String] {
-    try Probe(schema).sampler().coveringSet().findings.map { $0.message.cut(at: ":").before }
+    try Probe(schema).sampler().coveringSet().findings.map { $0.message.split(atFirst: ":").before }
 }
 
 @Test(arguments: [
@@ -35,7 +35,7 @@ func aPartThatIsForbiddenOrNullIsNoGap(schema: String) throws {
     struct Indifferent: Decodable { let b: Bool? }
     var trial = DecodingTrial(operation: try Things("{properties: {a: \(hard), b: {type: boolean}}}")._operation)
     let failures = trial.failures(of: Wrong.self, decoder: JSONDecoder())
-    #expect(failures.map { $0.cut(at: ":").before } == ["no sample shows a"])
+    #expect(failures.map { $0.split(atFirst: ":").before } == ["no sample shows a"])
     #expect(failures.allSatisfy { $0.hasSuffix(#"pass `example:` a stub that has it, or exempt "a""#) })
     #expect(trial.failures(of: Indifferent.self, decoder: JSONDecoder()) == [])
     trial.exemptions = ["a"]

@@ -114,7 +114,7 @@ func everySampleIsValidUnderEverySeed(schema: String) throws {
 func namesTheConstraintInTheWay(schema: String, words: String) throws {
     let probe = try Probe(schema, components: pets)
     let finding = try #require(#expect(throws: Finding.self) { try probe.text() })
-    #expect(finding.message.includes(words))
+    #expect(finding.message.contains(substring: words))
     #expect(finding.isFatal && finding.location?.path == "api.yaml")
 }
 

@@ -13,7 +13,7 @@ func description(
 {
     """
     x-shared:
-      body: &body {description: B, content: {"\(media)": {schema: \(schema.pieces(between: "\n").joined(separator: " "))}}}
+      body: &body {description: B, content: {"\(media)": {schema: \(schema.split(atEach: "\n").joined(separator: " "))}}}
     components: {schemas: {\(components)}}
     openapi: \(version)
     paths: {/things: {post: {operationId: things, requestBody: *body, responses: {"200": *body}}}}

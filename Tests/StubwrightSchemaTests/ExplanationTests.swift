@@ -106,7 +106,7 @@ func aSecretAppearsInNoMessageOrExcerpt(mark: String) throws {
         #expect(all.count == 2)
         for finding in all {
             let excerpt = try #require(finding.location.flatMap(Excerpt.init))
-            #expect(!(finding.message + excerpt.text).includes("hunter2"))
+            #expect(!(finding.message + excerpt.text).contains(substring: "hunter2"))
         }
     }
 }
@@ -126,7 +126,7 @@ func aSecretAppearsInNoMessageOrExcerpt(mark: String) throws {
 func aSlipThatExplainsTheFaultIsNamed(dialect: Dialect, schema: String, json: String, hint: String) throws {
     let all = try findings(json, schema + "\n$defs: {S: {type: string}}", dialect: dialect, direction: .request)
     #expect(all.count == 1)
-    #expect((all.map(\.message) + all.flatMap(\.notes).map(\.message)).contains { $0.includes(hint) })
+    #expect((all.map(\.message) + all.flatMap(\.notes).map(\.message)).contains { $0.contains(substring: hint) })
 }
 
 @Test(arguments: [

@@ -35,7 +35,7 @@ func referencesAreFollowed(schema: String) throws {
 func anUnusableSchemaIsNeverAPass(schema: String, cause: String) throws {
     let all = try findings(#""text""#, schema, files: files)
     #expect(all.map(\.isFatal) == [true])
-    #expect(all.first?.message.includes(cause) == true)
+    #expect(all.first?.message.contains(substring: cause) == true)
     #expect(all.first?.location?.path == "api/schema.yaml")
 }
 

@@ -33,8 +33,8 @@ private func output(_ findings: [Finding]) -> String {
 ])
 func aSecretOfTheWrongShapeOrPlaceStaysHidden(json: String) throws {
     let text = output(try findings(json, account))
-    #expect(text.includes("***"))
-    #expect(!text.includes("hunter2"))
+    #expect(text.contains(substring: "***"))
+    #expect(!text.contains(substring: "hunter2"))
 }
 
 @Test(arguments: [
@@ -43,7 +43,7 @@ func aSecretOfTheWrongShapeOrPlaceStaysHidden(json: String) throws {
     (#"{"token": {"kind": "card"}}"#, #"the string "card""#),
 ])
 func whatIsNoSecretIsStillShown(json: String, shown: String) throws {
-    #expect(output(try findings(json, account)).includes(shown))
+    #expect(output(try findings(json, account)).contains(substring: shown))
 }
 
 @Test(arguments: [
@@ -55,6 +55,6 @@ func aSecretThatSpansLinesIsHiddenToItsEnd(yaml: String) throws {
     let body = try Document.parse(yaml: Source(path: "body.yaml", text: yaml))
     let text = output(
         Validator(registry: Registry(schema, dialect: .openAPI31)).validate(body.root, against: schema.root))
-    #expect(text.includes("n: x}"))
-    #expect(!text.includes("hunter2"))
+    #expect(text.contains(substring: "n: x}"))
+    #expect(!text.contains(substring: "hunter2"))
 }

@@ -79,7 +79,7 @@ import StubwrightTesting
         let request = post(#"{"item": "tea", "card": "87654321"}"#)
         #expect(await broken(by: request) { $0.decrypt(key: "cards") { Data($0.reversed()) } } == [])
         let short = await broken(by: request) { $0.decrypt { _ in Data("hush".utf8) } }
-        #expect(rules(in: short) == ["plaintext"] && !short[0].includes("hush"))
+        #expect(rules(in: short) == ["plaintext"] && !short[0].contains(substring: "hush"))
         #expect(
             rules(in: await broken(by: request) { $0.decrypt { _ in throw URLError(.unknown) } }) == [
                 "decryption-failed"
@@ -126,7 +126,7 @@ import StubwrightTesting
         let verdict = checker.check(har: Source(path: "run.har", bytes: stubs.har()))
         #expect(verdict.checked == 4)
         #expect(Set(verdict.findings.map(\.rule)) == [.missingCredentials, .required])
-        #expect(!String(decoding: stubs.har(), as: UTF8.self).includes("hush"))
+        #expect(!String(decoding: stubs.har(), as: UTF8.self).contains(substring: "hush"))
         #expect(rules(in: stubs.finish()) == ["required"])
     }
 }

@@ -70,7 +70,7 @@ import StubwrightTesting
             _ = try stubs.respond(to: get("/orders/7"))
             var text = ""
             dump(stubs, to: &text)
-            #expect(text.includes("Stubs") && !text.includes("abcd1234"))
+            #expect(text.contains(substring: "Stubs") && !text.contains(substring: "abcd1234"))
         }
     }
 }

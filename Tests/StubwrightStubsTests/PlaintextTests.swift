@@ -83,7 +83,7 @@ private func note(_ json: String) -> URLRequest { post(#"{"item": "tea", "note":
         let found = await leaks(in: request)
         try #require(found.count == 1)
         #expect(found[0].hasSuffix(": \(field) holds a forbidden secret, \(how) (forbidden-plaintext)"))
-        #expect(!found[0].includes(secret) && !found[0].includes(escaped))
+        #expect(!found[0].contains(substring: secret) && !found[0].contains(substring: escaped))
     }
 
     @Test func aNumberCanBeASecret() async {
@@ -107,7 +107,7 @@ private func note(_ json: String) -> URLRequest { post(#"{"item": "tea", "note":
             for id in ["abcd1234", base64("abcd1234"), "abcd1234/x"] { await stubs.send(get("/orders/\(id)")) }
         }
         #expect(rules(in: found).contains("type"))
-        #expect(!found.joined().includes("abcd1234") && !found.joined().includes("YWJjZDEyMzQ"))
+        #expect(!found.joined().contains(substring: "abcd1234") && !found.joined().contains(substring: "YWJjZDEyMzQ"))
     }
 
     @Test func aClippedValueDoesNotShowTheStartOfALongSecret() async {
@@ -118,7 +118,7 @@ private func note(_ json: String) -> URLRequest { post(#"{"item": "tea", "note":
             await stubs.send(get("/orders/7", headers: ["X-Page": "page " + long]))
         }
         #expect(rules(in: found) == ["forbidden-plaintext", "type"])
-        #expect(!found.joined().includes("sesame"))
+        #expect(!found.joined().contains(substring: "sesame"))
     }
 
     @Test func aSearchThatCouldNotFailSaysSo() async {

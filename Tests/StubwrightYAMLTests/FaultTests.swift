@@ -28,14 +28,14 @@ import Testing
 func slipsAreNamedAndLocated(yaml: String, words: String, line: Int, column: Int) throws {
     let finding = try #require(throws: Finding.self) { try read(yaml) }
     #expect(finding.rule == .syntax)
-    #expect(finding.message.includes(words), "\(finding.message)")
+    #expect(finding.message.contains(substring: words), "\(finding.message)")
     #expect([finding.location?.position.line, finding.location?.position.column] == [line, column])
 }
 
 @Test func invalidUTF8IsLocated() throws {
     let source = Source(path: "a.yaml", bytes: Array("a: 1\nb: caf".utf8) + [0xE9, 0x20, 0x61])
     let finding = try #require(throws: Finding.self) { try Document.parse(yaml: source) }
-    #expect(finding.message.includes("UTF-8"))
+    #expect(finding.message.contains(substring: "UTF-8"))
     #expect(finding.location?.position.line == 2)
 }
 
@@ -61,7 +61,7 @@ func limitsAreRefusals(name: String) throws {
     let (yaml, words) = try #require(excesses[name])
     let finding = try #require(throws: Finding.self) { try read(yaml) }
     #expect(finding.rule == .limit)
-    #expect(finding.message.includes(words))
+    #expect(finding.message.contains(substring: words))
 }
 
 @Test func honestFilesStayInsideTheLimits() throws {

@@ -104,5 +104,5 @@ func theReaderIsPickedByContent(path: String, text: String, json: String) throws
 func theRightReadersErrorStands(path: String, text: String, rule: Rule, words: String) throws {
     let finding = try #require(throws: Finding.self) { try Document.parse(jsonOrYAML: Source(path: path, text: text)) }
     #expect(finding.rule == rule)
-    #expect(finding.message.includes(words))
+    #expect(finding.message.contains(substring: words))
 }

@@ -44,7 +44,7 @@ package final class Binder {
             let validator = Validator(
                 registry: contract.registry, options: ValidationOptions(assertsFormats: false))
             for operation in contract.operations {
-                let path: String = operation.path.pieces(between: "/").filter { !$0.hasPrefix("{") }.joined(
+                let path: String = operation.path.split(atEach: "/").filter { !$0.hasPrefix("{") }.joined(
                     separator: " ")
                 let responses: [BodyPart] = ((try? contract.responses(of: operation)) ?? []).map { .response($0.key) }
                 var vocabulary: Set<String> = []
@@ -53,7 +53,7 @@ package final class Binder {
                     else { continue }
                     let reference: String = (schema["$ref"] ?? schema["items"]?["$ref"])?.string ?? ""
                     let names: [Set<String>] = [
-                        operation.operationID ?? "", path, reference.pieces(between: "/").last ?? "",
+                        operation.operationID ?? "", path, reference.split(atEach: "/").last ?? "",
                     ]
                     .map { Set(NameMatcher.words(in: $0)).subtracting(["get", "post", "yaml", "yml"]) }
                     vocabulary.formUnion(names.joined())

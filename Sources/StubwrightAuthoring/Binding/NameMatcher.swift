@@ -74,7 +74,7 @@ struct FileHints {
     init(name: String, folder: String) {
         let words: [String] = Words.split(name)
         let all: [String] = (words + Words.split(folder)).map(Words.singular)
-        let named: Int? = Self.statuses.first { words.joined().includes($0.key) }?.value
+        let named: Int? = Self.statuses.first { words.joined().contains(substring: $0.key) }?.value
         status =
             all.compactMap { Int($0) }.first {
                 [200, 201, 202].contains($0) || (400...431).contains($0) || (500...504).contains($0)

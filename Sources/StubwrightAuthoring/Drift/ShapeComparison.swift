@@ -64,9 +64,9 @@ package struct ShapeComparison {
     }
 
     private static func isMap(_ objects: [Node]) -> Bool {
-        let shape = Shape()
+        let shape = ObservedValues()
         // Three levels are all that the guess looks at.
-        for object in objects.prefix(50) { shape.add(object.cursor, depth: Shape.deepest - 4) }
+        for object in objects.prefix(50) { shape.add(object.cursor, depth: ObservedValues.deepest - 4) }
         return shape.record?.isMap == true
     }
 

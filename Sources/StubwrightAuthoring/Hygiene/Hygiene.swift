@@ -61,7 +61,7 @@ package struct Hygiene: Sendable {
     }
 
     private func secrets(in range: Range<Int>, of text: Source) -> [Finding] {
-        Secret.all(inText: Bytes(rebasing: text.bytes[range])).map {
+        Secret.all(inText: UnsafeBytes(rebasing: text.bytes[range])).map {
             finding(for: $0, at: text.location(at: range.lowerBound + $0.range.lowerBound), nil)
         }
     }

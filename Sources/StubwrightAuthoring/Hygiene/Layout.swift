@@ -7,7 +7,7 @@ package struct Layout: Equatable, Sendable {
     package init(indent: Int) { self.indent = indent }
 
     /// Moves white space alone, where `JSONWriter` would also respell escapes. The text must be valid JSON.
-    func applied(to bytes: Bytes) -> [UInt8] {
+    func applied(to bytes: UnsafeBytes) -> [UInt8] {
         var output: [UInt8] = []
         output.reserveCapacity(bytes.count)
         var depth = 0

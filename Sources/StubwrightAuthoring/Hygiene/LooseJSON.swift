@@ -25,7 +25,7 @@ struct LooseJSON {
     }
 
     /// Nil for a comment that never ends.
-    private static func extras(in bytes: Bytes) -> (comments: [Range<Int>], commas: [Int])? {
+    private static func extras(in bytes: UnsafeBytes) -> (comments: [Range<Int>], commas: [Int])? {
         var comments: [Range<Int>] = []
         var commas: [Int] = []
         // Where the last token starts, and whether the one before it ends a value.
@@ -33,7 +33,7 @@ struct LooseJSON {
         var followsValue = false
         var index = 0
         while index < bytes.count {
-            let rest: Slice<Bytes> = bytes[index...]
+            let rest: Slice<UnsafeBytes> = bytes[index...]
             var end: Int = index + 1
             if rest.starts(with: "//".utf8) || bytes[index] == "#" {
                 end = rest.firstIndex { $0 == "\n" || $0 == "\r" } ?? bytes.count
@@ -59,7 +59,7 @@ struct LooseJSON {
     }
 
     /// The text without these parts, and without the space before a comment or a line that held nothing else.
-    static func removing(_ parts: [Range<Int>], from bytes: Bytes) -> [UInt8] {
+    static func removing(_ parts: [Range<Int>], from bytes: UnsafeBytes) -> [UInt8] {
         var kept: [UInt8] = []
         var index = 0
         for part in parts.sorted(by: { $0.lowerBound < $1.lowerBound }) {

@@ -38,7 +38,7 @@ package struct Capture: Sendable {
         package var isAsset: Bool {
             guard request.method == "GET", let type = mediaType(part), !carriesJSON else { return false }
             return ["image", "font", "video", "audio"].contains(type.type)
-                || ["html", "css", "javascript", "font", "wasm"].contains(where: type.subtype.includes)
+                || ["html", "css", "javascript", "font", "wasm"].contains(where: type.subtype.contains(substring:))
         }
 
         package func finding(_ rule: Rule, _ message: String) -> Finding {
@@ -66,7 +66,7 @@ package struct Capture: Sendable {
             let text = String(decoding: found.node.cursor.text[found.secret.range], as: UTF8.self)
             // A cookie may as well hold a time zone or a user's number, which bodies are right to repeat.
             let isPlain: Bool = text.count < 16 && (Int(text) != nil || !text.utf8.contains(where: \.isASCIIDigit))
-            if !isPlain || !found.secret.kind.includes("cookie") { credentials.insert(text) }
+            if !isPlain || !found.secret.kind.contains(substring: "cookie") { credentials.insert(text) }
         }
         for entry in file.entries {
             var request: HTTPRequest = entry.exchange.request

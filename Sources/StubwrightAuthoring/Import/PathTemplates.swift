@@ -40,7 +40,7 @@ struct PathTemplates {
             let suffix: String = [".json", ".xml"].first(where: segment.hasSuffix) ?? ""
             let value: String = String(segment.dropLast(suffix.count)).percentDecoded
             let isVersion: Bool = index + 1 < segments.count && Self.isPlumbing(segments[...index])
-            let isValue: Bool = value.withBytes {
+            let isValue: Bool = value.withUTF8Bytes {
                 !redactor.ranges(in: $0).isEmpty || (DataText.isIdentifier($0) && !isVersion)
             }
             guard isValue || named.contains(Array(segments[...index])) else {
@@ -55,7 +55,7 @@ struct PathTemplates {
         return ("/" + written.joined(separator: "/"), values)
     }
 
-    private static func segments(of path: String) -> [String] { Array(path.pieces(between: "/").dropFirst()) }
+    private static func segments(of path: String) -> [String] { Array(path.split(atEach: "/").dropFirst()) }
 
     /// Whether these say no more than `/api/v2` or `/2010-04-01` does.
     private static func isPlumbing(_ segments: ArraySlice<String>) -> Bool {
@@ -91,7 +91,8 @@ extension ContractDraft {
         let type: MediaType = body.mediaType ?? .json
         if type.isForm {
             let fields: [(name: String, value: String)] = URLParts("?" + body.source.text).queryItems
-            guard !fields.contains(where: { $0.name.includes("[") || $0.name.includes(".") }) else { return nil }
+            guard !fields.contains(where: { $0.name.contains(substring: "[") || $0.name.contains(substring: ".") })
+            else { return nil }
             let form: Document? = try? JSON.object(fields.map { JSON.Member($0.name, .string($0.value)) }).document()
             return form?.duplicateKeys.isEmpty == true ? form?.root : nil
         }
@@ -106,9 +107,9 @@ extension ContractDraft {
 extension URLParts {
     /// What to call this host's contract: `shop` for `api.shop.example`. Nil for an address or for `localhost`.
     package var contractName: String? {
-        let labels: [String] = (host ?? "").pieces(between: ".").dropLast()
+        let labels: [String] = (host ?? "").split(atEach: ".").dropLast()
         let vague: Set<String> = ["api", "apis", "www", "app", "rest", "staging", "dev", "test", "co", "com", "org"]
-        let words: [String] = labels.filter { !vague.contains($0) }.flatMap { $0.pieces(between: "-") }
+        let words: [String] = labels.filter { !vague.contains($0) }.flatMap { $0.split(atEach: "-") }
             .filter { !$0.isEmpty && $0.utf8.allSatisfy(\.isASCIIAlphanumeric) }
         return words.first?.utf8.first?.isASCIILetter == true ? words.joined(separator: "-") : nil
     }

@@ -52,20 +52,20 @@ package final class ContractDraft {
 extension ContractDraft {
     /// Adds the operation that a user names as `GET /users/{id}`, `GET /users/:id` or `GET https://host/users?page=1`.
     package func operation(named text: String) throws(Finding) -> OperationDraft {
-        let (method, target): (String, String?) = text.trimmed.cut(at: " ")
+        let (method, target): (String, String?) = text.trimmed.split(atFirst: " ")
         let url = URLParts(target ?? "")
         guard let target, OperationDraft.methods.contains(method.uppercased()), url.path.hasPrefix("/"),
             target.trimmed.hasPrefix("/") || url.host != nil
         else {
             throw Finding(.usage, "--operation takes a method and a path, as in \"GET /users/{id}\"", at: nil)
         }
-        let path: String = url.path.pieces(between: "/").map { $0.hasPrefix(":") ? "{\($0.dropFirst())}" : $0 }
+        let path: String = url.path.split(atEach: "/").map { $0.hasPrefix(":") ? "{\($0.dropFirst())}" : $0 }
             .joined(separator: "/")
         let names: [String] = OperationDraft.variables(in: path)
         guard Set(names).count == names.count, !names.contains(""),
-            ["{", "}"].allSatisfy({ path.pieces(between: $0).count == names.count + 1 })
+            ["{", "}"].allSatisfy({ path.split(atEach: $0).count == names.count + 1 })
         else { throw Finding(.usage, "each {variable} of a path needs braces and a name of its own", at: nil) }
-        guard !path.withBytes({ !TokenShape.matches(in: $0).isEmpty }) else {
+        guard !path.withUTF8Bytes({ !TokenShape.matches(in: $0).isEmpty }) else {
             throw Finding(.usage, "the path holds a credential; put a {variable} in its place", at: nil)
         }
         if let origin = url.origin { add(server: origin) }

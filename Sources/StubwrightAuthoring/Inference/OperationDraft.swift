@@ -9,7 +9,7 @@ package final class OperationDraft {
         let part: BodyPart
         var mediaType: MediaType
         /// Nil until a body has been read.
-        var shape: Shape?
+        var shape: ObservedValues?
         /// Set by text or a form that gave no sample, and that a schema made from the others would refuse.
         var isUnstructured: Bool = false
     }
@@ -30,7 +30,7 @@ package final class OperationDraft {
     }
 
     static func variables(in path: String) -> [String] {
-        path.pieces(between: "{").dropFirst().map { $0.cut(at: "}").before }
+        path.split(atEach: "{").dropFirst().map { $0.split(atFirst: "}").before }
     }
 
     /// Declares a request body or a response. Without a `mediaType` it has no content, and without a `sample` no schema.
@@ -50,7 +50,7 @@ package final class OperationDraft {
             contents[index].isUnstructured = true
         }
         guard let sample, !contents[index].isUnstructured else { return }
-        let shape: Shape = contents[index].shape ?? Shape()
+        let shape: ObservedValues = contents[index].shape ?? ObservedValues()
         withExtendedLifetime(sample) { shape.add(sample.cursor) }
         contents[index].shape = shape
     }
@@ -67,7 +67,7 @@ package final class OperationDraft {
                     ["type": "apiKey", "in": place, "name": .string(name)]))
         }
         for (name, value) in URLParts(request.url).queryItems where !name.isEmpty {
-            guard !name.withBytes({ DataText.isIdentifier($0) || !TokenShape.matches(in: $0).isEmpty }) else {
+            guard !name.withUTF8Bytes({ DataText.isIdentifier($0) || !TokenShape.matches(in: $0).isEmpty }) else {
                 continue
             }
             let isRepeat: Bool = !seen.insert(name).inserted
@@ -82,7 +82,7 @@ package final class OperationDraft {
         }
         for field in request.headers.fields where Redactor.isCredentialName(field.name) && !field.value.isEmpty {
             let name: String = field.name.lowercased()
-            let scheme: String = field.value.cut(at: " ").before.lowercased()
+            let scheme: String = field.value.split(atFirst: " ").before.lowercased()
             if name == "authorization", scheme == "bearer" || scheme == "basic" {
                 carried.append(JSON.Member(scheme + "Auth", ["type": "http", "scheme": .string(scheme)]))
             } else if name != "cookie", name != "proxy-authorization" {
@@ -93,22 +93,22 @@ package final class OperationDraft {
         credentials = (credentials ?? carried).filter { known in carried.contains { $0.key == known.key } }
     }
 
-    var shapes: [Shape] { contents.compactMap(\.shape) }
+    var shapes: [ObservedValues] { contents.compactMap(\.shape) }
 
     /// The path's words, without `/api/v2`. One that a variable follows is made singular.
     private var nouns: [String] {
-        let segments: [String] = path.pieces(between: "/").filter { !$0.isEmpty }
+        let segments: [String] = path.split(atEach: "/").filter { !$0.isEmpty }
         return segments.indices.compactMap { index in
             let words: [String] = Words.split(segments[index].percentDecoded).filter { $0 != "json" }
             let namesNothing: Bool = words.allSatisfy { Words.isPlumbing($0) || Int($0) != nil }
-            guard !segments[index].includes("{"), !namesNothing else { return nil }
+            guard !segments[index].contains(substring: "{"), !namesNothing else { return nil }
             let namesOne: Bool =
                 index + 1 < segments.count ? segments[index + 1].hasPrefix("{") : method == "POST"
             return Words.typeName(words.joined(separator: " "), singular: namesOne)
         }
     }
 
-    private var isAboutOne: Bool { path.pieces(between: "/").last { !$0.isEmpty }?.hasPrefix("{") == true }
+    private var isAboutOne: Bool { path.split(atEach: "/").last { !$0.isEmpty }?.hasPrefix("{") == true }
 
     /// The names that this operation would like, the best first.
     var identifiers: [String] {

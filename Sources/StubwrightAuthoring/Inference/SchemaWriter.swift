@@ -20,17 +20,17 @@ final class SchemaWriter {
     private var uses: [ObjectIdentifier: Int] = [:]
     private var names: [ObjectIdentifier: String] = [:]
     private var taken: Set<String> = []
-    private var named: [(name: String, record: Record)] = []
+    private var named: [(name: String, record: ObservedObjects)] = []
 
     /// `roots` are all the shapes that will be written. They are rearranged for good.
-    init(roots: [Shape]) {
+    init(roots: [ObservedValues]) {
         for root in roots { root.findMaps() }
-        var kept: [Record] = []
+        var kept: [ObservedObjects] = []
         for found in Self.places(under: roots).compactMap(\.record) where found.fields.count >= 2 {
             // Small objects must agree in every key: `{id, name}` is not `{id, name, price}`.
             let share: Double = found.fields.count >= 6 ? 0.85 : 1
             if let twin = kept.first(where: { $0.current.resembles(found.current, sharing: share) }) {
-                Record.unite([(twin, found)])
+                ObservedObjects.unite([(twin, found)])
             } else {
                 kept.append(found)
             }
@@ -39,8 +39,8 @@ final class SchemaWriter {
     }
 
     /// Every shape once, the outermost first.
-    private static func places(under roots: [Shape]) -> [Shape] {
-        var places: [Shape] = roots
+    private static func places(under roots: [ObservedValues]) -> [ObservedValues] {
+        var places: [ObservedValues] = roots
         var seen: Set<ObjectIdentifier> = Set(roots.map(ObjectIdentifier.init))
         var next = 0
         while next < places.count {
@@ -50,20 +50,20 @@ final class SchemaWriter {
         return places
     }
 
-    func schema(ofBody shape: Shape, naming: Naming) -> JSON { schema(of: shape, naming: naming, depth: .max) }
+    func schema(ofBody shape: ObservedValues, naming: Naming) -> JSON { schema(of: shape, naming: naming, depth: .max) }
 
     /// The schemas that `schema(ofBody:)` has referred to, and those that they refer to.
     func components() -> [JSON.Member] {
         var members: [JSON.Member] = []
         while members.count < named.count {
-            let (name, record): (String, Record) = named[members.count]
+            let (name, record): (String, ObservedObjects) = named[members.count]
             members.append(JSON.Member(name, .object([JSON.Member("type", "object")] + keywords(of: record, in: name))))
         }
         return members
     }
 
     /// `depth` counts the objects that are written inline around this one. At `.max`, an object is always named.
-    private func schema(of shape: Shape, naming: Naming, depth: Int) -> JSON {
+    private func schema(of shape: ObservedValues, naming: Naming, depth: Int) -> JSON {
         guard !shape.isTooDeep else { return ["description": "Nested too deeply to describe."] }
         guard !shape.kinds.isEmpty else {
             return ["description": "Always null in the samples, so its type is unknown."]
@@ -96,7 +96,7 @@ final class SchemaWriter {
         return branches.count == 1 ? branches[0] : ["anyOf": .array(branches)]
     }
 
-    private func keywords(of record: Record, in owner: String, depth: Int = 0) -> [JSON.Member] {
+    private func keywords(of record: ObservedObjects, in owner: String, depth: Int = 0) -> [JSON.Member] {
         let required: [JSON] = record.fields.filter(record.isRequired).map { .string($0.name) }
         let properties: [JSON.Member] = record.fields.map { field in
             let naming = Naming(
@@ -107,7 +107,7 @@ final class SchemaWriter {
             + [JSON.Member("properties", .object(properties))]
     }
 
-    private func name(_ record: Record, _ naming: Naming) -> String {
+    private func name(_ record: ObservedObjects, _ naming: Naming) -> String {
         if let known = names[ObjectIdentifier(record)] { return known }
         var wanted: [String] = [naming.own, naming.owner + naming.own]
         if Self.vagueNames.contains(naming.own) || naming.own.utf8.first?.isASCIIDigit == true {

@@ -131,7 +131,7 @@ extension JSONPath.Test {
             } catch {
                 throw PathFault(reason: "the pattern \(source.quoted) is faulty: \(error.reason)")
             }
-            let verdict: PatternVerdict = text.withBytes(compiled.search)
+            let verdict: PatternVerdict = text.withUTF8Bytes(compiled.search)
             guard verdict != .outOfSteps else { throw PathFault(reason: "\(source.quoted) takes too many steps") }
             return verdict == .match
         }

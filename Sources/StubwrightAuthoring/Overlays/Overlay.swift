@@ -15,7 +15,7 @@ package struct Overlay: Sendable {
         guard let version = root["overlay"] else {
             throw root.fault("this is not an overlay: it has no \"overlay\" key with a version, such as 1.0.0")
         }
-        guard [["1"], ["1", "0"], ["1", "1"]].contains((version.scalarText ?? "").pieces(between: ".").prefix(2)) else {
+        guard [["1"], ["1", "0"], ["1", "1"]].contains((version.scalarText ?? "").split(atEach: ".").prefix(2)) else {
             throw version.fault("the version is \(version.brief); overlays of 1.0 and 1.1 can be read")
         }
         try root.requireKeys(among: ["overlay", "info", "extends", "actions"])
@@ -83,7 +83,7 @@ package struct Overlay: Sendable {
         let prefix = String(decoding: text.utf8.prefix(missed?.offset ?? 0), as: UTF8.self)
         var note = Note("it matches as far as \(prefix)", at: reached[0].keyLocation)
         if let reference = reached.lazy.compactMap({ $0["$ref"] }).first, let address = reference.string {
-            let file: String = address.cut(at: "#").before
+            let file: String = address.split(atFirst: "#").before
             note.location = reference.location
             note.message +=
                 ", but a JSONPath does not follow a $ref: "

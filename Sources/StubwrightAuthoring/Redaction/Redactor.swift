@@ -21,7 +21,7 @@ package struct Redactor: Sendable {
             let escaped = String(JSON.string(credential).text().dropFirst().dropLast())
             return [
                 credential, credential.percentEncoded(), credential.percentDecoded, escaped,
-                escaped.pieces(between: "/").joined(separator: "\\/"),
+                escaped.split(atEach: "/").joined(separator: "\\/"),
             ]
         }
         known = Set(spellings.map { Array($0.utf8) }).filter { $0.count >= 4 }
@@ -61,7 +61,7 @@ package struct Redactor: Sendable {
     }
 
     /// Where `text` holds a known credential or a well-known kind of token.
-    func ranges(in text: Bytes) -> [Range<Int>] {
+    func ranges(in text: UnsafeBytes) -> [Range<Int>] {
         let bytes: [UInt8] = Array(text)
         var found: [Range<Int>] = Secret.all(inText: text).map(\.range)
         for credential in known where credential.count >= Self.shortest || credential == bytes {

@@ -129,7 +129,7 @@ struct ValueRedactor {
         -> JSON?
     {
         guard node.kind == .string || node.kind == .number else { return nil }
-        let text: Bytes = node.cursor.text
+        let text: UnsafeBytes = node.cursor.text
         var ranges: [Range<Int>] =
             redactor.ranges(in: text) + (detected[node] ?? []) + Self.credentials(inLinksOf: text)
         if surroundings == .secretName || outline.isSecret || (surroundings == .suspect && DataText.isOpaque(text)) {
@@ -157,12 +157,12 @@ struct ValueRedactor {
     private func accepts(_ value: Node, _ schema: Schema) -> Bool { (try? validator.accepts(value, schema)) == true }
 
     /// A signed link opens what it points at. It may stand in prose or markup, and its query may stand alone.
-    private static func credentials(inLinksOf text: Bytes) -> [Range<Int>] {
+    private static func credentials(inLinksOf text: UnsafeBytes) -> [Range<Int>] {
         guard text.contains(where: { $0 == "=" || $0 == "@" }) else { return [] }
         let finder = HARCredentials(
             names: ["sig", "signature", "x-amz-signature", "x-goog-signature"], isStandIn: { Secret.isMask($0) })
         return text.split { $0.isJSONSpace || "\"<>".utf8.contains($0) }.flatMap { word -> [Range<Int>] in
-            let link = Bytes(rebasing: word)
+            let link = UnsafeBytes(rebasing: word)
             let isQuery: Bool = !link.prefix { $0 != "=" }.contains(UInt8(ascii: "/"))
             return (isQuery ? finder.secrets(inQuery: link[...]) : finder.secrets(inURL: link))
                 .map { $0.moved(by: word.startIndex).range }
@@ -170,10 +170,10 @@ struct ValueRedactor {
     }
 
     private mutating func form(_ text: String, _ outline: SchemaOutline) throws(Finding) -> [UInt8] {
-        var fields: [String] = text.trimmed.pieces(between: "&")
+        var fields: [String] = text.trimmed.split(atEach: "&")
         for (index, field) in fields.enumerated() {
             guard let (name, value) = URLParts("?" + field).queryItems.first else { continue }
-            let steps: [String] = name.pieces(between: "[").map { $0.cut(at: "]").before }.filter { !$0.isEmpty }
+            let steps: [String] = name.split(atEach: "[").map { $0.split(atFirst: "]").before }.filter { !$0.isEmpty }
             let inner: SchemaOutline = steps.reduce(outline) { $0.property($1) }
             let isSecret: Bool = steps.contains(where: Redactor.isCredentialName)
             let replacement: String?
@@ -186,7 +186,7 @@ struct ValueRedactor {
                 let node: Node = try (isNumber ? JSON(Int(value) ?? 0) : JSON.string(value)).document().root
                 replacement = try standIn(for: node, inner, isSecret ? .secretName : .plain)?.document().root.scalarText
             }
-            if let replacement { fields[index] = field.cut(at: "=").before + "=" + replacement.percentEncoded() }
+            if let replacement { fields[index] = field.split(atFirst: "=").before + "=" + replacement.percentEncoded() }
         }
         return Array(fields.joined(separator: "&").utf8)
     }

@@ -5,7 +5,7 @@ struct HARCredentials {
     /// In lower case.
     let names: Set<String>
     /// Tells a value in a URL or a query that only stands for a credential.
-    var isStandIn: (Slice<Bytes>) -> Bool = { Secret.isPlaceholder($0) }
+    var isStandIn: (Slice<UnsafeBytes>) -> Bool = { Secret.isPlaceholder($0) }
 
     private static let schemes: Set<String> = ["basic", "bearer", "token", "digest", "oauth", "apikey", "negotiate"]
     /// A `pageToken` opens nothing, and `Access-Control-Allow-Credentials` is a flag.
@@ -49,7 +49,7 @@ struct HARCredentials {
         }
     }
 
-    private func secrets(inHeader name: String, _ value: Bytes) -> [Secret] {
+    private func secrets(inHeader name: String, _ value: UnsafeBytes) -> [Secret] {
         switch name {
         case "cookie": return cookies(value.split { $0 == ";" })
         // Safari and Charles put several in one header, a line each. What follows a semicolon is attributes.
@@ -57,23 +57,23 @@ struct HARCredentials {
         case ":path", "location", "referer": return secrets(inURL: value)
         default:
             guard isCredential(name) else { return [] }
-            let first: Slice<Bytes> = value.prefix { $0 != " " }
+            let first: Slice<UnsafeBytes> = value.prefix { $0 != " " }
             let hasScheme: Bool = Self.schemes.contains(String(decoding: first, as: UTF8.self).lowercased())
-            let rest: Slice<Bytes> = value[(hasScheme ? first.endIndex : 0)...].drop { $0 == " " }
+            let rest: Slice<UnsafeBytes> = value[(hasScheme ? first.endIndex : 0)...].drop { $0 == " " }
             return Secret.isPlaceholder(rest) ? [] : [Secret(kind: "a credential header", range: rest.indices)]
         }
     }
 
-    private func cookies(_ fields: [Slice<Bytes>]) -> [Secret] {
+    private func cookies(_ fields: [Slice<UnsafeBytes>]) -> [Secret] {
         fields.map(split).filter { isCredential(cookie: $0.name, $0.value) }.map {
             Secret(kind: "a cookie", range: $0.value.indices)
         }
     }
 
-    func secrets(inURL url: Bytes) -> [Secret] {
-        let address: Slice<Bytes> = url.prefix { $0 != "?" && $0 != "#" }
+    func secrets(inURL url: UnsafeBytes) -> [Secret] {
+        let address: Slice<UnsafeBytes> = url.prefix { $0 != "?" && $0 != "#" }
         var found: [Secret] = []
-        let pieces: [Slice<Bytes>] = address.split(maxSplits: 3, omittingEmptySubsequences: false) { $0 == "/" }
+        let pieces: [Slice<UnsafeBytes>] = address.split(maxSplits: 3, omittingEmptySubsequences: false) { $0 == "/" }
         if pieces.count > 2, pieces[1].isEmpty, let end = pieces[2].lastIndex(where: { $0 == "@" }),
             let colon = pieces[2][..<end].firstIndex(where: { $0 == ":" }),
             !isStandIn(url[colon + 1..<end])
@@ -83,14 +83,14 @@ struct HARCredentials {
         return found + secrets(inQuery: url[address.endIndex...])
     }
 
-    func secrets(inQuery query: Slice<Bytes>) -> [Secret] {
+    func secrets(inQuery query: Slice<UnsafeBytes>) -> [Secret] {
         query.split(whereSeparator: "?#&".utf8.contains).map(split)
             .filter { isCredential($0.name) && !isStandIn($0.value) }
             .map { Secret(kind: "a credential in a query", range: $0.value.indices) }
     }
 
-    private func split(_ field: Slice<Bytes>) -> (name: String, value: Slice<Bytes>) {
-        let name: Slice<Bytes> = field.prefix { $0 != "=" }
+    private func split(_ field: Slice<UnsafeBytes>) -> (name: String, value: Slice<UnsafeBytes>) {
+        let name: Slice<UnsafeBytes> = field.prefix { $0 != "=" }
         return (
             String(decoding: name, as: UTF8.self).trimmed.percentDecoded.lowercased(),
             field[name.endIndex...].dropFirst()
@@ -99,12 +99,12 @@ struct HARCredentials {
 
     func isCredential(_ name: String) -> Bool {
         if names.contains(name) { return true }
-        return name.withBytes(Secrecy.isSecretName) && !Self.harmless.contains(where: name.includes)
+        return name.withUTF8Bytes(Secrecy.isSecretName) && !Self.harmless.contains(where: name.contains(substring:))
     }
 
     /// A short value under a plain name, as in `theme=dark`, is a preference.
-    private func isCredential(cookie name: String, _ value: Slice<Bytes>) -> Bool {
-        let isNamedSo: Bool = isCredential(name) || ["sess", "sid", "auth"].contains(where: name.includes)
+    private func isCredential(cookie name: String, _ value: Slice<UnsafeBytes>) -> Bool {
+        let isNamedSo: Bool = isCredential(name) || ["sess", "sid", "auth"].contains(where: name.contains(substring:))
         return (isNamedSo || value.count >= 8) && !Secret.isPlaceholder(value)
     }
 }

@@ -8,13 +8,13 @@ package struct Secret: Equatable, Sendable {
     package let range: Range<Int>
 
     /// The well-known tokens and the private keys in text of any format, in order.
-    package static func all(inText text: Bytes) -> [Secret] {
+    package static func all(inText text: UnsafeBytes) -> [Secret] {
         TokenShape.matches(in: text).flatMap { match -> [Secret] in
-            let tail = Bytes(rebasing: text[match.tail])
+            let tail = UnsafeBytes(rebasing: text[match.tail])
             guard isConvincing(tail, as: match.shape) else {
                 // What only looked like a token may run on into a real one. One more look bounds the work.
                 return TokenShape.matches(in: tail).filter {
-                    isConvincing(Bytes(rebasing: tail[$0.tail]), as: $0.shape)
+                    isConvincing(UnsafeBytes(rebasing: tail[$0.tail]), as: $0.shape)
                 }.map { Secret(kind: $0.shape.name, range: $0.range).moved(by: match.tail.lowerBound) }
             }
             let isScheme: Bool = text[match.tail.lowerBound - 1] == " " && text[match.range.lowerBound] != "-"
@@ -48,7 +48,7 @@ package struct Secret: Equatable, Sendable {
         }
 
         var isMask: Bool {
-            let (stem, ordinal): (String, String?) = text.cut(at: "-")
+            let (stem, ordinal): (String, String?) = text.split(atFirst: "-")
             if stem == Redactor.placeholder, ordinal?.utf8.allSatisfy(\.isASCIIDigit) != false { return true }
             guard words.joined().allSatisfy({ $0 == "x" || $0 == "0" }) else { return false }
             // A mask repeats a few signs. A password may be in any script, or be all punctuation.
@@ -67,7 +67,7 @@ package struct Secret: Equatable, Sendable {
         Secret(kind: kind, range: range.lowerBound + offset..<range.upperBound + offset)
     }
 
-    private static func isConvincing(_ tail: Bytes, as shape: TokenShape) -> Bool {
+    private static func isConvincing(_ tail: UnsafeBytes, as shape: TokenShape) -> Bool {
         let longestWord: Int = tail.split { !$0.isASCIIAlphanumeric }.map(\.count).max() ?? 0
         switch shape.form {
         case .random:
@@ -75,12 +75,12 @@ package struct Secret: Equatable, Sendable {
             let isProse: Bool = longestWord < 16 && !tail.contains { $0.isASCIIDigit || $0 != $0.lowercasedASCII }
             return !isProse && !isPlaceholder(tail)
         case .capitals(let count):
-            let word: Slice<Bytes> = tail.prefix(while: \.isASCIIAlphanumeric)
+            let word: Slice<UnsafeBytes> = tail.prefix(while: \.isASCIIAlphanumeric)
             return word.count == count && !isPlaceholder(word)
                 && word.allSatisfy { $0.isASCIIDigit || $0 != $0.lowercasedASCII }
         case .webToken:
             // One part is only JSON in base64, and five are a JWE, which is encrypted. An unsigned one opens nothing.
-            let parts: [Slice<Bytes>] = tail.split { $0 == "." }
+            let parts: [Slice<UnsafeBytes>] = tail.split { $0 == "." }
             return parts.count == 3 && parts[1].starts(with: "ey".utf8) && !isPlaceholder(parts[2])
         case .privateKey:
             return longestWord >= 16

@@ -171,9 +171,9 @@ struct FilePrinter {
 
     /// Routing reads neither a server's password nor its query.
     private static func withoutCredentials(_ url: String) -> String {
-        var pieces: [String] = url.cut(at: "#").before.cut(at: "?").before.pieces(between: "/")
+        var pieces: [String] = url.split(atFirst: "#").before.split(atFirst: "?").before.split(atEach: "/")
         let host: Int = pieces.count > 2 && pieces[1].isEmpty ? 2 : 0
-        pieces[host] = pieces[host].pieces(between: "@").last ?? ""
+        pieces[host] = pieces[host].split(atEach: "@").last ?? ""
         return pieces.joined(separator: "/")
     }
 

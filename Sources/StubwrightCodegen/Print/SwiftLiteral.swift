@@ -33,7 +33,7 @@ enum SwiftLiteral {
 
     /// Whether the bytes can stand in a string literal.
     static func isText(_ bytes: [UInt8]) -> Bool {
-        bytes.withUnsafeBufferPointer { $0.string.withBytes($0.equals) } && !bytes.contains(0)
+        bytes.withUnsafeBufferPointer { $0.string.withUTF8Bytes($0.equals) } && !bytes.contains(0)
     }
 
     /// A raw multi-line literal with exactly these UTF-8 bytes. Its lines after the first have `indent` spaces.
@@ -84,7 +84,7 @@ enum SwiftLiteral {
 
     /// The first paragraph of a description, as the lines of a comment.
     static func paragraph(_ text: String?) -> [String] {
-        let lines: [String] = (text ?? "").trimmed.pieces(between: "\n").map(\.trimmed)
+        let lines: [String] = (text ?? "").trimmed.split(atEach: "\n").map(\.trimmed)
         let words: [Substring.UTF8View] = lines.prefix { !$0.isEmpty }.flatMap {
             $0.utf8.split(whereSeparator: \.isJSONSpace)
         }

@@ -95,10 +95,10 @@ struct BodyReader {
     }
 
     func textDocument(of source: Source) -> Document {
-        var text: Slice<Bytes> = source.bytes[...]
+        var text: Slice<UnsafeBytes> = source.bytes[...]
         if text.last == 0x0A { text = text.dropLast(text.dropLast().last == 0x0D ? 2 : 1) }
         let builder = DocumentBuilder(source: source)
-        builder.string(Bytes(rebasing: text), at: 0)
+        builder.string(UnsafeBytes(rebasing: text), at: 0)
         return builder.finish()
     }
 }

@@ -127,7 +127,7 @@ struct Plaintext {
         while let node = pending.popLast() {
             guard found.insert(node).inserted else { continue }
             pending += children(node)
-            if let (file, fragment) = node["$ref"]?.string?.cut(at: "#"), file.isEmpty,
+            if let (file, fragment) = node["$ref"]?.string?.split(atFirst: "#"), file.isEmpty,
                 let target = fragment.flatMap({ node.document.root.node(at: $0.percentDecoded) })
             {
                 pending.append(target)

@@ -12,7 +12,7 @@ final class FieldTree {
             case file
         }
 
-        let passage: Passage
+        let slice: SourceSlice
         let escaping: Escaping
         var form: Form = .text
     }
@@ -38,9 +38,9 @@ final class FieldTree {
 
     init(at offset: Int) { self.offset = offset }
 
-    convenience init(_ passage: Passage, escaping: Escaping, form: Leaf.Form = .text) {
-        self.init(at: passage.offset)
-        leaves = [Leaf(passage: passage, escaping: escaping, form: form)]
+    convenience init(_ slice: SourceSlice, escaping: Escaping, form: Leaf.Form = .text) {
+        self.init(at: slice.offset)
+        leaves = [Leaf(slice: slice, escaping: escaping, form: form)]
     }
 
     /// The member of this name, made if it is new.
@@ -61,15 +61,15 @@ final class FieldTree {
     /// The keys of a name such as `items[0][price]`, with an empty one for `[]`. A name that is not of that form is
     /// one key.
     static func keys(in name: String) -> [String] {
-        let pieces: [String] = name.pieces(between: "[")
-        let inner: [(before: String, after: String?)] = pieces.dropFirst().map { $0.cut(at: "]") }
+        let pieces: [String] = name.split(atEach: "[")
+        let inner: [(before: String, after: String?)] = pieces.dropFirst().map { $0.split(atFirst: "]") }
         guard !pieces[0].isEmpty, inner.allSatisfy({ $0.after == "" }) else { return [name] }
         return [pieces[0]] + inner.map(\.before)
     }
 
     /// The tree that `keys` lead to from here, made as needed. As in Rails, `a[][x]` adds to the last item of `a`
     /// until that has an `x`, and then starts a new one.
-    func descendant(_ keys: ArraySlice<String>, for pair: Pair) throws(Finding) -> FieldTree {
+    func descendant(_ keys: ArraySlice<String>, for pair: NamedSlice) throws(Finding) -> FieldTree {
         guard keys.count <= Self.deepest else {
             throw Finding(
                 .limit, "a name nests more than \(Self.deepest) deep, which is more than can be checked",

@@ -6,18 +6,18 @@ import StubwrightSchema
 struct FieldTyping {
     let builder: DocumentBuilder
     private let source: Source
-    private let reading: Reading
+    private let interpretation: Interpretation
 
-    init(source: Source, reading: Reading) {
+    init(source: Source, interpretation: Interpretation) {
         builder = DocumentBuilder(source: source)
         self.source = source
-        self.reading = reading
+        self.interpretation = interpretation
     }
 
     func write(_ tree: FieldTree, as outline: SchemaOutline) throws(Finding) {
         if tree.isObject || !tree.members.isEmpty {
             if tree.items != nil || !tree.leaves.isEmpty {
-                let offset: Int = tree.leaves.first?.passage.offset ?? tree.items?.first?.offset ?? tree.offset
+                let offset: Int = tree.leaves.first?.slice.offset ?? tree.items?.first?.offset ?? tree.offset
                 throw Finding(
                     .syntax, "this name is given both with keys in brackets and without",
                     at: source.location(at: offset))
@@ -34,7 +34,7 @@ struct FieldTyping {
         } else if tree.items == nil, tree.leaves.count == 1 {
             try write(tree.leaves[0], as: outline, mayWrap: true)
         } else {
-            let repeated: [FieldTree] = tree.leaves.map { FieldTree($0.passage, escaping: $0.escaping, form: $0.form) }
+            let repeated: [FieldTree] = tree.leaves.map { FieldTree($0.slice, escaping: $0.escaping, form: $0.form) }
             try write(
                 (repeated + (tree.items ?? [])).sorted { $0.offset < $1.offset }, at: tree.offset, as: outline.item(at:)
             )
@@ -48,7 +48,7 @@ struct FieldTyping {
         }
         guard !tree.isObject, numbered.count == tree.members.count,
             outline.expects(.array) || !outline.expects(.object),
-            !reading.chooses(second: outline.expects(.object) || outline.isOpen)
+            !interpretation.chooses(second: outline.expects(.object) || outline.isOpen)
         else { return nil }
         return numbered.sorted { $0.0 < $1.0 }.map(\.1)
     }
@@ -60,8 +60,8 @@ struct FieldTyping {
     }
 
     private func write(_ leaf: FieldTree.Leaf, as outline: SchemaOutline, mayWrap: Bool) throws(Finding) {
-        let bytes: [UInt8] = leaf.passage.decoded(leaf.escaping)
-        let offset: Int = leaf.passage.offset
+        let bytes: [UInt8] = leaf.slice.decoded(leaf.escaping)
+        let offset: Int = leaf.slice.offset
         let isText: Bool = outline.expects(.string)
         let opener: UInt8? = bytes.first { !$0.isJSONSpace }
         let isList: Bool = opener == UInt8(ascii: "[")
@@ -71,15 +71,15 @@ struct FieldTyping {
         let isObject: Bool = opener == UInt8(ascii: "{") && outline.expects(.object)
         if isSaidJSON || isObject || isList && wraps && outline.item(at: 0).expectsContainer {
             if !isText { return try copy(try json(bytes, in: leaf), from: leaf) }
-            if let value = try? json(bytes, in: leaf), !reading.chooses(second: true) {
+            if let value = try? json(bytes, in: leaf), !interpretation.chooses(second: true) {
                 return try copy(value, from: leaf)
             }
         }
         if leaf.form != .file, try writeScalar(bytes, at: offset, as: outline) { return }
-        if wraps, !isText || reading.chooses(second: true) {
+        if wraps, !isText || interpretation.chooses(second: true) {
             try builder.begin(.array, at: offset)
             // `a=` is how an empty list is sent, or a list of one empty string.
-            if !bytes.isEmpty || leaf.form == .file || reading.chooses(second: true) {
+            if !bytes.isEmpty || leaf.form == .file || interpretation.chooses(second: true) {
                 try write(leaf, as: outline.item(at: 0), mayWrap: false)
             }
             return builder.end()
@@ -101,7 +101,7 @@ struct FieldTyping {
     /// False where the text is not to be read as a number, a boolean or null.
     private func writeScalar(_ bytes: [UInt8], at offset: Int, as outline: SchemaOutline) throws(Finding) -> Bool {
         func wants(_ kind: Kind) -> Bool {
-            outline.expects(kind) && !reading.chooses(second: outline.expects(.string))
+            outline.expects(kind) && !interpretation.chooses(second: outline.expects(.string))
         }
         let text = String(decoding: bytes, as: UTF8.self)
         if let digits = Self.number(in: bytes), digits == text || !outline.expects(.string), wants(.number) {
@@ -109,7 +109,7 @@ struct FieldTyping {
         } else if text == "true" || text == "false", wants(.boolean) {
             builder.boolean(text == "true", at: offset)
         } else if text.isEmpty || text == "null", outline.expects(.null),
-            !outline.expects(.string) || reading.chooses(second: true)
+            !outline.expects(.string) || interpretation.chooses(second: true)
         {
             builder.null(at: offset)
         } else {
@@ -158,14 +158,14 @@ struct FieldTyping {
 
     /// Exact where the text has no escapes. Otherwise, the start of the field.
     private func offset(of inner: Int, in leaf: FieldTree.Leaf, count: Int) -> Int {
-        leaf.passage.offset + (count == leaf.passage.range.count ? inner : 0)
+        leaf.slice.offset + (count == leaf.slice.range.count ? inner : 0)
     }
 
     /// Adds a field's JSON value by value, so that each is located in the message and not in a copy of the field.
     private func copy(_ document: Document, from leaf: FieldTree.Leaf) throws(Finding) {
         let count: Int = document.source.bytes.count
         // Escaped JSON has no places of its own, so a secret in it cannot be masked alone.
-        if count != leaf.passage.range.count { leaf.passage.hide() }
+        if count != leaf.slice.range.count { leaf.slice.hide() }
         var ends: [Int] = []
         for index in 0..<document.size {
             let node: Node = document.node(at: index)

@@ -20,23 +20,23 @@ struct FormBody {
 
     func document(urlEncoded source: Source, direction: Direction) throws(Finding) -> Document {
         // Editors end a fixture with a line break, which a form itself would have escaped.
-        let text: Passage = Passage(source).trimmed
+        let text: SourceSlice = SourceSlice(source).trimmed
         if text.first == UInt8(ascii: "{") || text.first == UInt8(ascii: "[") {
             throw Finding(
                 .syntax, "the body is JSON, but its media type says that it is form-encoded", at: text.location)
         }
-        let pairs: [Pair] = Pair.form(text)
+        let pairs: [NamedSlice] = NamedSlice.form(text)
         for pair in pairs { hideIfSecret(pair) }
-        return try Reading.best { reading throws(Finding) in
-            let typing = FieldTyping(source: source, reading: reading)
-            try typing.write(try tree(of: pairs, at: text.offset, reading: reading), as: outline)
+        return try Interpretation.best { interpretation throws(Finding) in
+            let typing = FieldTyping(source: source, interpretation: interpretation)
+            try typing.write(try tree(of: pairs, at: text.offset, interpretation: interpretation), as: outline)
             return typing.builder.finish()
         } isSound: {
             validator.accepts($0.root, under: schema, direction: direction)
         }
     }
 
-    func hideIfSecret(_ field: Pair) {
+    func hideIfSecret(_ field: NamedSlice) {
         let keys: [String] = FieldTree.keys(in: field.name)
         var inner: SchemaOutline = outline
         var isSecret: Bool = outline.isSecret || keys.contains(where: \.isSecretName)
@@ -60,34 +60,35 @@ struct FormBody {
     }
 
     static func contentTypes(in entry: Node?) -> [MediaType] {
-        (entry?["contentType"]?.string?.pieces(between: ",") ?? []).map { MediaType($0.trimmed) }
+        (entry?["contentType"]?.string?.split(atEach: ",") ?? []).map { MediaType($0.trimmed) }
     }
 
     /// The property that a field belongs to: the one of its name, the one before its brackets, or an exploded object
     /// that has a member of its name.
     func property(for name: String) -> String {
-        if name.withBytes(outline.declares) { return name }
+        if name.withUTF8Bytes(outline.declares) { return name }
         let stem: String = FieldTree.keys(in: name)[0]
-        if stem.withBytes(outline.declares) { return stem }
+        if stem.withUTF8Bytes(outline.declares) { return stem }
         let spread: [String] = (encoding?.members ?? []).map(\.name).filter {
             serialization(of: $0)?.spreads(outline.property($0)) == true
         }
-        return spread.first { stem.withBytes(outline.property($0).declares) }
+        return spread.first { stem.withUTF8Bytes(outline.property($0).declares) }
             ?? spread.first { outline.property($0).declaredKeys.isEmpty } ?? stem
     }
 
-    func tree(of pairs: [Pair], at offset: Int, reading: Reading) throws(Finding) -> FieldTree {
+    func tree(of pairs: [NamedSlice], at offset: Int, interpretation: Interpretation) throws(Finding) -> FieldTree {
         let root = FieldTree(at: offset)
         root.isObject = true
         for pair in pairs {
             let isJSON: Bool = Self.contentTypes(in: encoding?[pair.name]).contains(where: \.isJSON)
-            try add(pair, as: isJSON ? .json : .text, escaping: .form, to: root, reading: reading)
+            try add(pair, as: isJSON ? .json : .text, escaping: .form, to: root, interpretation: interpretation)
         }
         return root
     }
 
     func add(
-        _ pair: Pair, as form: FieldTree.Leaf.Form, escaping: Escaping, to root: FieldTree, reading: Reading
+        _ pair: NamedSlice, as form: FieldTree.Leaf.Form, escaping: Escaping, to root: FieldTree,
+        interpretation: Interpretation
     )
         throws(Finding)
     {
@@ -96,11 +97,11 @@ struct FormBody {
         if form == .text, let serialization = serialization(of: name) {
             let reader = StyleReader(
                 name: name, serialization: serialization, escaping: escaping, outline: outline.property(name),
-                reading: reading)
+                interpretation: interpretation)
             return try reader.add(pair, to: field)
         }
         let keys: [String] = pair.name == name ? [name] : FieldTree.keys(in: pair.name)
         try field.descendant(keys.dropFirst(keys[0] == name ? 1 : 0), for: pair).leaves
-            .append(FieldTree.Leaf(passage: pair.value, escaping: escaping, form: form))
+            .append(FieldTree.Leaf(slice: pair.value, escaping: escaping, form: form))
     }
 }

@@ -30,9 +30,9 @@ package struct FormWriter {
             let name: String = field.key.percentEncoded(keeping: " []:/@$")
             var values: [JSON] = pieces(of: field)
             if contract.version == .swagger2, let node = layout(of: field.key) {
-                let pairs: [String] = Parameter("", .query, node, in: contract).text(of: field.value).pieces(
-                    between: "&")
-                values = pairs.compactMap { $0.cut(at: "=").after.map { .string($0.percentDecoded) } }
+                let pairs: [String] = Parameter("", .query, node, in: contract).text(of: field.value).split(
+                    atEach: "&")
+                values = pairs.compactMap { $0.split(atFirst: "=").after.map { .string($0.percentDecoded) } }
             }
             for value in values {
                 body += "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(name)\""

@@ -13,7 +13,7 @@ struct MultipartBody {
     }
 
     private let reader: BodyReader
-    private let reading: Reading
+    private let interpretation: Interpretation
     private var findings: [Finding] = []
     private var emptyFiles: Set<Int> = []
 
@@ -23,14 +23,14 @@ struct MultipartBody {
     static func read(by reader: BodyReader) throws(Finding) -> Outcome {
         let content: MediaContent = reader.content
         let validator: Validator = reader.validator
-        let parts: [MultipartPart] = try parts(in: Passage(reader.body.source), of: reader.mediaType)
+        let parts: [MultipartPart] = try parts(in: SourceSlice(reader.body.source), of: reader.mediaType)
         let form = FormBody(schema: content.schema, layout: content.node, validator: validator)
         let each: SchemaOutline? = content.itemSchema.map(validator.outline(at:))
-        return try Reading.best { reading throws(Finding) in
-            var body = MultipartBody(reader: reader, reading: reading)
+        return try Interpretation.best { interpretation throws(Finding) in
+            var body = MultipartBody(reader: reader, interpretation: interpretation)
             let root = FieldTree(at: 0)
             try body.add(parts, to: root, of: form, each: each, depth: 1)
-            let typing = FieldTyping(source: reader.body.source, reading: reading)
+            let typing = FieldTyping(source: reader.body.source, interpretation: interpretation)
             if let each {
                 try typing.write(root.items ?? [], at: 0) { _ in each }
             } else {
@@ -52,7 +52,7 @@ struct MultipartBody {
         return (0..<count).map { $0 < prefix.count ? prefix[$0] : layout?["itemEncoding"] }
     }
 
-    private static func parts(in text: Passage, of type: MediaType) throws(Finding) -> [MultipartPart] {
+    private static func parts(in text: SourceSlice, of type: MediaType) throws(Finding) -> [MultipartPart] {
         do {
             return try MultipartPart.all(in: text, boundary: type.parameters["boundary"])
         } catch {
@@ -94,7 +94,7 @@ struct MultipartBody {
         guard let name = part.disposition("name"), let key = part.header("content-disposition") else {
             throw Finding(.syntax, "this part has no Content-Disposition header that names it", at: part.whole.location)
         }
-        let pair = Pair(name: name, key: key, value: part.content)
+        let pair = NamedSlice(name: name, key: key, value: part.content)
         let property: String = form.property(for: name)
         let entry: Node? = form.encoding?[property]
         form.hideIfSecret(pair)
@@ -102,7 +102,8 @@ struct MultipartBody {
         var outline: SchemaOutline = form.outline.property(property)
         guard let type = nestedType(of: part, entry: entry, outline: outline) else {
             return try form.add(
-                pair, as: leafForm(of: part, entry: entry), escaping: .verbatim, to: tree, reading: reading)
+                pair, as: leafForm(of: part, entry: entry), escaping: .verbatim, to: tree,
+                interpretation: interpretation)
         }
         var field: FieldTree = tree.member(property, key: key.offset, value: part.content.offset)
         // A part is one item of a list of containers. Any other list is sent whole, as RFC 2388 sends several files.

@@ -8,8 +8,8 @@ struct EmbeddedText {
 
     /// `node` must be a string that was read from JSON text.
     init(_ node: Node) {
-        let bytes: Bytes = node.document.source.bytes
-        let content: Bytes = node.cursor.text
+        let bytes: UnsafeBytes = node.document.source.bytes
+        let content: UnsafeBytes = node.cursor.text
         var inner = 0
         var outer: Int = node.location.offset + 1
         marks = [(inner, outer)]

@@ -78,6 +78,7 @@ package struct HAREntry: Sendable {
         let items: [String] = HARMessage.pairs(in: request["queryString"]).map {
             "\($0.name.percentEncoded())=\($0.text.percentEncoded())"
         }
-        return items.isEmpty || url.includes("?") || url.includes("#") ? url : url + "?" + items.joined(separator: "&")
+        return items.isEmpty || url.contains(substring: "?") || url.contains(substring: "#")
+            ? url : url + "?" + items.joined(separator: "&")
     }
 }

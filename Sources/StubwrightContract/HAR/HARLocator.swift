@@ -61,10 +61,10 @@ struct HARLocator {
     /// Nil unless the value spells out the source's text, which base64 and a list of `params` do not.
     private mutating func text(of anchor: Anchor, in source: Source) -> EmbeddedText? {
         if let known = texts[anchor.node] { return known }
-        let content: Bytes = anchor.node.cursor.text
+        let content: UnsafeBytes = anchor.node.cursor.text
         let range: Range<Int> = anchor.start..<anchor.start + content.count
         guard anchor.node.kind == .string, range.upperBound <= source.bytes.count,
-            Bytes(rebasing: source.bytes[range]).equals(content)
+            UnsafeBytes(rebasing: source.bytes[range]).equals(content)
         else {
             texts[anchor.node] = .some(nil)
             return nil

@@ -80,7 +80,7 @@ struct HARMessage: Sendable {
             add(header.name, header.text, from: header.node)
         }
         if headers["Content-Type"] == nil, let node = content?["mimeType"], let type = node.string,
-            type.includes("/")
+            type.contains(substring: "/")
         {
             add("Content-Type", type, from: node)
         }
@@ -114,7 +114,7 @@ struct HARMessage: Sendable {
         guard let coding = headers["Content-Encoding"] else { return false }
         if bytes.starts(with: [0x1F, 0x8B]) { return true }
         let levels: [UInt8] = [0x01, 0x5E, 0x9C, 0xDA]
-        return coding.lowercased().includes("deflate") && levels.contains { bytes.starts(with: [0x78, $0]) }
+        return coding.lowercased().contains(substring: "deflate") && levels.contains { bytes.starts(with: [0x78, $0]) }
     }
 
     /// Writes the body that a list of `params` stands for.

@@ -87,14 +87,14 @@ package struct HARWriter: Sendable {
     private func redacted(_ field: HTTPHeaders.Field) -> String {
         guard isSecret(field.name, in: .header), !field.value.isEmpty else { return field.value }
         func nameOnly(_ cookie: String) -> String {
-            let (name, value): (String, String?) = cookie.trimmed.cut(at: "=")
+            let (name, value): (String, String?) = cookie.trimmed.split(atFirst: "=")
             return value == nil ? Self.placeholder : "\(name)=\(Self.placeholder)"
         }
         switch field.name.lowercased() {
-        case "cookie": return field.value.pieces(between: ";").map(nameOnly).joined(separator: "; ")
+        case "cookie": return field.value.split(atEach: ";").map(nameOnly).joined(separator: "; ")
         case "set-cookie": return nameOnly(field.value)
         case "authorization", "proxy-authorization":
-            let (scheme, rest): (String, String?) = field.value.trimmed.cut(at: " ")
+            let (scheme, rest): (String, String?) = field.value.trimmed.split(atFirst: " ")
             return rest == nil ? Self.placeholder : "\(scheme) \(Self.placeholder)"
         default: return Self.placeholder
         }
@@ -102,7 +102,7 @@ package struct HARWriter: Sendable {
 
     private func redacted(url: String) -> String {
         let parts = URLParts(url)
-        let secrets: [Passage] =
+        let secrets: [SourceSlice] =
             (parts.userInformation.map { [$0] } ?? [])
             + parts.query.filter { isSecret($0.name, in: .query) }.map(\.value)
         var bytes: [UInt8] = Array(url.utf8)

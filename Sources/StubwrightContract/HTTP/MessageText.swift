@@ -5,9 +5,9 @@ import StubwrightDocument
 struct MessageText: Sendable {
     let head: Source
     /// The URL of a request, or the status of a response.
-    let subject: Passage
+    let subject: SourceSlice
     /// In the order of the message's fields, with names in lower case.
-    let headers: [Pair]
+    let headers: [NamedSlice]
     /// Nil unless the body is present.
     let body: Source?
     let isBodyCaptured: Bool
@@ -42,18 +42,18 @@ struct MessageText: Sendable {
         }
         let head = Source(path: name, bytes: text)
         self.head = head
-        self.subject = Passage(head, subjectRange)
+        self.subject = SourceSlice(head, subjectRange)
         self.headers = zip(headers.fields, ranges).map {
-            Pair(name: $0.name.lowercased(), key: Passage(head, $1.name), value: Passage(head, $1.value))
+            NamedSlice(name: $0.name.lowercased(), key: SourceSlice(head, $1.name), value: SourceSlice(head, $1.value))
         }
         self.body = body.bytes.flatMap { $0.isEmpty ? nil : Source(path: name + " body", bytes: $0) }
         isBodyCaptured = body != .notCaptured
         if case .withoutFiles = body { lacksFiles = true }
     }
 
-    func header(_ lowercasedName: String) -> Passage? { headers.first { $0.name == lowercasedName }?.value.trimmed }
+    func header(_ lowercasedName: String) -> SourceSlice? { headers.first { $0.name == lowercasedName }?.value.trimmed }
 
     var mediaType: MediaType? { header("content-type").flatMap { $0.isEmpty ? nil : MediaType($0.text) } }
 
-    var cookies: [Pair] { headers.filter { $0.name == "cookie" }.flatMap { Pair.cookies($0.value) } }
+    var cookies: [NamedSlice] { headers.filter { $0.name == "cookie" }.flatMap { NamedSlice.cookies($0.value) } }
 }

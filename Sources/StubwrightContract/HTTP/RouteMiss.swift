@@ -14,7 +14,7 @@ package struct RouteMiss: Sendable {
     init(method: String, url: URLParts, samePath: [Route], sites: [Router.Site], router: Router) {
         self.method = method
         self.url = url
-        let query: [Pair] = url.query
+        let query: [NamedSlice] = url.query
         let ranked: [Route] = samePath.sorted { $1.rank.lexicographicallyPrecedes($0.rank) }
         self.samePath = ranked.filter { $0.template.accepts(query) } + ranked.filter { !$0.template.accepts(query) }
         self.sites = sites
@@ -129,7 +129,7 @@ extension URLParts {
     package var shownPath: String {
         let shown: [String] = segments.map { segment in
             let isSecret: Bool =
-                segment.source.isHidden(at: segment.offset) || !segment.text.withBytes(TokenShape.matches).isEmpty
+                segment.source.isHidden(at: segment.offset) || !segment.text.withUTF8Bytes(TokenShape.matches).isEmpty
             return isSecret ? "***" : segment.text
         }
         let text: String = "/" + shown.joined(separator: "/")

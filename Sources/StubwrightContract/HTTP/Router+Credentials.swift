@@ -25,8 +25,9 @@ extension Router {
         case .key(let name, .cookie):
             set("Cookie", (request.headers["Cookie"].map { $0 + "; " } ?? "") + "\(name)=\(secret)")
         case .key(let name, _):
-            request.url += "\(request.url.includes("?") ? "&" : "?")\(name.percentEncoded())=\(secret.percentEncoded())"
-        case .authorization("Basic") where secret.includes(":"):
+            request.url +=
+                "\(request.url.contains(substring: "?") ? "&" : "?")\(name.percentEncoded())=\(secret.percentEncoded())"
+        case .authorization("Basic") where secret.contains(substring: ":"):
             set("Authorization", "Basic " + BinaryEncoding.base64.encode(Array(secret.utf8)))
         case .authorization(let word): set("Authorization", secret.hasPrefix(word + " ") ? secret : "\(word) \(secret)")
         case .accessToken: set("Authorization", secret.hasPrefix("Bearer ") ? secret : "Bearer " + secret)

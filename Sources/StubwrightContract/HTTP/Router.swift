@@ -77,7 +77,7 @@ package struct Router: Sendable {
         let hosting: [Site] = url.isWeb ? sites.filter { $0.server.hosts(url) } : []
         guard !hosting.isEmpty else { return .otherHost }
         let found: [Route] = routes(to: url, at: hosting)
-        let query: [Pair] = url.query
+        let query: [NamedSlice] = url.query
         let method: String = method.uppercased()
         let usable: [Route] = found.filter {
             $0.operation.method == method && $0.server.allows(scheme: url.scheme)
@@ -96,7 +96,7 @@ package struct Router: Sendable {
 
     /// Every operation whose path matches, whatever its method.
     private func routes(to url: URLParts, at sites: [Site]) -> [Route] {
-        let written: [Passage] = url.segments
+        let written: [SourceSlice] = url.segments
         let segments: [String] = written.map { $0.decodedText(.percent) }
         var routes: [Route] = []
         for site in sites {
@@ -106,7 +106,7 @@ package struct Router: Sendable {
                 var index: Int = rest.count - 1
                 while index >= 0, target.template.segments[index].matches(rest[index]) { index -= 1 }
                 guard index < 0 else { continue }
-                let values: [Pair] = zip(target.template.segments, written.dropFirst(site.server.base.count))
+                let values: [NamedSlice] = zip(target.template.segments, written.dropFirst(site.server.base.count))
                     .flatMap { $0.values(in: $1) }
                 routes.append(
                     Route(operation: target.operation, template: target.template, server: site.server, values: values))
@@ -131,7 +131,7 @@ package struct Route: Sendable {
     let template: PathTemplate
     let server: Server
     /// The path's variables.
-    let values: [Pair]
+    let values: [NamedSlice]
 
     /// Compared from the left, so that `/users/me` wins over `/users/{id}`, and `/a?beta=true` over `/a`.
     var rank: [Int] {

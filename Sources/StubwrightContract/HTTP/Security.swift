@@ -89,7 +89,8 @@ struct Security: Sendable {
     }
 
     private static func carries(_ credential: Credential, _ request: MessageText, _ url: URLParts) -> Bool {
-        let authorization: (before: Passage, after: Passage?)? = request.header("authorization")?.cut(at: " ")
+        let authorization: (before: SourceSlice, after: SourceSlice?)? = request.header("authorization")?.split(
+            atFirst: " ")
         let used: String? = authorization?.after == nil ? nil : authorization?.before.text.lowercased()
         switch credential {
         case .key(let name, .header): return request.header(name.lowercased())?.isEmpty == false

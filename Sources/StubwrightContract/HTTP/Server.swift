@@ -15,17 +15,18 @@ struct Server: Hashable, Sendable {
     private static let mostCombinations: Int = 1024
 
     init(_ text: String, defaults: [String: String] = [:]) {
-        var text: String = text.trimmed.cut(at: "#").before.cut(at: "?").before
+        var text: String = text.trimmed.split(atFirst: "#").before.split(atFirst: "?").before
         while text.utf8.last == UInt8(ascii: "/") { text.unicodeScalars.removeLast() }
         url = Template(text).filled { defaults[$0] ?? "{\($0)}" }
-        var pieces: [String] = text.pieces(between: "/")
+        var pieces: [String] = text.split(atEach: "/")
         var host: String?
         var scheme: String?
         if pieces.count > 2, pieces[1].isEmpty, pieces[0].isEmpty || pieces[0].utf8.last == UInt8(ascii: ":") {
-            scheme = pieces[0].isEmpty || pieces[0].includes("{") ? nil : pieces[0].dropLast().lowercased()
-            host = pieces[2].pieces(between: "@").last
+            scheme = pieces[0].isEmpty || pieces[0].contains(substring: "{") ? nil : pieces[0].dropLast().lowercased()
+            host = pieces[2].split(atEach: "@").last
             pieces.removeFirst(3)
-        } else if pieces[0].first != ".", pieces[0].includes(".") || pieces[0].includes(":") || pieces[0] == "localhost"
+        } else if pieces[0].first != ".",
+            pieces[0].contains(substring: ".") || pieces[0].contains(substring: ":") || pieces[0] == "localhost"
         {
             // `api.shop.example/v1` is a relative path by the letter, but is always meant as a host.
             host = pieces.removeFirst()
@@ -50,7 +51,7 @@ struct Server: Hashable, Sendable {
                 var values: [String] = (usual.map { [$0] } ?? []) + others.filter { $0 != usual }
                 defaults[variable.name] = values.first
                 // A default that is empty or spans segments gives the URL its structure, so it has to stay.
-                let isOpen: Bool = others.isEmpty && values.allSatisfy { !$0.isEmpty && !$0.includes("/") }
+                let isOpen: Bool = others.isEmpty && values.allSatisfy { !$0.isEmpty && !$0.contains(substring: "/") }
                 if isOpen || texts.count * values.count > mostCombinations { values = ["{\(variable.name)}"] }
                 texts = texts.flatMap { text in
                     values.map { value in Template(text).filled { $0 == variable.name ? value : "{\($0)}" } }
@@ -64,7 +65,7 @@ struct Server: Hashable, Sendable {
     static func all(inSwagger root: Node, schemes: Node?) -> [Server] {
         let base: String = "/" + (root["basePath"]?.string ?? "").drop { $0 == "/" }
         guard let host = root["host"]?.string, !host.isEmpty else { return [Server(base)] }
-        if host.includes("://") { return [Server(host + base)] }
+        if host.contains(substring: "://") { return [Server(host + base)] }
         let names: [String] = (schemes ?? root["schemes"])?.items.compactMap(\.string) ?? []
         let prefixes: [String] = names.isEmpty ? [""] : names.sorted(by: >).map { $0 + ":" }
         return prefixes.map { Server("\($0)//\(host)\(base)") }

@@ -8,7 +8,9 @@ struct Template: Hashable, Sendable {
 
     init(_ text: String) {
         var rest: String = text
-        while case (let before, let opened?) = rest.cut(at: "{"), case (let name, let after?) = opened.cut(at: "}") {
+        while case (let before, let opened?) = rest.split(atFirst: "{"),
+            case (let name, let after?) = opened.split(atFirst: "}")
+        {
             literals.append(before)
             names.append(name)
             rest = after
@@ -18,9 +20,9 @@ struct Template: Hashable, Sendable {
 
     /// A path's segments, with the escapes in their literal text undone.
     static func segments(of path: String) -> [Template] {
-        let inner: String = path.utf8.first == UInt8(ascii: "/") ? path.cut(at: "/").after ?? "" : path
+        let inner: String = path.utf8.first == UInt8(ascii: "/") ? path.split(atFirst: "/").after ?? "" : path
         guard !inner.isEmpty else { return [] }
-        return inner.pieces(between: "/").map { text in
+        return inner.split(atEach: "/").map { text in
             var segment = Template(text)
             segment.literals = segment.literals.map(\.percentDecoded)
             return segment
@@ -66,7 +68,7 @@ struct Template: Hashable, Sendable {
     }
 
     /// Each variable's value as it is written in a URL's `segment`, escapes and all.
-    func values(in segment: Passage) -> [Pair] {
+    func values(in segment: SourceSlice) -> [NamedSlice] {
         guard !names.isEmpty else { return [] }
         let raw: [UInt8] = segment.bytes
         var offsets: [Int] = [0]
@@ -75,8 +77,8 @@ struct Template: Hashable, Sendable {
             offsets.append(min(raw.count, index + (isEscape ? 3 : 1)))
         }
         return zip(names, captures(in: raw.percentDecoded) ?? []).map { name, range in
-            let value: Passage = segment.part(offsets[range.lowerBound]..<offsets[range.upperBound])
-            return Pair(name: name, key: value, value: value)
+            let value: SourceSlice = segment.part(offsets[range.lowerBound]..<offsets[range.upperBound])
+            return NamedSlice(name: name, key: value, value: value)
         }
     }
 }
@@ -94,8 +96,8 @@ struct PathTemplate: Sendable {
     let fragment: String?
 
     init(_ text: String) {
-        let (located, fragment): (String, String?) = text.cut(at: "#")
-        var (path, query): (String, String?) = located.cut(at: "?")
+        let (located, fragment): (String, String?) = text.split(atFirst: "#")
+        var (path, query): (String, String?) = located.split(atFirst: "?")
         // RFC 6570's `{?page,size}` only repeats the query parameters.
         if path.utf8.last == UInt8(ascii: "{") {
             path = String(path.dropLast())
@@ -105,13 +107,13 @@ struct PathTemplate: Sendable {
         self.query = query
         self.fragment = fragment
         segments = Template.segments(of: path)
-        demands = (query?.pieces(between: "&") ?? []).filter { !$0.isEmpty }.map { item in
-            let (name, value): (String, String?) = item.cut(at: "=")
-            return (name.percentDecoded, value.flatMap { $0.includes("{") ? nil : $0.percentDecoded })
+        demands = (query?.split(atEach: "&") ?? []).filter { !$0.isEmpty }.map { item in
+            let (name, value): (String, String?) = item.split(atFirst: "=")
+            return (name.percentDecoded, value.flatMap { $0.contains(substring: "{") ? nil : $0.percentDecoded })
         }
     }
 
-    func accepts(_ query: [Pair]) -> Bool {
+    func accepts(_ query: [NamedSlice]) -> Bool {
         demands.allSatisfy { name, value in
             query.contains { $0.name == name && (value == nil || value == $0.value.decodedText(.form)) }
         }

@@ -8,17 +8,17 @@ package struct URLParts: Sendable {
     package private(set) var host: String?
     /// Nil where the URL states none, or states its scheme's default.
     package private(set) var port: String?
-    private(set) var userInformation: Passage?
-    let rawPath: Passage
-    let rawQuery: Passage?
-    let rawFragment: Passage?
+    private(set) var userInformation: SourceSlice?
+    let rawPath: SourceSlice
+    let rawQuery: SourceSlice?
+    let rawFragment: SourceSlice?
 
-    package init(_ text: String) { self.init(Passage(Source(path: "URL", text: text))) }
+    package init(_ text: String) { self.init(SourceSlice(Source(path: "URL", text: text))) }
 
-    init(_ text: Passage) {
-        let (located, fragment): (Passage, Passage?) = text.trimmed.cut(at: "#")
-        var (rest, query): (Passage, Passage?) = located.cut(at: "?")
-        let (name, tail): (Passage, Passage?) = rest.cut(at: ":")
+    init(_ text: SourceSlice) {
+        let (located, fragment): (SourceSlice, SourceSlice?) = text.trimmed.split(atFirst: "#")
+        var (rest, query): (SourceSlice, SourceSlice?) = located.split(atFirst: "?")
+        let (name, tail): (SourceSlice, SourceSlice?) = rest.split(atFirst: ":")
         if let tail, name.first?.isASCIILetter == true,
             name.bytes.allSatisfy({ $0.isASCIIAlphanumeric || $0 == "+" || $0 == "-" || $0 == "." })
         {
@@ -26,7 +26,7 @@ package struct URLParts: Sendable {
             rest = tail
         }
         if rest.first == UInt8(ascii: "/"), rest.dropping(1).first == UInt8(ascii: "/") {
-            var authority: Passage = rest.dropping(2).cut(at: "/").before
+            var authority: SourceSlice = rest.dropping(2).split(atFirst: "/").before
             rest = rest.dropping(2 + authority.range.count)
             if let sign = authority.bytes.lastIndex(of: UInt8(ascii: "@")) {
                 userInformation = authority.part(0..<sign)
@@ -55,12 +55,12 @@ package struct URLParts: Sendable {
     /// Names and values with their escapes undone, in order.
     package var queryItems: [(name: String, value: String)] { query.map { ($0.name, $0.value.decodedText(.form)) } }
 
-    var query: [Pair] { rawQuery.map(Pair.form) ?? [] }
+    var query: [NamedSlice] { rawQuery.map(NamedSlice.form) ?? [] }
 
     /// What stands between the slashes. The root has none, and a final slash makes an empty one.
-    var segments: [Passage] {
-        let inner: Passage = rawPath.first == UInt8(ascii: "/") ? rawPath.dropping(1) : rawPath
-        return inner.isEmpty ? [] : inner.pieces(between: ["/"])
+    var segments: [SourceSlice] {
+        let inner: SourceSlice = rawPath.first == UInt8(ascii: "/") ? rawPath.dropping(1) : rawPath
+        return inner.isEmpty ? [] : inner.split(atEach: ["/"])
     }
 
     /// Whether this is a kind of URL that an API can have, unlike a browser's `data:` and `blob:`.

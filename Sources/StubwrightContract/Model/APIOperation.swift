@@ -20,7 +20,7 @@ package struct APIOperation: Hashable, Sendable {
     package var location: Location { node.keyLocation }
 
     fileprivate var derivedIdentifier: String {
-        let segments: [String] = path.pieces(between: "/").map { $0.hasPrefix("{") ? "by \($0)" : $0 }
+        let segments: [String] = path.split(atEach: "/").map { $0.hasPrefix("{") ? "by \($0)" : $0 }
         return Identifier.camelCase(([method.lowercased()] + segments).joined(separator: " "))
     }
 }

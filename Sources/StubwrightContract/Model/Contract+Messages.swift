@@ -124,7 +124,7 @@ extension Contract {
                 node["schema"] == nil && ["type", "properties", "allOf", "oneOf", "anyOf"].contains { node[$0] != nil }
             if !isBareSchema { try node.refuseStrayEncryption() }
             try node.refuseMisspelledSchema()
-            for name in member.name.pieces(between: ",") {
+            for name in member.name.split(atEach: ",") {
                 contents.append(
                     MediaContent(
                         mediaType: MediaType(name.trimmed), node: node, schema: isBareSchema ? node : node["schema"]))

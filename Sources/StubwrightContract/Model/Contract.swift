@@ -60,7 +60,7 @@ package final class Contract: @unchecked Sendable {
     /// By identifier, by `operationId`, or as "POST /users". A failure has no location, since the name is the caller's.
     package func operation(named name: String) throws(Finding) -> APIOperation {
         let all: [APIOperation] = operations + webhooks
-        let (method, path): (String, String?) = name.cut(at: " ")
+        let (method, path): (String, String?) = name.split(atFirst: " ")
         let title = "\(method.uppercased()) \(path?.trimmed ?? "")"
         if let found = all.first(where: { $0.identifier == name })
             ?? all.first(where: { $0.operationID == name || $0.title == name })
@@ -84,7 +84,7 @@ package final class Contract: @unchecked Sendable {
                 at: root,
                 notes: isSchema ? [Note("for a plain JSON Schema, use `stubwright validate --schema`")] : [])
         }
-        switch (declared.scalarText ?? "").trimmed.pieces(between: ".").prefix(2) {
+        switch (declared.scalarText ?? "").trimmed.split(atEach: ".").prefix(2) {
         case ["2"], ["2", "0"]: return .swagger2
         case ["3"], ["3", "0"]: return .openAPI30
         case ["3", "1"]: return .openAPI31

@@ -30,11 +30,11 @@ package struct MediaType: Hashable, Sendable {
             }
         }
         let parts: [String] = pieces.map { String(decoding: $0, as: UTF8.self) }
-        let name: (before: String, after: String?) = parts[0].trimmed.lowercased().cut(at: "/")
+        let name: (before: String, after: String?) = parts[0].trimmed.lowercased().split(atFirst: "/")
         type = name.before
         subtype = name.after ?? (name.before == "*" ? "*" : "")
         isJSON = subtype == "json" || subtype.hasSuffix("+json") || subtype.hasPrefix("x-amz-json")
-        let pairs: [(String, String)] = parts.dropFirst().map { $0.cut(at: "=") }.compactMap { name, value in
+        let pairs: [(String, String)] = parts.dropFirst().map { $0.split(atFirst: "=") }.compactMap { name, value in
             value.map { (name.trimmed.lowercased(), $0.trimmed) }
         }
         parameters = Dictionary(pairs) { first, _ in first }

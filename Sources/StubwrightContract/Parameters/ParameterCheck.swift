@@ -28,24 +28,26 @@ struct ParameterCheck {
     }
 
     mutating func check(_ parameters: [Parameter], route: Route, url: URLParts) {
-        let query: [Pair] = url.query.filter { pair in
+        let query: [NamedSlice] = url.query.filter { pair in
             parameters.contains { $0.place == .query && $0.name == pair.name }
                 || !security.declares(pair.name, in: .query)
                     && !route.template.demands.contains { $0.name == pair.name }
         }
-        let named: (shares: [String: [Pair]], rest: [Pair]) = share(
+        let named: (shares: [String: [NamedSlice]], rest: [NamedSlice]) = share(
             query, among: parameters.filter { $0.place == .query })
-        let cookies: [String: [Pair]] = share(message.cookies, among: parameters.filter { $0.place == .cookie }).shares
+        let cookies: [String: [NamedSlice]] = share(message.cookies, among: parameters.filter { $0.place == .cookie })
+            .shares
         for variable in route.values where variable.name.isSecretName { variable.value.hide() }
         for parameter in parameters {
             switch parameter.place {
             case .path:
                 // One that the path has no variable for is the contract's slip, and no client could send it.
-                let pairs: [Pair] = route.values.filter { $0.name == parameter.name }
+                let pairs: [NamedSlice] = route.values.filter { $0.name == parameter.name }
                 if !pairs.isEmpty { check(parameter, in: [pairs[0]]) }
             case .query: check(parameter, in: named.shares[parameter.name] ?? [], strays: named.rest)
             case .querystring:
-                let whole: [Pair] = url.rawQuery.map { [Pair(name: parameter.name, key: $0, value: $0)] } ?? []
+                let whole: [NamedSlice] =
+                    url.rawQuery.map { [NamedSlice(name: parameter.name, key: $0, value: $0)] } ?? []
                 check(parameter, in: whole.filter { !$0.value.isEmpty })
             case .header: check(header: parameter)
             case .cookie: check(parameter, in: cookies[parameter.name] ?? [])
@@ -71,8 +73,8 @@ struct ParameterCheck {
 
     mutating func check(header parameter: Parameter) {
         let name: String = parameter.name.lowercased()
-        let fields: [Pair] = message.headers.filter { $0.name == name }
-        check(parameter, in: fields.map { Pair(name: parameter.name, key: $0.key, value: $0.value.trimmed) })
+        let fields: [NamedSlice] = message.headers.filter { $0.name == name }
+        check(parameter, in: fields.map { NamedSlice(name: parameter.name, key: $0.key, value: $0.value.trimmed) })
     }
 
     private static func meaning(of name: String, among names: [String]) -> String? {
@@ -81,17 +83,19 @@ struct ParameterCheck {
     }
 
     /// A bare value in a query is read as a name, and may be a token.
-    private static func shown(_ pair: Pair) -> String {
-        pair.name.withBytes(TokenShape.matches).isEmpty ? pair.name.quoted : "of this name"
+    private static func shown(_ pair: NamedSlice) -> String {
+        pair.name.withUTF8Bytes(TokenShape.matches).isEmpty ? pair.name.quoted : "of this name"
     }
 
     private func outline(of parameter: Parameter) -> SchemaOutline { validator.outline(at: parameter.schema) }
 
     /// Gives each pair to the parameter that it belongs to: by its name, by the name before its brackets, or as a
     /// member of an exploded object.
-    private func share(_ pairs: [Pair], among parameters: [Parameter]) -> (shares: [String: [Pair]], rest: [Pair]) {
-        var shares: [String: [Pair]] = [:]
-        var rest: [Pair] = []
+    private func share(_ pairs: [NamedSlice], among parameters: [Parameter]) -> (
+        shares: [String: [NamedSlice]], rest: [NamedSlice]
+    ) {
+        var shares: [String: [NamedSlice]] = [:]
+        var rest: [NamedSlice] = []
         let names: Set<String> = Set(parameters.map(\.name))
         for pair in pairs {
             if names.contains(pair.name) {
@@ -105,7 +109,7 @@ struct ParameterCheck {
                 styled.first {
                     $0.name == stem && ($0.serialization.style == .deepObject || outline(of: $0).expects(.object))
                 }
-                ?? spread.first { stem.withBytes(outline(of: $0).declares) }
+                ?? spread.first { stem.withUTF8Bytes(outline(of: $0).declares) }
                 ?? spread.first {
                     outline(of: $0).declaredKeys.isEmpty || !outline(of: $0).property(stem).schemas.isEmpty
                 }
@@ -114,7 +118,7 @@ struct ParameterCheck {
         return (shares, rest)
     }
 
-    private mutating func check(_ parameter: Parameter, in pairs: [Pair], strays: [Pair] = []) {
+    private mutating func check(_ parameter: Parameter, in pairs: [NamedSlice], strays: [NamedSlice] = []) {
         guard let first = pairs.first else {
             if parameter.isRequired, !mayBeEmpty(parameter) { findings.append(absence(of: parameter, strays: strays)) }
             return
@@ -123,15 +127,15 @@ struct ParameterCheck {
         let isSecret: Bool = outline.isSecret || security.isSecret(parameter.name, in: parameter.place)
         if isSecret {
             for pair in pairs { pair.value.hide() }
-            if first.value.text.pieces(between: " ").last == HARWriter.placeholder { return }
+            if first.value.text.split(atEach: " ").last == HARWriter.placeholder { return }
         }
         if pairs.count == 1, first.value.isEmpty, parameter.node["allowEmptyValue"]?.bool == true { return }
         // A header that is sent twice is one list, but if it holds no list, each line stands alone.
         let isList: Bool = outline.expectsContainer
         for group in parameter.place == .header && !isList ? pairs.map({ [$0] }) : [pairs] {
             do {
-                let (value, faults): (Node, [Finding]) = try Reading.best { reading throws(Finding) in
-                    let value: Node = try read(parameter, in: group, outline: outline, reading: reading)
+                let (value, faults): (Node, [Finding]) = try Interpretation.best { interpretation throws(Finding) in
+                    let value: Node = try read(parameter, in: group, outline: outline, interpretation: interpretation)
                     return (value, parameter.schema.map { validate(value, against: $0, for: parameter) } ?? [])
                 } isSound: {
                     !$1.hasErrors
@@ -150,21 +154,23 @@ struct ParameterCheck {
     private func validate(_ value: Node, against schema: Node, for parameter: Parameter) -> [Finding] {
         validator.validate(value, against: schema, direction: direction, subject: parameter.title).map { original in
             var finding: Finding = original
-            if !finding.isFatal, !finding.message.includes(parameter.title) {
+            if !finding.isFatal, !finding.message.contains(substring: parameter.title) {
                 finding.message = "in \(parameter.title), \(finding.message)"
             }
             return finding
         }
     }
 
-    private func read(_ parameter: Parameter, in pairs: [Pair], outline: SchemaOutline, reading: Reading)
+    private func read(
+        _ parameter: Parameter, in pairs: [NamedSlice], outline: SchemaOutline, interpretation: Interpretation
+    )
         throws(Finding) -> Node
     {
         let reader = StyleReader(
             name: parameter.name, serialization: parameter.serialization, escaping: parameter.escaping,
-            outline: outline, reading: reading)
+            outline: outline, interpretation: interpretation)
         let isList: Bool = parameter.content == nil && (outline.expects(.array) || outline.isOpen)
-        let repeats: [Pair] = pairs.filter { $0.name == parameter.name }
+        let repeats: [NamedSlice] = pairs.filter { $0.name == parameter.name }
         if repeats.count > 1, !isList, parameter.place == .query || parameter.content != nil {
             throw Finding(
                 .invalidParameter, "\(parameter.title) is given \(repeats.count) times, but takes one value",
@@ -175,7 +181,8 @@ struct ParameterCheck {
             if content.type.isForm, parameter.place == .querystring {
                 let form = FormBody(
                     schema: parameter.schema, layout: content.node, validator: validator)
-                tree = try form.tree(of: Pair.form(pairs[0].value), at: pairs[0].value.offset, reading: reading)
+                tree = try form.tree(
+                    of: NamedSlice.form(pairs[0].value), at: pairs[0].value.offset, interpretation: interpretation)
             } else {
                 tree = FieldTree(
                     pairs[0].value, escaping: parameter.escaping, form: content.type.isJSON ? .json : .text)
@@ -187,20 +194,21 @@ struct ParameterCheck {
         } else {
             tree = try reader.tree(from: pairs.map(\.value))
         }
-        let typing = FieldTyping(source: message.head, reading: reading)
+        let typing = FieldTyping(source: message.head, interpretation: interpretation)
         try typing.write(tree, as: outline)
         return typing.builder.finish().root
     }
 
     /// Names the two slips that a wrong type or format in a query mostly comes from.
-    private static func hinting(_ finding: Finding, _ parameter: Parameter, _ pairs: [Pair]) -> Finding {
+    private static func hinting(_ finding: Finding, _ parameter: Parameter, _ pairs: [NamedSlice]) -> Finding {
         guard parameter.place == .query, parameter.content == nil, finding.severity == .error,
             let pair = pairs.first(where: { $0.value.offset == finding.location?.offset })
         else { return finding }
         if finding.rule == .format || finding.rule == .pattern, pair.value.bytes.contains(UInt8(ascii: "+")) {
             return finding.noting(Note("in a query, \"+\" stands for a space; a plus sign is written \"%2B\""))
         }
-        guard parameter.serialization.explodes, finding.pointer == "/0", pair.value.decodedText(.form).includes(",")
+        guard parameter.serialization.explodes, finding.pointer == "/0",
+            pair.value.decodedText(.form).contains(substring: ",")
         else {
             return finding
         }
@@ -217,9 +225,9 @@ struct ParameterCheck {
         return validator.accepts(empty.root, under: schema, direction: direction)
     }
 
-    private func absence(of parameter: Parameter, strays: [Pair]) -> Finding {
-        let others: [Pair] = parameter.place == .header ? message.headers : strays
-        let stray: Pair? = others.first { Self.meaning(of: $0.name, among: [parameter.name]) != nil }
+    private func absence(of parameter: Parameter, strays: [NamedSlice]) -> Finding {
+        let others: [NamedSlice] = parameter.place == .header ? message.headers : strays
+        let stray: NamedSlice? = others.first { Self.meaning(of: $0.name, among: [parameter.name]) != nil }
         let hint: [Note] =
             stray.map { [Note("is \($0.key.text.quoted) a misspelling of it?", at: $0.key.location)] } ?? []
         return Finding(

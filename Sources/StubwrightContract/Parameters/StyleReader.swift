@@ -9,20 +9,20 @@ struct StyleReader {
     let outline: SchemaOutline
     /// Text may be read in more than one way: `a%2Cb` is one item by the letter and two to most servers, and a schema
     /// may admit both a list and a string. A value is sound if it is so in the first reading or the second.
-    let reading: Reading
+    let interpretation: Interpretation
 
     /// The value of a path variable, or of a header, whose lines make one list if there are several.
-    func tree(from texts: [Passage]) throws(Finding) -> FieldTree {
-        let text: Passage = texts[0]
+    func tree(from texts: [SourceSlice]) throws(Finding) -> FieldTree {
+        let text: SourceSlice = texts[0]
         let tree = FieldTree(at: text.offset)
         switch serialization.style {
         case .label:
             guard text.first == UInt8(ascii: ".") else { throw wrongStart(of: text, ".") }
             // Up to 3.0.3 and in 3.1.0, the specification's table had dots where RFC 6570 has commas.
-            let hasDots: Bool = serialization.explodes || reading.chooses(second: outline.expectsContainer)
+            let hasDots: Bool = serialization.explodes || interpretation.chooses(second: outline.expectsContainer)
             try fill(tree, from: text.dropping(1), at: hasDots ? ["."] : [","], hasEquals: serialization.explodes)
         case .matrix:
-            let pairs: [Pair] = text.dropping(1).pieces(between: [";"]).map { Pair($0, escaping: escaping) }
+            let pairs: [NamedSlice] = text.dropping(1).split(atEach: [";"]).map { NamedSlice($0, escaping: escaping) }
             guard text.first == UInt8(ascii: ";"), spreads || pairs.allSatisfy({ $0.name == name }) else {
                 throw wrongStart(of: text, spreads ? ";" : ";\(name)=")
             }
@@ -35,7 +35,7 @@ struct StyleReader {
         return tree
     }
 
-    private func wrongStart(of text: Passage, _ start: String) -> Finding {
+    private func wrongStart(of text: SourceSlice, _ start: String) -> Finding {
         Finding(
             .invalidParameter,
             "\(name.quoted) has the \(serialization.style.rawValue) style, so it must start with \(start.quoted)",
@@ -43,15 +43,15 @@ struct StyleReader {
     }
 
     /// The value that these pairs make up: `a=1&a=2`, `a=1,2`, `a[x]=1`, or the bare `x=1` of an exploded object.
-    func tree(from pairs: [Pair]) throws(Finding) -> FieldTree {
+    func tree(from pairs: [NamedSlice]) throws(Finding) -> FieldTree {
         let tree = FieldTree(at: pairs.first?.value.offset ?? 0)
         for pair in pairs { try add(pair, to: tree) }
         return tree
     }
 
-    func add(_ pair: Pair, to tree: FieldTree) throws(Finding) {
-        let leaf = FieldTree.Leaf(passage: pair.value, escaping: escaping)
-        if pair.name != name || spreads && name.withBytes(outline.declares) {
+    func add(_ pair: NamedSlice, to tree: FieldTree) throws(Finding) {
+        let leaf = FieldTree.Leaf(slice: pair.value, escaping: escaping)
+        if pair.name != name || spreads && name.withUTF8Bytes(outline.declares) {
             let keys: [String] = FieldTree.keys(in: pair.name)
             let inner: ArraySlice<String> = keys.dropFirst(keys.count > 1 && keys[0] == name ? 1 : 0)
             try tree.descendant(inner, for: pair).leaves.append(leaf)
@@ -72,28 +72,30 @@ struct StyleReader {
 
     private var spreads: Bool { serialization.spreads(outline) }
 
-    private func fill(_ tree: FieldTree, from text: Passage, at delimiters: ArraySlice<Unicode.Scalar>, hasEquals: Bool)
+    private func fill(
+        _ tree: FieldTree, from text: SourceSlice, at delimiters: ArraySlice<Unicode.Scalar>, hasEquals: Bool
+    )
         throws(Finding)
     {
-        let pieces: [Passage] = outline.expectsContainer ? pieces(of: text, at: delimiters.first ?? ",") : []
+        let pieces: [SourceSlice] = outline.expectsContainer ? pieces(of: text, at: delimiters.first ?? ",") : []
         let mayBeScalar: Bool = [.string, .number, .boolean].contains(where: outline.expects)
-        if !outline.expectsContainer || mayBeScalar && (pieces.count > 1) == reading.chooses(second: true) {
-            tree.leaves.append(FieldTree.Leaf(passage: text, escaping: escaping))
-        } else if outline.expects(.array), !reading.chooses(second: outline.expects(.object)) {
+        if !outline.expectsContainer || mayBeScalar && (pieces.count > 1) == interpretation.chooses(second: true) {
+            tree.leaves.append(FieldTree.Leaf(slice: text, escaping: escaping))
+        } else if outline.expects(.array), !interpretation.chooses(second: outline.expects(.object)) {
             tree.items = (tree.items ?? []) + pieces.map { nested($0, at: delimiters.dropFirst()) }
         } else {
             tree.isObject = true
             for pair in try members(in: pieces, hasEquals: hasEquals) {
                 tree.member(pair.name, key: pair.key.offset, value: pair.value.offset).leaves
-                    .append(FieldTree.Leaf(passage: pair.value, escaping: escaping))
+                    .append(FieldTree.Leaf(slice: pair.value, escaping: escaping))
             }
         }
     }
 
-    private func members(in pieces: [Passage], hasEquals: Bool) throws(Finding) -> [Pair] {
+    private func members(in pieces: [SourceSlice], hasEquals: Bool) throws(Finding) -> [NamedSlice] {
         if hasEquals {
-            guard let bare = pieces.first(where: { $0.cut(at: "=").after == nil }) else {
-                return pieces.map { Pair($0, escaping: escaping) }
+            guard let bare = pieces.first(where: { $0.split(atFirst: "=").after == nil }) else {
+                return pieces.map { NamedSlice($0, escaping: escaping) }
             }
             throw Finding(
                 .invalidParameter, "\(name.quoted) is an object, so each item must be name=value", at: bare.location)
@@ -105,28 +107,28 @@ struct StyleReader {
                 at: pieces.last?.location)
         }
         return stride(from: 0, to: pieces.count, by: 2).map {
-            Pair(name: pieces[$0].decodedText(escaping), key: pieces[$0], value: pieces[$0 + 1])
+            NamedSlice(name: pieces[$0].decodedText(escaping), key: pieces[$0], value: pieces[$0 + 1])
         }
     }
 
-    private func nested(_ text: Passage, at delimiters: ArraySlice<Unicode.Scalar>) -> FieldTree {
+    private func nested(_ text: SourceSlice, at delimiters: ArraySlice<Unicode.Scalar>) -> FieldTree {
         guard let delimiter = delimiters.first else { return FieldTree(text, escaping: escaping) }
         let tree = FieldTree(at: text.offset)
         tree.items = pieces(of: text, at: delimiter).map { nested($0, at: delimiters.dropFirst()) }
         return tree
     }
 
-    private func pieces(of text: Passage, at delimiter: Unicode.Scalar) -> [Passage] {
+    private func pieces(of text: SourceSlice, at delimiter: Unicode.Scalar) -> [SourceSlice] {
         guard !text.isEmpty else { return [] }
         let plain = String(delimiter)
-        guard escaping != .verbatim else { return text.pieces(between: [plain]).map(\.trimmed) }
+        guard escaping != .verbatim else { return text.split(atEach: [plain]).map(\.trimmed) }
         let escaped: String = plain.percentEncoded().lowercased()
         guard delimiter == "," else {
-            return text.pieces(between: [plain, escaped] + (delimiter == " " && escaping == .form ? ["+"] : []))
+            return text.split(atEach: [plain, escaped] + (delimiter == " " && escaping == .form ? ["+"] : []))
         }
-        let literal: [Passage] = text.pieces(between: [plain])
-        let all: [Passage] = text.pieces(between: [plain, escaped])
-        return reading.chooses(second: literal.count == 1 && all.count > 1) ? all : literal
+        let literal: [SourceSlice] = text.split(atEach: [plain])
+        let all: [SourceSlice] = text.split(atEach: [plain, escaped])
+        return interpretation.chooses(second: literal.count == 1 && all.count > 1) ? all : literal
     }
 }
 

@@ -12,7 +12,7 @@ package struct Excerpt: Equatable, Sendable {
     /// Nil where there is no text, or none that may be shown.
     package init?(at location: Location) {
         guard let source = location.source, !source.isWhollyHidden else { return nil }
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         let offset: Int = location.offset
         let line: Range<Int> = Self.line(around: offset, in: bytes)
         guard !line.isEmpty, !bytes[line].contains(0) else { return nil }
@@ -41,7 +41,7 @@ package struct Excerpt: Equatable, Sendable {
         text = String(decoding: shown, as: UTF8.self).printable + (end < line.upperBound ? "…" : "")
     }
 
-    private static func line(around offset: Int, in bytes: Bytes) -> Range<Int> {
+    private static func line(around offset: Int, in bytes: UnsafeBytes) -> Range<Int> {
         var start: Int = offset
         while start > max(0, offset - margin), bytes[start - 1] != "\n", bytes[start - 1] != "\r" { start -= 1 }
         var end: Int = offset

@@ -68,7 +68,7 @@ extension Node {
 
     /// A YAML scalar may go on for lines, and only the start of the next value says for how many.
     private func end(from start: Int, in source: Source) -> Int {
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         let end: Int = Secrecy.endOfValue(at: start, in: bytes)
         guard kind == .string, end > start, end < bytes.count, bytes[end] == "\n" || bytes[end] == "\r",
             end == start + 1 || bytes[start] != "\"" || bytes[end - 1] != "\"",
@@ -99,7 +99,7 @@ extension Node {
             location.source?.isHidden(at: location.offset) == true ? "a boolean" : cursor.isTrue ? "true" : "false"
         case .number: isSecret ? "a number" : cursor.text.count > 40 ? "a long number" : cursor.text.string
         case .string where isSecret: isKey ? "***".quoted : "a string"
-        case .string: Bytes(rebasing: cursor.text.prefix(400)).string.quoted
+        case .string: UnsafeBytes(rebasing: cursor.text.prefix(400)).string.quoted
         case .array: "an array"
         case .object: "an object"
         }
@@ -117,7 +117,7 @@ package enum Secrecy {
     private static let endingsByLastLetter: [UInt8?: [[UInt8]]] = Dictionary(grouping: endings, by: \.last)
     private static let names: Set<[UInt8]> = Set(["pin", "pwd", "otp", "cvv", "cvc", "jwt"].map { Array($0.utf8) })
 
-    package static func isSecretName(_ name: Bytes) -> Bool {
+    package static func isSecretName(_ name: UnsafeBytes) -> Bool {
         let folded: [UInt8] = name.suffix(64).filter(\.isASCIILetter).map(\.lowercasedASCII)
         return names.contains(folded)
             || endingsByLastLetter[folded.last, default: []].contains { folded.suffix($0.count).elementsEqual($0) }
@@ -127,13 +127,13 @@ package enum Secrecy {
     private static let webKeyParts: [String] = ["d", "p", "q", "dp", "dq", "qi", "k"]
 
     /// Such short names have many uses, so the value must look the part too.
-    package static func isKeyPart(_ name: Slice<Bytes>, holding value: Slice<Bytes>) -> Bool {
+    package static func isKeyPart(_ name: Slice<UnsafeBytes>, holding value: Slice<UnsafeBytes>) -> Bool {
         webKeyParts.contains { name.elementsEqual($0.utf8) } && value.prefix(20).filter(isNamePart).count == 20
     }
 
     /// The values that follow a secret name and `:` or `=`, and anything shaped like a credential.
-    static func ranges(in bytes: Bytes, within range: Range<Int>) -> [Range<Int>] {
-        var found: [Range<Int>] = TokenShape.matches(in: Bytes(rebasing: bytes[range])).map {
+    static func ranges(in bytes: UnsafeBytes, within range: Range<Int>) -> [Range<Int>] {
+        var found: [Range<Int>] = TokenShape.matches(in: UnsafeBytes(rebasing: bytes[range])).map {
             $0.range.lowerBound + range.lowerBound..<$0.range.upperBound + range.lowerBound
         }
         for index in range where bytes[index] == ":" || bytes[index] == "=" {
@@ -142,7 +142,7 @@ package enum Secrecy {
             var start: Int = end
             while start > range.lowerBound, isNamePart(bytes[start - 1]) { start -= 1 }
             guard start < end,
-                isSecretName(Bytes(rebasing: bytes[start..<end]))
+                isSecretName(UnsafeBytes(rebasing: bytes[start..<end]))
                     || isKeyPart(bytes[start..<end], holding: bytes[(index + 1)...].drop(while: isQuoting))
             else { continue }
             var value: Int = index + 1
@@ -160,7 +160,7 @@ package enum Secrecy {
     }
 
     /// Where the value that starts at `start` ends, erring towards the end of the line.
-    static func endOfValue(at start: Int, in bytes: Bytes) -> Int {
+    static func endOfValue(at start: Int, in bytes: UnsafeBytes) -> Int {
         guard start < bytes.count else { return start }
         if bytes[start...].starts(with: #"\""#.utf8) { return endOfEscapedString(at: start, in: bytes) }
         let first: UInt8 = bytes[start]
@@ -182,13 +182,13 @@ package enum Secrecy {
     }
 
     /// Whether a `name=` of a query or a form starts here.
-    private static func startsField(at start: Int, in bytes: Bytes) -> Bool {
+    private static func startsField(at start: Int, in bytes: UnsafeBytes) -> Bool {
         let length: Int = bytes[start...].prefix(64).prefix { isNamePart($0) || "%[].".utf8.contains($0) }.count
         return length > 0 && start + length < bytes.count && bytes[start + length] == "="
     }
 
     /// The end of a string in JSON that is itself inside a JSON string, as a HAR file holds a body.
-    private static func endOfEscapedString(at start: Int, in bytes: Bytes) -> Int {
+    private static func endOfEscapedString(at start: Int, in bytes: UnsafeBytes) -> Int {
         var index: Int = start + 2
         var isEscaped = false
         while index + 1 < bytes.count, bytes[index] != "\n", bytes[index] != "\r" {

@@ -59,7 +59,7 @@ package struct TokenShape: Sendable {
     }
 
     /// The credentials in `text`, in order.
-    package static func matches(in text: Bytes) -> [Match] {
+    package static func matches(in text: UnsafeBytes) -> [Match] {
         guard text.count >= 20 else { return [] }
         let openings: [UInt64] = openings
         var found: [Match] = []
@@ -78,12 +78,12 @@ package struct TokenShape: Sendable {
     }
 
     /// An escape such as `\n` or `%20` ends the word before it.
-    private static func startsWord(at index: Int, in text: Bytes) -> Bool {
+    private static func startsWord(at index: Int, in text: UnsafeBytes) -> Bool {
         index == 0 || !text[index - 1].isASCIIAlphanumeric || text[index] == "-"
             || (index >= 2 && text[index - 2] == "\\") || (index >= 3 && text[index - 3] == "%")
     }
 
-    private static func match(at start: Int, in text: Bytes) -> Match? {
+    private static func match(at start: Int, in text: UnsafeBytes) -> Match? {
         for shape in all {
             for prefix in shape.prefixes where text[start...].starts(with: prefix) {
                 let tail: Int = start + prefix.count
@@ -100,7 +100,7 @@ package struct TokenShape: Sendable {
     }
 
     /// Some servers write `/` as `\/`.
-    private static func endOfToken(from start: Int, in text: Bytes) -> Int {
+    private static func endOfToken(from start: Int, in text: UnsafeBytes) -> Int {
         var end: Int = start
         while end < text.count,
             text[end].isASCIIAlphanumeric || "_-.+/=~".utf8.contains(text[end]) || text[end...].starts(with: "\\/".utf8)
@@ -111,8 +111,8 @@ package struct TokenShape: Sendable {
     }
 
     /// Nil for a block of another kind, such as a certificate. A block with no last line runs to the end of its string.
-    private static func endOfKey(from start: Int, in text: Bytes) -> Int? {
-        let label: Slice<Bytes> = text[start...].prefix(40).prefix { $0.isASCIIAlphanumeric || $0 == " " }
+    private static func endOfKey(from start: Int, in text: UnsafeBytes) -> Int? {
+        let label: Slice<UnsafeBytes> = text[start...].prefix(40).prefix { $0.isASCIIAlphanumeric || $0 == " " }
         guard Array(label).firstOffset(of: Array("PRIVATE KEY".utf8)) != nil else { return nil }
         var end: Int = start + label.count
         while end < text.count, text[end] != "\"" {
@@ -128,7 +128,7 @@ package struct TokenShape: Sendable {
 extension String {
     /// With `***` in place of whatever has the shape of a credential.
     package var maskingTokens: String {
-        let matches: [TokenShape.Match] = withBytes(TokenShape.matches)
+        let matches: [TokenShape.Match] = withUTF8Bytes(TokenShape.matches)
         guard !matches.isEmpty else { return self }
         var bytes: [UInt8] = Array(utf8)
         for match in matches.reversed() { bytes.replaceSubrange(match.range, with: "***".utf8) }

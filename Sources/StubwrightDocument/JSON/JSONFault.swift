@@ -11,7 +11,7 @@ struct JSONFault {
     let offset: Int
 
     func finding(in source: Source) -> Finding {
-        let bytes: Bytes = source.bytes
+        let bytes: UnsafeBytes = source.bytes
         let here: Location = source.location(at: offset)
         if case .shallower = expected { return .tooDeep(at: here) }
         if case .moreMemory = expected { return .outOfMemory(path: source.path) }
@@ -19,7 +19,7 @@ struct JSONFault {
         guard let first = bytes.firstIndex(where: { !$0.isJSONSpace }) else {
             return Finding(.syntax, "there is no JSON here: the text is empty", at: source.location(at: 0))
         }
-        if offset == first, let cause = Self.otherFormat(Bytes(rebasing: bytes[first...])) {
+        if offset == first, let cause = Self.otherFormat(UnsafeBytes(rebasing: bytes[first...])) {
             return Finding(.syntax, "this is not JSON: \(cause)", at: here)
         }
         let previous: Int = bytes[..<offset].lastIndex { !$0.isJSONSpace } ?? 0
@@ -28,7 +28,7 @@ struct JSONFault {
                 .syntax, "the JSON stops before it is complete; was it cut short?",
                 at: source.location(at: previous + 1))
         }
-        let rest = Bytes(rebasing: bytes[offset...])
+        let rest = UnsafeBytes(rebasing: bytes[offset...])
         if isBetweenTokens, rest.starts(with: "//".utf8) || rest.starts(with: "/*".utf8) || rest[0] == "#" {
             return Finding(.comment, "JSON has no comments", at: here)
         }
@@ -45,7 +45,7 @@ struct JSONFault {
         }
     }
 
-    private func message(before rest: Bytes) -> String {
+    private func message(before rest: UnsafeBytes) -> String {
         switch expected {
         case .key: "expected a key in double quotes"
         case .colon: "expected a colon after the key"
@@ -64,7 +64,7 @@ struct JSONFault {
     }
 
     /// What a whole file is, when it does not even start like JSON.
-    private static func otherFormat(_ text: Bytes) -> String? {
+    private static func otherFormat(_ text: UnsafeBytes) -> String? {
         if text.starts(with: [0x1F, 0x8B]) { return "it is compressed with gzip (curl needs --compressed)" }
         if text.starts(with: "HTTP/".utf8) { return "HTTP headers stand above the body (save it without curl's -i)" }
         if text.starts(with: "version https://git-lfs".utf8) { return "it is a Git LFS pointer (run git lfs pull)" }
@@ -72,7 +72,7 @@ struct JSONFault {
         return text[0] == "<" && !text.starts(with: "<<<<<<<".utf8) ? "it looks like HTML or XML" : nil
     }
 
-    private static func strayText(_ rest: Bytes) -> String? {
+    private static func strayText(_ rest: UnsafeBytes) -> String? {
         let causes: [(starts: [String], message: String)] = [
             (["“", "”", "„", "‘", "’"], "this is a smart quote; JSON needs straight double quotes"),
             (["'"], "JSON needs double quotes, not single ones"),

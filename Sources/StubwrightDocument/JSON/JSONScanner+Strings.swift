@@ -32,7 +32,7 @@ extension JSONScanner {
                 return fail(.closingQuote, at: index)
             }
         }
-        var text = Bytes(start: base + start + 1, count: index &- start &- 1)
+        var text = UnsafeBytes(start: base + start + 1, count: index &- start &- 1)
         if hasEscapes { text = unescape(start &+ 1..<index) }
         tape.append(Entry(.string, position: start, text: text.baseAddress, length: text.count))
         return index &+ 1
@@ -70,7 +70,7 @@ extension JSONScanner {
 
     /// JSON allows half a surrogate pair. It is kept as three bytes, so it stays one distinct code point.
     @inline(never)
-    private mutating func unescape(_ range: Range<Int>) -> Bytes {
+    private mutating func unescape(_ range: Range<Int>) -> UnsafeBytes {
         let storage: Arena = arena ?? Arena()
         arena = storage
         let output: UnsafeMutablePointer<UInt8> = storage.allocate(bytes: range.count).assumingMemoryBound(
@@ -105,7 +105,7 @@ extension JSONScanner {
             }
             length += Self.encode(point, at: output + length)
         }
-        return Bytes(start: output, count: length)
+        return UnsafeBytes(start: output, count: length)
     }
 
     private static func encode(_ point: UInt32, at output: UnsafeMutablePointer<UInt8>) -> Int {

@@ -169,7 +169,7 @@ struct JSONScanner {
         }
         let length: Int = index &- start
         if hasExponent || length > Limits.numberDigits,
-            let reason = Number.limitExceeded(by: Bytes(start: base + start, count: length))
+            let reason = Number.limitExceeded(by: UnsafeBytes(start: base + start, count: length))
         {
             return fail(.smallerNumber(reason), at: start)
         }

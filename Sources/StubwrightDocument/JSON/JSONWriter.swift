@@ -27,13 +27,13 @@ package struct JSONWriter {
         isFirstChild = false
     }
 
-    package mutating func key(_ name: Bytes) {
+    package mutating func key(_ name: UnsafeBytes) {
         string(name)
         bytes += indent == nil ? ":".utf8 : ": ".utf8
         followsKey = true
     }
 
-    package mutating func key(_ name: String) { name.withBytes { key($0) } }
+    package mutating func key(_ name: String) { name.withUTF8Bytes { key($0) } }
 
     package mutating func write(_ value: JSON) {
         var pending: [(key: String?, value: JSON)?] = [(nil, value)]
@@ -47,7 +47,7 @@ package struct JSONWriter {
             case .null: raw("null".utf8)
             case .boolean(let flag): raw(flag ? "true".utf8 : "false".utf8)
             case .number(let text): raw(text.utf8)
-            case .string(let text): text.withBytes { string($0) }
+            case .string(let text): text.withUTF8Bytes { string($0) }
             case .array(let items):
                 begin(.array)
                 pending += [nil] + items.reversed().map { (nil, $0) }
@@ -97,7 +97,7 @@ package struct JSONWriter {
         bytes += repeatElement(0x20, count: indent * closers.count)
     }
 
-    private mutating func string(_ text: Bytes) {
+    private mutating func string(_ text: UnsafeBytes) {
         raw(CollectionOfOne(0x22))
         var index = 0
         while index < text.count {

@@ -28,9 +28,9 @@ package final class Arena {
         return chunk
     }
 
-    package func copy(_ text: Bytes) -> Bytes {
+    package func copy(_ text: UnsafeBytes) -> UnsafeBytes {
         let start: UnsafeMutableRawPointer = allocate(bytes: text.count)
         if let base = text.baseAddress { start.copyMemory(from: base, byteCount: text.count) }
-        return Bytes(start: start.assumingMemoryBound(to: UInt8.self), count: text.count)
+        return UnsafeBytes(start: start.assumingMemoryBound(to: UInt8.self), count: text.count)
     }
 }

@@ -9,7 +9,7 @@ struct LineIndex {
     private static let stride: Int = 256
     private var checkpoints: [Position] = [Position()]
 
-    init(_ bytes: Bytes) {
+    init(_ bytes: UnsafeBytes) {
         var position = Position()
         for block in 0..<bytes.count / Self.stride {
             Self.advance(&position, over: block * Self.stride..<(block + 1) * Self.stride, in: bytes)
@@ -17,14 +17,14 @@ struct LineIndex {
         }
     }
 
-    func position(at offset: Int, in bytes: Bytes) -> Position {
+    func position(at offset: Int, in bytes: UnsafeBytes) -> Position {
         let block: Int = offset / Self.stride
         var position: Position = checkpoints[block]
         Self.advance(&position, over: block * Self.stride..<offset, in: bytes)
         return position
     }
 
-    private static func advance(_ position: inout Position, over range: Range<Int>, in bytes: Bytes) {
+    private static func advance(_ position: inout Position, over range: Range<Int>, in bytes: UnsafeBytes) {
         var index: Int = range.lowerBound
         while index < range.upperBound {
             let byte: UInt8 = bytes[index]

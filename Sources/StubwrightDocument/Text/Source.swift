@@ -5,7 +5,7 @@ package final class Source: @unchecked Sendable {
 
     package let path: String
     /// Valid for as long as this object lives.
-    package let bytes: Bytes
+    package let bytes: UnsafeBytes
     private let lines: Locked<LineIndex?> = Locked(nil)
     let secrets: Locked<HiddenText> = Locked(HiddenText())
 
@@ -24,7 +24,7 @@ package final class Source: @unchecked Sendable {
         }
         (start + count).initialize(repeating: 0, count: Self.padding)
         self.path = path
-        bytes = Bytes(start: start, count: count)
+        bytes = UnsafeBytes(start: start, count: count)
     }
 
     package convenience init(path: String, bytes: some Collection<UInt8>) {

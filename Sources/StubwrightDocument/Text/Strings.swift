@@ -1,5 +1,5 @@
 extension String {
-    package func withBytes<Output>(_ body: (Bytes) -> Output) -> Output {
+    package func withUTF8Bytes<Output>(_ body: (UnsafeBytes) -> Output) -> Output {
         var contiguous: String = self
         return contiguous.withUTF8(body)
     }
@@ -10,21 +10,21 @@ extension String {
     }
 
     /// The text before and after the first `separator`, found by byte so that a combining mark cannot hide it.
-    package func cut(at separator: Unicode.Scalar) -> (before: String, after: String?) {
-        withBytes { bytes in
+    package func split(atFirst separator: Unicode.Scalar) -> (before: String, after: String?) {
+        withUTF8Bytes { bytes in
             guard let index = bytes.firstIndex(where: { $0 == separator }) else { return (self, nil) }
-            return (Bytes(rebasing: bytes[..<index]).string, Bytes(rebasing: bytes[(index + 1)...]).string)
+            return (UnsafeBytes(rebasing: bytes[..<index]).string, UnsafeBytes(rebasing: bytes[(index + 1)...]).string)
         }
     }
 
     /// Every piece between two `separator`s, empty ones too.
-    package func pieces(between separator: Unicode.Scalar) -> [String] {
-        withBytes { bytes in
+    package func split(atEach separator: Unicode.Scalar) -> [String] {
+        withUTF8Bytes { bytes in
             var pieces: [String] = []
             pieces.reserveCapacity(4)
             var start = 0
             for index in 0...bytes.count where index == bytes.count || bytes[index] == separator {
-                pieces.append(Bytes(rebasing: bytes[start..<index]).string)
+                pieces.append(UnsafeBytes(rebasing: bytes[start..<index]).string)
                 start = index + 1
             }
             return pieces
@@ -38,7 +38,7 @@ extension String {
     }
 
     /// Whether `part` occurs here. The standard library's own search needs iOS 16.
-    package func includes(_ part: String) -> Bool {
+    package func contains(substring part: String) -> Bool {
         Array(utf8).firstOffset(of: Array(part.utf8)) != nil
     }
 

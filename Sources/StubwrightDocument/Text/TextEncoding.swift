@@ -6,7 +6,7 @@ package enum TextEncoding: Equatable, Sendable {
     case utf32(bigEndian: Bool, hasMark: Bool)
 
     /// Without a byte order mark, JSON and YAML give their encoding away by starting with an ASCII character.
-    init(detecting bytes: Bytes) {
+    init(detecting bytes: UnsafeBytes) {
         let head: [Int] = (0..<4).map { $0 < bytes.count ? Int(bytes[$0]) : -1 }
         switch (head[0], head[1], head[2], head[3]) {
         case (0xEF, 0xBB, 0xBF, _): self = .utf8WithMark

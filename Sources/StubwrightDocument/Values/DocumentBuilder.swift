@@ -8,7 +8,7 @@ package final class DocumentBuilder {
     /// Whether the open object has a key that still lacks its value.
     @exclusivity(unchecked) package private(set) var awaitsValue: Bool = false
 
-    private let sourceBytes: Bytes
+    private let sourceBytes: UnsafeBytes
     private var segments: [Document.Segment]
     private let arena: Arena = Arena()
     private var donors: [ObjectIdentifier: Document] = [:]
@@ -42,14 +42,14 @@ package final class DocumentBuilder {
 
     package func boolean(_ value: Bool, at offset: Int) { add(Entry(.boolean, position: offset, flag: value)) }
 
-    package func string(_ text: Bytes, at offset: Int) {
+    package func string(_ text: UnsafeBytes, at offset: Int) {
         add(Entry(.string, position: offset, text: keep(text), length: text.count))
     }
 
-    package func string(_ text: String, at offset: Int) { text.withBytes { string($0, at: offset) } }
+    package func string(_ text: String, at offset: Int) { text.withUTF8Bytes { string($0, at: offset) } }
 
     /// `text` must be in JSON's grammar.
-    package func number(_ text: Bytes, at offset: Int) throws(Finding) {
+    package func number(_ text: UnsafeBytes, at offset: Int) throws(Finding) {
         let isPlain: Bool = !text.contains { $0 == "." || $0 | 0x20 == 0x65 }
         if !isPlain || text.count > Limits.numberDigits, let reason = Number.limitExceeded(by: text) {
             throw Finding(.limit, reason, at: segments[0].source.location(at: offset))
@@ -58,7 +58,7 @@ package final class DocumentBuilder {
     }
 
     package func number(_ text: String, at offset: Int) throws(Finding) {
-        try number(text.withBytes(arena.copy), at: offset)
+        try number(text.withUTF8Bytes(arena.copy), at: offset)
     }
 
     /// Opens an array or an object.
@@ -161,7 +161,7 @@ package final class DocumentBuilder {
 
     /// Text that lies in the source needs no copy.
     @inline(__always)
-    private func keep(_ text: Bytes) -> UnsafePointer<UInt8>? {
+    private func keep(_ text: UnsafeBytes) -> UnsafePointer<UInt8>? {
         if let start = text.baseAddress, let base = sourceBytes.baseAddress,
             start >= base, start + text.count <= base + sourceBytes.count
         {

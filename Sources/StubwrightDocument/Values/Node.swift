@@ -35,7 +35,7 @@ package struct Node: Hashable, @unchecked Sendable {
 
     /// The value of the first member with exactly this key.
     package subscript(name: String) -> Node? {
-        name.withBytes { cursor[$0] }.map(document.node)
+        name.withUTF8Bytes { cursor[$0] }.map(document.node)
     }
 
     package func isSameValue(as other: Node) -> Bool {
@@ -109,7 +109,7 @@ package enum JSONPointer {
     /// Nil unless the text is empty or starts with a slash.
     package static func steps(of pointer: String) -> [String]? {
         guard pointer.isEmpty || pointer.utf8.first == UInt8(ascii: "/") else { return nil }
-        return pointer.pieces(between: "/").dropFirst().map { step in
+        return pointer.split(atEach: "/").dropFirst().map { step in
             guard step.utf8.contains(UInt8(ascii: "~")) else { return step }
             var bytes: [UInt8] = []
             var isEscaped = false

@@ -4,13 +4,13 @@ package struct Number: Comparable {
     /// -1, 0 or 1.
     package let sign: Int
     /// From the first digit that is not zero to the last. May hold a decimal point.
-    private let digits: Bytes
+    private let digits: UnsafeBytes
     /// The value is 0.`digits` times ten to this power.
     private let magnitude: Int
     private let digitCount: Int
 
     /// `text` is a number in JSON's grammar.
-    package init(_ text: Bytes) {
+    package init(_ text: UnsafeBytes) {
         var first: Int = -1
         var last: Int = -1
         var point: Int = -1
@@ -26,28 +26,28 @@ package struct Number: Comparable {
         }
         guard first >= 0 else {
             sign = 0
-            digits = Bytes(start: nil, count: 0)
+            digits = UnsafeBytes(start: nil, count: 0)
             magnitude = 0
             digitCount = 0
             return
         }
         if point < 0 { point = index }
         sign = text[0] == 0x2D ? -1 : 1
-        digits = Bytes(start: text.baseAddress.map { $0 + first }, count: last &- first &+ 1)
+        digits = UnsafeBytes(start: text.baseAddress.map { $0 + first }, count: last &- first &+ 1)
         digitCount = digits.count &- (first < point && point < last ? 1 : 0)
         let exponent: Int = index < text.count ? Self.exponent(in: text, after: index) : 0
         magnitude = (first < point ? point &- first : point &- first &+ 1) &+ exponent
     }
 
     /// Saturates far beyond the limit on exponents.
-    private static func exponent(in text: Bytes, after marker: Int) -> Int {
+    private static func exponent(in text: UnsafeBytes, after marker: Int) -> Int {
         var value = 0
         for byte in text[marker...] where byte.isASCIIDigit { value = min(value * 10 + Int(byte - 0x30), 99_999_999) }
         return marker + 1 < text.count && text[marker + 1] == "-" ? -value : value
     }
 
     /// Why a number in JSON's grammar is past the limits, if it is.
-    package static func limitExceeded(by text: Bytes) -> String? {
+    package static func limitExceeded(by text: UnsafeBytes) -> String? {
         let marker: Int = text.firstIndex { $0 | 0x20 == 0x65 } ?? text.count
         if text[..<marker].lazy.filter(\.isASCIIDigit).count > Limits.numberDigits {
             return "this number has more than \(Limits.numberDigits) digits, which is more than can be checked"

@@ -70,7 +70,7 @@ private struct Importer {
 
         /// With `anyHost`, the call's host stands in for each of the contract's.
         mutating func take(_ call: Capture.Call, anyHost: Bool = false) -> Bool {
-            let query: String = call.request.url.cut(at: "?").after.map { "?" + $0 } ?? ""
+            let query: String = call.request.url.split(atFirst: "?").after.map { "?" + $0 } ?? ""
             let others: [String] = anyHost ? router.baseURLs.compactMap { URLParts($0).origin } : []
             for url in [call.request.url] + others.map({ $0 + call.url.path + query }) {
                 guard case .found(let routes) = router.route(method: call.request.method, url: url) else { continue }

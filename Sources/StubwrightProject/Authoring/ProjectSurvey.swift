@@ -61,7 +61,7 @@ struct ProjectSurvey {
         } catch {
             let start: String =
                 (try? system.read(path)).map { String(decoding: $0.bytes.prefix(2000), as: UTF8.self) } ?? ""
-            if ["openapi:", "swagger:", "\"openapi\"", "\"swagger\""].contains(where: start.includes) {
+            if ["openapi:", "swagger:", "\"openapi\"", "\"swagger\""].contains(where: start.contains(substring:)) {
                 return contracts.append(path)
             }
         }
@@ -70,6 +70,6 @@ struct ProjectSurvey {
 
     /// Whether a file's folders say that it is test data. Any other is mentioned only if something is like it.
     static func liesAmongFixtures(_ path: String) -> Bool {
-        fixtureWords.contains(where: Path.folder(of: path).lowercased().includes)
+        fixtureWords.contains(where: Path.folder(of: path).lowercased().contains(substring:))
     }
 }

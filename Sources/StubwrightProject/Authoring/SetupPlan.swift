@@ -69,7 +69,7 @@ package struct SetupPlan {
         } else if Path.folder(of: path) != "contracts",
             ["openapi", "swagger", "spec", "api"].contains(stem.lowercased())
         {
-            let title: String = document.root["info"]?["title"]?.string?.lowercased().pieces(between: " ")[0] ?? ""
+            let title: String = document.root["info"]?["title"]?.string?.lowercased().split(atEach: " ")[0] ?? ""
             if NewFile.isPlainName(title) { name = title }
         }
         let free: String =
@@ -86,7 +86,7 @@ package struct SetupPlan {
         var text = ConfigurationText(contracts: entries, overlays: survey.overlays)
         var conventional = 0
         for path in payloads {
-            let steps: [String] = path.pieces(between: "/")
+            let steps: [String] = path.split(atEach: "/")
             if steps.count == 4, steps[0] == "fixtures", FixtureName(steps[3]) != nil,
                 entries.contains(where: { $0.name == steps[1] })
             {
@@ -137,7 +137,7 @@ package struct SetupPlan {
     package var replacesOnlyAdvice: Bool {
         guard let old = try? system.read(Configuration.fileName).text else { return false }
         return old.hasPrefix(ConfigurationText.heading + "# There is no contract here yet")
-            && old.pieces(between: "\n").allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
+            && old.split(atEach: "\n").allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
     }
 }
 

@@ -72,7 +72,7 @@ extension Contract {
     /// Taken for a schema, a response or a list of components has no keyword that could fail, and would pass anything.
     func requireSchema(_ node: Node, named name: String) throws(Finding) {
         guard node.location.path == root.location.path else { return }
-        let steps: [String] = Array(node.pointer.pieces(between: "/").dropFirst())
+        let steps: [String] = Array(node.pointer.split(atEach: "/").dropFirst())
         let container: [String] = version == .swagger2 ? ["definitions"] : ["components", "schemas"]
         let sections: [String] = ["paths", "webhooks", "responses", "parameters", container[0]]
         let isStructure: Bool = steps.first.map { sections.contains($0) } ?? true

@@ -18,7 +18,8 @@ extension Project {
 
     /// `schema` is a file, with a fragment if only a part of it is meant. Its `$schema` overrides `dialect`.
     package func validate(_ paths: [String], against schema: String, dialect: Dialect?) throws(Finding) -> Report {
-        let (path, fragment): (String, String?) = system.kind(of: schema) == nil ? schema.cut(at: "#") : (schema, nil)
+        let (path, fragment): (String, String?) =
+            system.kind(of: schema) == nil ? schema.split(atFirst: "#") : (schema, nil)
         let document: Document = try description(at: path)
         let isDescription: Bool = document.root["paths"] != nil || document.root["info"] != nil
         let contract: Contract? = isDescription ? try? Contract(name: path, document: document, loader: loader) : nil

@@ -12,7 +12,7 @@ extension Configuration {
                 case .environment(let variable):
                     // CI services hand an empty string to a job that may not see a secret.
                     let text: String = Disk.environment(variable) ?? ""
-                    let isUsual: Bool = variable == variable.uppercased() && variable.includes("_")
+                    let isUsual: Bool = variable == variable.uppercased() && variable.contains(substring: "_")
                     let origin: String = isUsual || !Self.isKey(variable) ? "$\(variable)" : "its variable"
                     if text.trimmed.isEmpty {
                         keyring.addAbsent(name, reason: "the key \(name.quoted) is missing, since \(origin) is not set")

@@ -8,7 +8,7 @@ extension Configuration {
         var reader = ConfigurationReader(
             system: system, configuration: Configuration(path: path, root: system.canonical(Path.folder(of: path))))
         do {
-            let lines: [String] = try source.decoded().text.pieces(between: "\n").map(\.trimmed)
+            let lines: [String] = try source.decoded().text.split(atEach: "\n").map(\.trimmed)
             let isEmpty: Bool = lines.allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
             self = isEmpty ? reader.configuration : try reader.read(try Document.parse(jsonOrYAML: source))
         } catch {

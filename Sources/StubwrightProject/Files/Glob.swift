@@ -17,7 +17,7 @@ package struct Glob: Sendable {
         let shield = String(folder.flatMap { "*?[".contains($0) ? ["[", $0, "]"] : [$0] })
         alternatives = patterns.map { Path.components(Path.join(shield, $0)).map(Array.init) }
         folders = patterns.map { choice in
-            let fixed: [String] = choice.pieces(between: "/").prefix { !$0.contains { "*?[".contains($0) } }
+            let fixed: [String] = choice.split(atEach: "/").prefix { !$0.contains { "*?[".contains($0) } }
             return Path.join(folder, fixed == [""] ? "/" : fixed.joined(separator: "/"))
         }
     }

@@ -6,7 +6,7 @@ package enum Path {
 
     package static func components(_ path: String) -> [String] {
         var kept: [String] = []
-        for piece in path.pieces(between: "/") where !piece.isEmpty && piece != "." {
+        for piece in path.split(atEach: "/") where !piece.isEmpty && piece != "." {
             if piece != ".." || kept.last == ".." || (kept.isEmpty && !isAbsolute(path)) {
                 kept.append(piece)
             } else {
@@ -40,21 +40,21 @@ package enum Path {
     package static func folder(of path: String) -> String { join(path, "..") }
 
     package static func name(of path: String) -> String {
-        path.withBytes { bytes in
+        path.withUTF8Bytes { bytes in
             let start: Int = bytes.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0
-            return Bytes(rebasing: bytes[start...]).string
+            return UnsafeBytes(rebasing: bytes[start...]).string
         }
     }
 
     /// In lower case, and empty if there is none.
     package static func fileExtension(of path: String) -> String {
-        let pieces: [String] = name(of: path).pieces(between: ".")
+        let pieces: [String] = name(of: path).split(atEach: ".")
         return pieces.count > 1 ? pieces[pieces.count - 1].lowercased() : ""
     }
 
     /// The name without its extension.
     package static func stem(of path: String) -> String {
-        let pieces: [String] = name(of: path).pieces(between: ".")
+        let pieces: [String] = name(of: path).split(atEach: ".")
         return Array(pieces.prefix(max(1, pieces.count - 1))).joined(separator: ".")
     }
 }

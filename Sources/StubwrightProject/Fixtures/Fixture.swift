@@ -39,7 +39,7 @@ package struct FixtureName: Equatable {
     package let fileExtension: String
 
     package init?(_ fileName: String) {
-        var pieces: [String] = fileName.pieces(between: ".")
+        var pieces: [String] = fileName.split(atEach: ".")
         guard pieces.count >= 2 else { return nil }
         fileExtension = pieces.removeLast().lowercased()
         let head: String = pieces.removeFirst()

@@ -99,7 +99,7 @@ private struct FixtureFinder {
         guard let kind = system.kind(of: folder), kind != .file else { return }
         configured.formUnion(project.contracts.map(\.path))
         for case .file(let path) in project.configuration.keys.values.map(\.origin) { configured.insert(path) }
-        let depth: Int = folder == "." ? 0 : folder.pieces(between: "/").count
+        let depth: Int = folder == "." ? 0 : folder.split(atEach: "/").count
         // From inside the folder, a path that goes up and comes down again has a shorter spelling.
         let needsRespelling: Bool = Path.name(of: folder) == ".."
         let files: [(path: String, kind: FileKind)] = system.files(under: folder, failures: &catalog.findings)
@@ -107,7 +107,7 @@ private struct FixtureFinder {
             Result { () throws(Finding) -> Fixture? in
                 let path: String = needsRespelling ? system.canonical(found) : found
                 guard !configured.contains(path), !project.isIgnored(path),
-                    let fixture = try fixture(at: path, Array(found.pieces(between: "/").dropFirst(depth)))
+                    let fixture = try fixture(at: path, Array(found.split(atEach: "/").dropFirst(depth)))
                 else { return nil }
                 guard kind == .file else { throw Finding.notAFile(path) }
                 return fixture
@@ -138,7 +138,8 @@ private struct FixtureFinder {
                 contract: steps[0], subject: .body(operation: steps[1], name.part), mediaType: mediaType)
             return Fixture(path: path, binding: binding, name: name.name, isInvalid: name.isInvalid)
         }
-        guard fileName.cut(at: ".").before.uppercased() != "README", !["key", "pem"].contains(fileExtension) else {
+        guard fileName.split(atFirst: ".").before.uppercased() != "README", !["key", "pem"].contains(fileExtension)
+        else {
             return nil
         }
         let reason: String

@@ -42,7 +42,7 @@ extension Project {
                 .staleStubs, "\(output.path) has not been generated\(advice)",
                 at: output.location ?? Location(path: output.path))
         }
-        let offset: Int? = text.withBytes { expected in
+        let offset: Int? = text.withUTF8Bytes { expected in
             expected.equals(source.bytes) ? nil : zip(expected, source.bytes).prefix { $0 == $1 }.count
         }
         guard let offset else { return nil }

@@ -61,27 +61,27 @@ struct StubJob {
     /// The file's text, unless a finding is an error. Its paths start from the project's folder, or from the contract's
     /// if that belongs to no project.
     func render(replacing previous: GeneratedFile?) -> (text: String?, findings: [Finding]) {
-        let viewpoint = Viewpoint(
+        let relocated = RelocatedFiles(
             of: project.system, from: isProjectContract ? project.configuration.root : Path.folder(of: entry.path))
         do {
             let before: GeneratedFile? = previous.flatMap { file in
-                GeneratedFile(Source(path: viewpoint.inward(file.source.path), bytes: file.source.bytes))
+                GeneratedFile(Source(path: relocated.inward(file.source.path), bytes: file.source.bytes))
             }
-            let result: (text: String?, findings: [Finding]) = try generator(from: viewpoint).run(replacing: before)
-            return (result.text, result.findings.map(viewpoint.outward))
+            let result: (text: String?, findings: [Finding]) = try generator(from: relocated).run(replacing: before)
+            return (result.text, result.findings.map(relocated.outward))
         } catch {
-            return (nil, [viewpoint.outward(error)])
+            return (nil, [relocated.outward(error)])
         }
     }
 
-    private func generator(from viewpoint: Viewpoint) throws(Finding) -> StubGenerator {
+    private func generator(from relocated: RelocatedFiles) throws(Finding) -> StubGenerator {
         var options = ProjectOptions()
         options.usesBaseline = false
-        options.configurationPath = project.configuration.path.map(viewpoint.inward)
+        options.configurationPath = project.configuration.path.map(relocated.inward)
         options.referenceFolders = project.loader.folders.dropLast(project.configuration.referenceFolders.count)
-            .map { ($0.prefix, viewpoint.inward($0.path)) }
-        let isPortable: Bool = !viewpoint.isMoved && options.referenceFolders.isEmpty
-        let portable: Project = isPortable ? project : try Project(system: viewpoint, options: options)
+            .map { ($0.prefix, relocated.inward($0.path)) }
+        let isPortable: Bool = !relocated.isMoved && options.referenceFolders.isEmpty
+        let portable: Project = isPortable ? project : try Project(system: relocated, options: options)
         let local: ContractEntry =
             isProjectContract
             ? try portable.contract(named: entry.name)
@@ -99,7 +99,7 @@ struct StubJob {
             guard case .body(let name, .response(let key)) = fixture.binding.subject,
                 let operation = try? contract.operation(named: name)
             else { continue }
-            let source: Source = try viewpoint.read(viewpoint.inward(fixture.path))
+            let source: Source = try relocated.read(relocated.inward(fixture.path))
             var response = ResponseFixture(source: source, operation: operation, key: key)
             response.name = fixture.memberName
             response.mediaType = fixture.binding.mediaType
@@ -108,7 +108,7 @@ struct StubJob {
             response.headers = fixture.headers
             response.isInvalid = fixture.isInvalid
             response.entry = fixture.binding.location.map {
-                Location(path: viewpoint.inward($0.path), source: $0.source, offset: $0.offset)
+                Location(path: relocated.inward($0.path), source: $0.source, offset: $0.offset)
             }
             generator.fixtures.append(response)
         }

@@ -37,7 +37,7 @@ final class BlobReader: Sendable {
     /// An answer is `OBJECT blob SIZE`, the content and a line break, or else `OBJECT missing`.
     private static func content(of answer: [UInt8]) -> Range<Int>? {
         let header: ArraySlice<UInt8> = answer.prefix { $0 != 0x0A }
-        let size: Int? = String(decoding: header, as: UTF8.self).pieces(between: " ").last.flatMap { Int($0) }
+        let size: Int? = String(decoding: header, as: UTF8.self).split(atEach: " ").last.flatMap { Int($0) }
         return size.map { header.count + 1..<header.count + 1 + $0 }
     }
 }

@@ -49,7 +49,7 @@ package struct CommitHook {
 
     /// - Returns: whether the hook changed.
     package func uninstall() throws(Finding) -> Bool {
-        guard (try? disk.read(path))?.text.includes(marker) == true, let lines = try otherLines() else {
+        guard (try? disk.read(path))?.text.contains(substring: marker) == true, let lines = try otherLines() else {
             return false
         }
         guard lines == [Self.shebang, []] else {
@@ -69,7 +69,7 @@ package struct CommitHook {
         let lines: [[UInt8]] = withExtendedLifetime(source) {
             source.bytes.split(separator: 0x0A, omittingEmptySubsequences: false).map(Array.init)
         }
-        let words: [String] = String(decoding: lines[0].dropFirst(2), as: UTF8.self).pieces(between: " ")
+        let words: [String] = String(decoding: lines[0].dropFirst(2), as: UTF8.self).split(atEach: " ")
         let isShell: Bool =
             !lines[0].starts(with: "#!".utf8) || words.contains { Self.shells.contains(Path.name(of: $0)) }
         guard isShell, !lines.joined().contains(0) else { throw refusal("it is not a shell script") }
@@ -86,7 +86,8 @@ package struct CommitHook {
 
     /// Links are not followed, since a package manager's link outlives the version that it leads to.
     private func location(of program: String) -> String {
-        let folders: [String] = program.includes("/") ? ["."] : (Disk.environment("PATH") ?? "").pieces(between: ":")
+        let folders: [String] =
+            program.contains(substring: "/") ? ["."] : (Disk.environment("PATH") ?? "").split(atEach: ":")
         return folders.map { Path.join(Path.join(disk.workingDirectory, $0), program) }
             .first { disk.kind(of: $0) == .file } ?? program
     }
@@ -94,5 +95,5 @@ package struct CommitHook {
 
 extension String {
     /// As one word of a shell script, whatever it holds.
-    package var shellQuoted: String { "'" + pieces(between: "'").joined(separator: "'\\''") + "'" }
+    package var shellQuoted: String { "'" + split(atEach: "'").joined(separator: "'\\''") + "'" }
 }

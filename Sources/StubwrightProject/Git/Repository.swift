@@ -38,7 +38,7 @@ struct Repository: Sendable {
     static func output(of process: RunningProcess) throws(Finding) -> [UInt8] {
         let outcome: Subprocess.Outcome = process.finish()
         guard outcome.succeeded else {
-            throw Finding(.unreadable, "git says: \(outcome.errorText.cut(at: "\n").before)", at: nil)
+            throw Finding(.unreadable, "git says: \(outcome.errorText.split(atFirst: "\n").before)", at: nil)
         }
         return outcome.output
     }

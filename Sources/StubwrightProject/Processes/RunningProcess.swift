@@ -91,7 +91,7 @@ package final class RunningProcess {
         withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 1 << 16) { buffer in
             let count: Int = read(descriptors[stream], buffer.baseAddress, buffer.count)
             guard count > 0 else { return count < 0 && errno == EINTR ? () : close(stream: stream) }
-            let bytes = Bytes(start: buffer.baseAddress, count: count)
+            let bytes = UnsafeBytes(start: buffer.baseAddress, count: count)
             guard stream == 1 else {
                 outcome.errorOutput += bytes.prefix(Self.errorLimit - outcome.errorOutput.count)
                 return
@@ -99,7 +99,7 @@ package final class RunningProcess {
             let room: Int = outputLimit - outcome.output.count
             // Only the pages that are written to count, while each doubling would fill new ones.
             if count == buffer.count { outcome.output.reserveCapacity(4 << 20) }
-            outcome.output += Bytes(rebasing: bytes.prefix(room))
+            outcome.output += UnsafeBytes(rebasing: bytes.prefix(room))
             guard count > room, let id else { return }
             outcome.isTruncated = true
             kill(id, SIGKILL)

@@ -81,7 +81,7 @@ package struct Subprocess: Sendable {
             inherited.append(String(cString: text))
             entry += 1
         }
-        return inherited.filter { !environment.keys.contains($0.cut(at: "=").before) }
+        return inherited.filter { !environment.keys.contains($0.split(atFirst: "=").before) }
             + environment.compactMap { name, value in value.map { "\(name)=\($0)" } }
     }
 

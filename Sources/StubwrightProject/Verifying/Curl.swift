@@ -44,7 +44,7 @@ struct Curl {
         if parts.scheme != nil { return target }
         if target.hasPrefix("//") { return "\(current.scheme ?? ""):\(target)" }
         if target.hasPrefix("/") { return origin + target }
-        let folder: String = current.path.pieces(between: "/").dropLast().joined(separator: "/") + "/"
+        let folder: String = current.path.split(atEach: "/").dropLast().joined(separator: "/") + "/"
         return origin + (target.hasPrefix("?") ? current.path : folder) + target
     }
 
@@ -81,7 +81,7 @@ struct Curl {
         // The URL is written anew from its parts, so that curl cannot read another host into it than was checked here.
         let url = URLParts(request.url)
         guard url.origin == origin else { throw Failure(reason: "its URL does not lie at \(origin)") }
-        let query: String = request.url.cut(at: "#").before.cut(at: "?").after.map { "?" + $0 } ?? ""
+        let query: String = request.url.split(atFirst: "#").before.split(atFirst: "?").after.map { "?" + $0 } ?? ""
         let target: String = (url.path + query).percentEncoded(keeping: "/?%:@!$&'()*+,;=[]")
         var settings: [(name: String, value: String)] = [("url", origin + target), ("user-agent", "stubwright")]
         for field in request.headers.fields {
@@ -134,7 +134,7 @@ struct Curl {
         case 18, 52, 56: return Failure(reason: "the server closed the connection before its answer was complete")
         case 1, 8: return Failure(reason: "the answer is not HTTP")
         default:
-            let said: String? = outcome.errorText.pieces(between: "\n").first { $0.hasPrefix("curl: ") }
+            let said: String? = outcome.errorText.split(atEach: "\n").first { $0.hasPrefix("curl: ") }
             let hint: String = outcome.status == 60 ? "; CURL_CA_BUNDLE names a file of certificates to trust" : ""
             return Failure(
                 reason: (said ?? "curl ended with status \(outcome.status)") + hint,
@@ -150,14 +150,14 @@ struct Curl {
             defer { rest = rest[(end + 1)...] }
             return String(decoding: rest[..<end], as: UTF8.self).trimmed
         }
-        while let words = line()?.pieces(between: " "), words[0].hasPrefix("HTTP/"), words.count > 1,
+        while let words = line()?.split(atEach: " "), words[0].hasPrefix("HTTP/"), words.count > 1,
             let status = Int(words[1])
         {
             var fields: [HTTPHeaders.Field] = []
             while true {
                 guard let text = line() else { return nil }
                 guard !text.isEmpty else { break }
-                if case (let name, let value?) = text.cut(at: ":") {
+                if case (let name, let value?) = text.split(atFirst: ":") {
                     fields.append(HTTPHeaders.Field(name, value.trimmed))
                 }
             }

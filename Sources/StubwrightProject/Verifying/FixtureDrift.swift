@@ -124,7 +124,7 @@ struct FixtureDrift {
     )
         throws(Finding)
     {
-        let secondLine: Slice<Bytes> = saved.source.bytes.drop { $0 != 0x0A }.dropFirst()
+        let secondLine: Slice<UnsafeBytes> = saved.source.bytes.drop { $0 != 0x0A }.dropFirst()
         let indent: Int = secondLine.prefix { $0 == " " }.count
         let content: Redactor.Outcome = try redactor.fixture(
             from: live, as: part, of: operation, checker: checker,

@@ -24,12 +24,13 @@ extension Project {
     {
         let base: String = options.baseURL.trimmed
         guard let origin = URLParts(base).origin,
-            origin.cut(at: "/").after?.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "/.-_:[]".utf8.contains($0) })
+            origin.split(atFirst: "/").after?.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "/.-_:[]".utf8.contains($0) })
                 == true
         else {
             throw Finding(.usage, "--base-url takes an http or https URL, such as https://api.shop.example/v1", at: nil)
         }
-        guard !base.utf8.contains(where: "?#{".utf8.contains), !base.pieces(between: "/")[2].includes("@") else {
+        guard !base.utf8.contains(where: "?#{".utf8.contains), !base.split(atEach: "/")[2].contains(substring: "@")
+        else {
             throw Finding(
                 .usage, "--base-url takes no user, query or variable; credentials come from the environment", at: nil)
         }
@@ -42,7 +43,7 @@ extension Project {
             configuration.verify.first { $0.contract?.scalarText == entry.name } ?? VerifySettings()
         let maker = try RequestMaker(router: checker.router, settings: settings, options: options)
         let redactor = Redactor(credentials: maker.secrets)
-        var run = Verification(
+        var run = LiveRun(
             checker: checker, maker: maker, redactor: redactor,
             curl: Curl(
                 origin: origin, seconds: options.seconds, megabytes: options.megabytes, withheld: maker.variables),
@@ -75,7 +76,7 @@ extension Project {
     }
 }
 
-private struct Verification {
+private struct LiveRun {
     /// After this many failures in a row, the server is left alone.
     private static let patience: Int = 3
 
@@ -191,7 +192,8 @@ private struct Verification {
         default:
             // An example's id may well be unknown to this server, but a path without one has no such excuse.
             let isGone: Bool =
-                !isDeclared && (status == 405 || ([404, 410].contains(status) && !operation.path.includes("{")))
+                !isDeclared
+                && (status == 405 || ([404, 410].contains(status) && !operation.path.contains(substring: "{")))
             let meaning: String =
                 isGone
                 ? "the operation is gone, or --base-url lacks the base path" : "its successful answer was not checked"

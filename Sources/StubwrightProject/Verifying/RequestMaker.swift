@@ -64,7 +64,7 @@ struct RequestMaker {
         variables.append(variable.name)
         // A server may echo the token without its `Bearer`, or a password without its user.
         secrets += [value, BinaryEncoding.base64.encode(Array(value.utf8))]
-        secrets += [" ", ":", "="].compactMap { value.cut(at: $0).after }.filter { $0.count >= 6 }
+        secrets += [" ", ":", "="].compactMap { value.split(atFirst: $0).after }.filter { $0.count >= 6 }
         return value
     }
 
@@ -84,7 +84,7 @@ struct RequestMaker {
         let names: Set<String> = Set(
             operations.flatMap { operation in
                 ((try? router.parameters(of: operation)) ?? []).map(\.name)
-                    + operation.path.pieces(between: "{").dropFirst().map { $0.cut(at: "}").before }
+                    + operation.path.split(atEach: "{").dropFirst().map { $0.split(atFirst: "}").before }
             })
         var resolved: [String: JSON] = [:]
         for (node, value) in values {

@@ -18,7 +18,7 @@ package struct VerifySettings: Sendable {
             // What does not look like a variable's name may be the secret itself, given by mistake.
             let isName: Bool =
                 name.utf8.allSatisfy { $0 == "_" || $0.isASCIIDigit || $0 != $0.lowercasedASCII }
-                && (name.includes("_") || name.count <= 12)
+                && (name.contains(substring: "_") || name.count <= 12)
             if !isName { location?.source?.hideAll() }
             throw Finding(
                 location == nil ? .usage : .configuration,

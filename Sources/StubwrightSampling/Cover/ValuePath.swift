@@ -63,8 +63,8 @@ package struct ValuePath: Hashable, Sendable {
     }
 
     private static func words(of text: String) -> [String] {
-        text.pieces(between: ".").flatMap { piece -> [String] in
-            let parts: [String] = piece.pieces(between: "[")
+        text.split(atEach: ".").flatMap { piece -> [String] in
+            let parts: [String] = piece.split(atEach: "[")
             return parts.prefix(1).filter { !$0.isEmpty }
                 + parts.dropFirst().map { $0 == "]" || $0 == "*]" ? "*" : "[" + $0 }
         }

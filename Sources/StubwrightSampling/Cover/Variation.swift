@@ -102,8 +102,8 @@ extension Solver {
     }
 
     static func features(ofTime text: String) -> String {
-        let fraction: String = text.includes(".") ? "a fraction of a second" : "whole seconds"
+        let fraction: String = text.contains(substring: ".") ? "a fraction of a second" : "whole seconds"
         guard text.last != "Z", text.last != "z" else { return fraction }
-        return text.includes(".") ? fraction + " and an offset from UTC" : "an offset from UTC"
+        return text.contains(substring: ".") ? fraction + " and an offset from UTC" : "an offset from UTC"
     }
 }

@@ -15,8 +15,8 @@ struct NumberRange {
         }
 
         init?(_ text: String) {
-            let (mantissa, exponent): (String, String?) = text.lowercased().cut(at: "e")
-            let (whole, fraction): (String, String?) = mantissa.cut(at: ".")
+            let (mantissa, exponent): (String, String?) = text.lowercased().split(atFirst: "e")
+            let (whole, fraction): (String, String?) = mantissa.split(atFirst: ".")
             guard let digits = Int64(whole + (fraction ?? "")), let power = Int(exponent ?? "0"),
                 abs(power) < 400
             else { return nil }

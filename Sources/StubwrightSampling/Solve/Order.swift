@@ -122,7 +122,7 @@ extension JSON {
         switch self {
         case .null: .null
         case .boolean: .boolean
-        case .number(let text): text.withBytes { Number($0).isInteger } ? .integer : .number
+        case .number(let text): text.withUTF8Bytes { Number($0).isInteger } ? .integer : .number
         case .string: .string
         case .array: .array
         case .object: .object

@@ -42,7 +42,7 @@ extension Solver {
     func memberSchemas(_ name: String, of parts: [Schema]) -> [Schema] {
         var found: [Schema] = []
         var unevaluated: [Schema] = []
-        name.withBytes { key in
+        name.withUTF8Bytes { key in
             for part in parts {
                 let keywords: Keywords = part.keywords
                 let before: Int = found.count

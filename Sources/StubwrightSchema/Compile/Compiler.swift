@@ -18,7 +18,7 @@ final class Compiler {
 
     private struct ReferenceKey: Hashable {
         let base: ObjectIdentifier
-        let text: Bytes
+        let text: UnsafeBytes
 
         static func == (left: Self, right: Self) -> Bool { left.base == right.base && left.text.equals(right.text) }
         func hash(into hasher: inout Hasher) { hasher.combine(text.fingerprint) }

@@ -22,30 +22,30 @@ package struct KeyTable {
             .initializeMemory(as: Slot.self, repeating: Slot(), count: 1 << bits)
     }
 
-    init(_ names: [Bytes], in arena: Arena) {
+    init(_ names: [UnsafeBytes], in arena: Arena) {
         self.init(capacity: names.count, in: arena)
         for (index, name) in names.enumerated() { insert(name, index: index) }
     }
 
     /// A name that is there already keeps its first position.
-    func insert(_ name: Bytes, index: Int) {
+    func insert(_ name: UnsafeBytes, index: Int) {
         guard let slot = slot(for: name), slot.pointee.length < 0 else { return }
         slot.pointee = Slot(name: name.baseAddress, length: Int32(name.count), index: Int32(index))
     }
 
     @inline(__always)
-    package subscript(name: Bytes) -> Int? {
+    package subscript(name: UnsafeBytes) -> Int? {
         guard let slot = slot(for: name), slot.pointee.length >= 0 else { return nil }
         return Int(slot.pointee.index)
     }
 
     /// The slot that holds the name, or the empty one where it belongs.
     @inline(__always)
-    private func slot(for name: Bytes) -> UnsafeMutablePointer<Slot>? {
+    private func slot(for name: UnsafeBytes) -> UnsafeMutablePointer<Slot>? {
         guard let slots else { return nil }
         var position = Int(truncatingIfNeeded: name.fingerprint &>> shift)
         while slots[position].length >= 0,
-            !name.equals(Bytes(start: slots[position].name, count: Int(slots[position].length)))
+            !name.equals(UnsafeBytes(start: slots[position].name, count: Int(slots[position].length)))
         {
             position = (position &+ 1) & mask
         }

@@ -22,10 +22,10 @@ package enum Keyword: String, CaseIterable, Sendable {
     /// Kept for the life of the process, like the table that points into it.
     nonisolated(unsafe) private static let arena: Arena = Arena()
     nonisolated(unsafe) private static let table: KeyTable = KeyTable(
-        allCases.map { $0.rawValue.withBytes(arena.copy) }, in: arena)
+        allCases.map { $0.rawValue.withUTF8Bytes(arena.copy) }, in: arena)
     private static let ordered: [Keyword] = allCases
 
-    init?(_ name: Bytes) {
+    init?(_ name: UnsafeBytes) {
         guard let index = Self.table[name] else { return nil }
         self = Self.ordered[index]
     }

@@ -18,7 +18,7 @@ extension KeywordReader {
     }
 
     /// A number in quotes is read as that number.
-    func number(_ value: Node) throws(Finding) -> Bytes {
+    func number(_ value: Node) throws(Finding) -> UnsafeBytes {
         if value.kind == .number { return value.cursor.text }
         guard let text = value.string, let parsed = try? Document.parse(json: text),
             parsed.root.kind == .number
@@ -37,7 +37,7 @@ extension KeywordReader {
         var types: TypeSet = []
         for item in value.kind == .array ? value.items : [value] {
             guard let name = item.kind == .null ? "null" : item.string else { throw mustBe("a name", value) }
-            if let known = name.lowercased().withBytes(TypeSet.init(named:)) {
+            if let known = name.lowercased().withUTF8Bytes(TypeSet.init(named:)) {
                 types.formUnion(known)
             } else if name == "any" || (name == "file" && resource.dialect.isOpenAPI) {
                 types = .any

@@ -62,7 +62,7 @@ struct KeywordReader {
     private mutating func read(_ keyword: Keyword, _ value: Node) throws(Finding) {
         switch keyword {
         case .ref: keywords.reference = try compiler.target(of: value, in: resource)
-        case .dynamicRef: try readDynamicReference(value, anchor: value.string?.cut(at: "#").after)
+        case .dynamicRef: try readDynamicReference(value, anchor: value.string?.split(atFirst: "#").after)
         case .recursiveRef: try readRecursiveReference(value)
         case .type: keywords.types = try types(value)
         case .const: keywords.constant = value.cursor
@@ -122,7 +122,7 @@ struct KeywordReader {
     private mutating func readDynamicReference(_ value: Node, anchor: String?) throws(Finding) {
         let fallback: Schema = try compiler.target(of: value, in: resource)
         let isDynamic: Bool = anchor.flatMap { compiler.resource(containing: fallback.node).dynamicAnchors[$0] } != nil
-        keywords.dynamicReference = (fallback, isDynamic ? anchor?.withBytes(compiler.arena.copy) : nil)
+        keywords.dynamicReference = (fallback, isDynamic ? anchor?.withUTF8Bytes(compiler.arena.copy) : nil)
     }
 
     /// Outside 2019-09, authors use it to mean the enclosing schema that has `$recursiveAnchor`.
@@ -160,7 +160,7 @@ struct KeywordReader {
         if isExclusive, Self.flag(value) != nil { return }
         if keyword != .multipleOf, value.string?.lowercased() == (isLower ? "-.inf" : ".inf") { return }
         isExclusive = isExclusive || node[isLower ? "exclusiveMinimum" : "exclusiveMaximum"].flatMap(Self.flag) == true
-        let text: Bytes = try number(value)
+        let text: UnsafeBytes = try number(value)
         let bound = Keywords.Bound(
             number: Number(text), text: text, source: value.cursor, isExclusive: isExclusive)
         if keyword == .multipleOf {

@@ -14,7 +14,7 @@ package struct Keywords {
     package struct Bound {
         package let number: Number
         /// The number in JSON's spelling.
-        package let text: Bytes
+        package let text: UnsafeBytes
         package let source: Cursor
         package var isExclusive: Bool
     }
@@ -94,7 +94,7 @@ package struct Keywords {
 
     package var reference: Schema?
     /// Where `$dynamicRef` leads unless the dynamic scope has the anchor too.
-    package var dynamicReference: (fallback: Schema, anchor: Bytes?)?
+    package var dynamicReference: (fallback: Schema, anchor: UnsafeBytes?)?
     package var allOf: List<Schema> = .empty
     package var anyOf: List<Schema>?
     package var oneOf: List<Schema>?
@@ -123,7 +123,7 @@ package struct CountRange: Equatable {
 }
 
 extension Keywords {
-    package func property(named name: Bytes) -> Property? { propertyTable[name].map { properties[$0] } }
+    package func property(named name: UnsafeBytes) -> Property? { propertyTable[name].map { properties[$0] } }
 
     /// A discriminator with no union beside it belongs to a base type, which its subtypes include with `allOf`.
     var isBase: Bool { discriminator != nil && oneOf == nil && anyOf == nil }

@@ -62,9 +62,9 @@ package struct Schema: Hashable {
     /// What to call a branch of a union: the component or file that it refers to, else its title.
     package var name: String? {
         guard let reference = node["$ref"]?.string else { return node["title"]?.string }
-        let (file, fragment): (String, String?) = reference.cut(at: "#")
+        let (file, fragment): (String, String?) = reference.split(atFirst: "#")
         if let last = JSONPointer.steps(of: (fragment ?? "").percentDecoded)?.last { return last }
-        return file.isEmpty ? fragment : file.pieces(between: "/").last?.cut(at: ".").before
+        return file.isEmpty ? fragment : file.split(atEach: "/").last?.split(atFirst: ".").before
     }
 }
 

@@ -131,7 +131,7 @@ extension Evaluation {
     }
 
     @inline(never)
-    private func outermost(anchor: Bytes) -> Schema? {
+    private func outermost(anchor: UnsafeBytes) -> Schema? {
         let name: String = anchor.string
         for step in trail[..<depth] {
             if let target = step.schema.compiled.pointee.scope?.takeUnretainedValue().dynamicAnchors[name] {

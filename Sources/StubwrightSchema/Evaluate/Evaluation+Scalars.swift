@@ -43,7 +43,7 @@ extension Evaluation {
     }
 
     mutating func checkString(_ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor) -> Bool {
-        let text: Bytes = value.text
+        let text: UnsafeBytes = value.text
         let length: CountRange = keywords.pointee.length
         var isValid = true
         steps &-= text.count &>> 4

@@ -82,7 +82,7 @@ extension Schema {
 
 /// Stricter than a suggestion after an error, because here the likeness alone raises the alarm.
 enum Misspelling {
-    static func isLikely(_ written: Bytes, for declared: Bytes) -> Bool {
+    static func isLikely(_ written: UnsafeBytes, for declared: UnsafeBytes) -> Bool {
         guard abs(written.count - declared.count) <= 6, written.count < 128 else { return false }
         // Two edits leave at most four letters that only one of the names has: a quick way to rule most pairs out.
         guard (letters(in: written) ^ letters(in: declared)).nonzeroBitCount <= 4 else { return false }
@@ -98,7 +98,7 @@ enum Misspelling {
             || (length >= 6 && zip(first, second).filter { $0 != $1 }.count == 1)
     }
 
-    private static func letters(in name: Bytes) -> UInt32 {
+    private static func letters(in name: UnsafeBytes) -> UInt32 {
         name.reduce(0) { $1.isASCIILetter ? $0 | 1 << UInt32($1 & 0x1F) : $0 }
     }
 }

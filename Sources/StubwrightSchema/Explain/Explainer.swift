@@ -77,7 +77,7 @@ final class Explainer {
         return findings(for: fault).map { original in
             var finding: Finding = original
             guard finding.severity == .error else { return finding }
-            finding.message = message.text.string.pieces(between: "\n").map(\.trimmed).joined(separator: " ").trimmed
+            finding.message = message.text.string.split(atEach: "\n").map(\.trimmed).joined(separator: " ").trimmed
             finding.notes = [Note("\(owner(of: schema)) states this rule here", at: place)]
             finding.cause = Self.cause(place)
             return finding

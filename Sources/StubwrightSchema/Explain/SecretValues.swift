@@ -77,7 +77,7 @@ extension Validator {
         var index: Int = stray.index
         while index < stray.index + stray.cursor.span {
             let node: Node = stray.document.node(at: index)
-            let text: Bytes? = node.kind == .string && !node.isKey ? node.cursor.text : nil
+            let text: UnsafeBytes? = node.kind == .string && !node.isKey ? node.cursor.text : nil
             let isSecret: Bool =
                 node.key.map {
                     names.contains(Array($0.cursor.text))
@@ -89,7 +89,7 @@ extension Validator {
     }
 
     /// Whether the text has `name=` or `"name":`, as a form or JSON inside a string does.
-    private static func assigns(toOneOf names: Set<[UInt8]>, _ text: Bytes) -> Bool {
+    private static func assigns(toOneOf names: Set<[UInt8]>, _ text: UnsafeBytes) -> Bool {
         text.indices.contains { index in
             guard text[index] == ":" || text[index] == "=" else { return false }
             var end: Int = index

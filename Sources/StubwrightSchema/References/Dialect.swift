@@ -14,7 +14,7 @@ package enum Dialect: Sendable {
             ("json-schema.org/draft-07/", .draft7), ("json-schema.org/draft/2019-09/schema", .draft2019),
             ("json-schema.org/draft/2020-12/schema", .draft2020), ("spec.openapis.org/oas/3.", .openAPI31),
         ]
-        guard let match = names.first(where: { uri.includes($0.0) }) else { return nil }
+        guard let match = names.first(where: { uri.contains(substring: $0.0) }) else { return nil }
         self = match.1
     }
 

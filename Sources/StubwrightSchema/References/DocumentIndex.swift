@@ -58,7 +58,7 @@ struct DocumentIndex {
         let dialect: Dialect = standard ?? outer.dialect
         let isOverridden: Bool = dialect.ignoresReferenceSiblings && node["$ref"]?.kind == .string
         let identifier: (before: String, after: String?)? =
-            isOverridden ? nil : dialect.identifierKeyword.flatMap { node[$0]?.string }?.cut(at: "#")
+            isOverridden ? nil : dialect.identifierKeyword.flatMap { node[$0]?.string }?.split(atFirst: "#")
         var resource: Resource = outer
         if identifier?.before.isEmpty == false || node.index == 0 {
             resource = Resource(

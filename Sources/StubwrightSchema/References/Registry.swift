@@ -102,7 +102,7 @@ package final class Registry: Sendable {
 
     /// What `reference` would point at if it were written at `place`.
     package func target(of reference: String, from place: Node) throws(Finding) -> Node {
-        let (address, fragment): (String, String?) = reference.cut(at: "#")
+        let (address, fragment): (String, String?) = reference.split(atFirst: "#")
         let index: DocumentIndex = index(of: place.document)
         var resource: Resource = index.resource(containing: place)
         do {

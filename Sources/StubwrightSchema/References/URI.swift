@@ -8,20 +8,20 @@ struct URI: Hashable {
     var query: String?
 
     init(filePath: String) {
-        path = Self.withoutDots(filePath.pieces(between: "%").joined(separator: "%25"))
+        path = Self.withoutDots(filePath.split(atEach: "%").joined(separator: "%25"))
     }
 
     init(_ text: String) {
         var rest: String
-        (rest, query) = text.cut(at: "#").before.cut(at: "?")
-        if case (let head, let tail?) = rest.cut(at: ":"), head.utf8.first?.isASCIILetter == true,
+        (rest, query) = text.split(atFirst: "#").before.split(atFirst: "?")
+        if case (let head, let tail?) = rest.split(atFirst: ":"), head.utf8.first?.isASCIILetter == true,
             head.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "+-.".utf8.contains($0) })
         {
             scheme = head.lowercased()
             rest = tail
         }
         if rest.utf8.starts(with: "//".utf8) {
-            let parts: (before: String, after: String?) = String(rest.unicodeScalars.dropFirst(2)).cut(at: "/")
+            let parts: (before: String, after: String?) = String(rest.unicodeScalars.dropFirst(2)).split(atFirst: "/")
             authority = parts.before
             rest = parts.after.map { "/" + $0 } ?? ""
         }
@@ -48,7 +48,7 @@ struct URI: Hashable {
                     target.query = reference.query ?? query
                 } else if reference.path.utf8.first != UInt8(ascii: "/") {
                     let folder: [String] =
-                        authority != nil && path.isEmpty ? [""] : path.pieces(between: "/").dropLast()
+                        authority != nil && path.isEmpty ? [""] : path.split(atEach: "/").dropLast()
                     target.path = (folder + [reference.path]).joined(separator: "/")
                 }
             }
@@ -59,7 +59,7 @@ struct URI: Hashable {
 
     /// A relative path keeps the `..` that lead out of the working directory.
     private static func withoutDots(_ path: String) -> String {
-        let pieces: [String] = path.pieces(between: "/")
+        let pieces: [String] = path.split(atEach: "/")
         var kept: [String] = []
         for piece in pieces where piece != "." {
             if piece != ".." || kept.isEmpty || kept.last == ".." {

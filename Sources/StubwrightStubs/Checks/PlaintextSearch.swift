@@ -50,7 +50,7 @@ struct PlaintextSearch: Sendable {
 
     /// Messages clip long values, which would leave the start of a long secret.
     private func maskingClipped(_ message: String) -> String {
-        guard message.includes("…") else { return message }
+        guard message.contains(substring: "…") else { return message }
         let starts: [String] = (4...200).reversed().map { String(secret.unicodeScalars.prefix($0)) + "…" }
         return starts.reduce(message) { $0.replacingOccurrences(of: $1, with: "***…") }
     }
@@ -59,7 +59,7 @@ struct PlaintextSearch: Sendable {
     private func masking(_ text: String, between separators: ArraySlice<Unicode.Scalar>) -> String {
         guard encodings(in: Array(text.utf8)) != nil else { return text }
         guard let separator = separators.first else { return "***" }
-        let pieces: [String] = text.pieces(between: separator).map { masking($0, between: separators.dropFirst()) }
+        let pieces: [String] = text.split(atEach: separator).map { masking($0, between: separators.dropFirst()) }
         let masked: String = pieces.joined(separator: String(separator))
         return encodings(in: Array(masked.utf8)) == nil ? masked : "***"
     }

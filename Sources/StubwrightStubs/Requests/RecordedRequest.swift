@@ -58,7 +58,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
 
     var message: HTTPRequest {
         HTTPRequest(
-            method: method, url: url.absoluteString.cut(at: "#").before,
+            method: method, url: url.absoluteString.split(atFirst: "#").before,
             headers: HTTPHeaders(urlRequest.allHTTPHeaderFields ?? [:]),
             body: isBodyCaptured ? HTTPBody(body) : .notCaptured)
     }
@@ -73,7 +73,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
         guard let text = parameter(name) else { return "the request has no parameter \(name.quoted)" }
         let sent: Node? = declared(name)
         if text == wanted.scalarText || sent.map({ Self.isSame($0, wanted) }) == true { return nil }
-        let isSecret: Bool = sent?.isSecret ?? true || name.withBytes(Secrecy.isSecretName)
+        let isSecret: Bool = sent?.isSecret ?? true || name.withUTF8Bytes(Secrecy.isSecretName)
         guard !isSecret, let sent, sent.scalarText != nil, wanted.scalarText != nil else {
             return "the request has another value for \(name.quoted)"
         }

@@ -57,7 +57,7 @@ struct NullFiller {
     }
 
     private static func schemas(of name: String, in parts: [Schema]) -> [Schema] {
-        name.withBytes { name in
+        name.withUTF8Bytes { name in
             parts.map(\.keywords).flatMap { keywords -> [Schema] in
                 let patterned: [Schema] = keywords.patternProperties.compactMap {
                     $0.pattern.takeUnretainedValue().search(name) == .match ? $0.schema : nil

@@ -38,7 +38,7 @@ struct HostName: Sendable {
     let fault: String?
 
     init(_ text: String) {
-        let url: URL? = URL(string: text.includes("://") ? text : "http://" + text)
+        let url: URL? = URL(string: text.contains(substring: "://") ? text : "http://" + text)
         name = url.flatMap { URLParts($0.absoluteString).host } ?? text.lowercased()
         port = url?.port
         let hasPath: Bool = url.map { !["", "/"].contains($0.path) || $0.query != nil } ?? false

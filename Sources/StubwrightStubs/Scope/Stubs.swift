@@ -122,7 +122,7 @@ public final class Stubs: Sendable, CustomReflectable {
             return state
         }
         for request in final.pending { request.cancel() }
-        return Verification.failures(of: final, apis: apis, site: site, blamesStubs: blamesStubs) + late
+        return ScopeReview.failures(of: final, apis: apis, site: site, blamesStubs: blamesStubs) + late
     }
 
     func fail(_ message: String, at site: CallSite) {

@@ -96,7 +96,8 @@
         /// Foundation answers a Basic challenge by hanging, or by sending the request again over the network.
         func deliverable(_ response: HTTPURLResponse) -> HTTPURLResponse {
             guard response.statusCode == 401, let url = response.url,
-                response.value(forHTTPHeaderField: "WWW-Authenticate")?.lowercased().includes("basic") == true
+                response.value(forHTTPHeaderField: "WWW-Authenticate")?.lowercased().contains(substring: "basic")
+                    == true
             else { return response }
             let fields: [String: String] = (response.allHeaderFields as? [String: String] ?? [:]).filter {
                 $0.key.lowercased() != "www-authenticate"

@@ -16,7 +16,7 @@ struct Arguments: Sendable {
                 operands.append(word)
                 continue
             }
-            let (name, attached): (String, String?) = word.cut(at: "=")
+            let (name, attached): (String, String?) = word.split(atFirst: "=")
             guard let option = command.options.first(where: { $0.name == name }) else {
                 let names: [String] = command.options.map(\.name)
                 let near: String? =

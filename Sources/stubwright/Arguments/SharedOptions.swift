@@ -45,7 +45,7 @@ extension Arguments {
         options.assertsFormats = !has(.noFormats)
         options.usesBaseline = !has(.noBaseline)
         for mapping in all(.mapRef) {
-            guard case (let prefix, let folder?) = mapping.cut(at: "="), !prefix.isEmpty, !folder.isEmpty else {
+            guard case (let prefix, let folder?) = mapping.split(atFirst: "="), !prefix.isEmpty, !folder.isEmpty else {
                 throw .usage("--map-ref takes PREFIX=DIR, not \(mapping.quoted)")
             }
             options.referenceFolders.append((prefix, folder))

@@ -61,7 +61,8 @@ private func runVerify(_ arguments: Arguments) throws(Finding) -> ExitStatus {
 private func variables(_ arguments: Arguments, _ option: Option) throws(Finding) -> [(String, VerifySettings.Variable)]
 {
     try arguments.all(option).map { (text: String) throws(Finding) in
-        guard case (let name, let variable?) = text.cut(at: "="), !name.isEmpty, !variable.isEmpty, !name.includes(":")
+        guard case (let name, let variable?) = text.split(atFirst: "="), !name.isEmpty, !variable.isEmpty,
+            !name.contains(substring: ":")
         else {
             throw .usage("\(option.name) takes \(option.value ?? ""), where the secret is in that environment variable")
         }

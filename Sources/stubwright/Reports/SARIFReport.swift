@@ -48,7 +48,7 @@ struct SARIFReport {
 
     private func physical(_ location: Location) -> JSON {
         let path: String = workspace.path(of: location)
-        let steps: [String] = path.pieces(between: "/").map { $0.percentEncoded() }
+        let steps: [String] = path.split(atEach: "/").map { $0.percentEncoded() }
         return [
             "artifactLocation": [
                 "uri": .string((Path.isAbsolute(path) ? "file://" : "") + steps.joined(separator: "/"))
@@ -59,7 +59,7 @@ struct SARIFReport {
 
     /// Even in plain text, SARIF takes `{0}` for a placeholder and `[a](b)` for a link.
     private func message(_ text: String) -> JSON {
-        let hasLink: Bool = text.includes("](")
+        let hasLink: Bool = text.contains(substring: "](")
         var result = ""
         for scalar in text.printable.unicodeScalars {
             if scalar == "{" || scalar == "}" { result.unicodeScalars.append(scalar) }

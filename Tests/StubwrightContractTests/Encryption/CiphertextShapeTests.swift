@@ -95,7 +95,7 @@ private let mistakes: [(String, String, String)] = [
 @Test(arguments: mistakes)
 func eachMistakeHasItsOwnWords(encoding: String, text: String, expected: String) throws {
     let predicate = try #require(fault(text, try declaration("aes-gcm", encoding))).predicate
-    #expect(predicate.includes(expected), "\(predicate)")
+    #expect(predicate.contains(substring: expected), "\(predicate)")
 }
 
 private let tokens: [(String, String?)] = [
@@ -125,7 +125,8 @@ private let tokens: [(String, String?)] = [
 @Test(arguments: tokens)
 func aJWEHasFiveSoundParts(text: String, expected: String?) throws {
     let predicate = fault(text, try declaration("jwe"))?.predicate
-    #expect(expected.map { predicate?.includes($0) == true } ?? (predicate == nil), "\(predicate ?? "passes")")
+    #expect(
+        expected.map { predicate?.contains(substring: $0) == true } ?? (predicate == nil), "\(predicate ?? "passes")")
 }
 
 @Test func anOpaqueValueNeedOnlyBeThere() throws {
@@ -160,5 +161,5 @@ func aDeclarationThatIsNotUnderstoodIsRefused(text: String, column: Int, expecte
     let finding = try #require(throws: Finding.self) { try EncryptedDeclaration(node) }
     #expect(finding.rule == .invalidSchema)
     #expect(finding.location?.position.column == column)
-    #expect(finding.message.includes(expected), "\(finding.message)")
+    #expect(finding.message.contains(substring: expected), "\(finding.message)")
 }

@@ -89,7 +89,7 @@ private let plaintexts: [(String, String, String?)] = [
 @Test(arguments: plaintexts)
 func plaintextFindingsAreWordedFromTheContract(schema: String, text: String, expected: String?) throws {
     let findings = try checkField(.success(Array(text.utf8)), plaintext: schema)
-    let message = expected?.pieces(between: "#").joined(separator: #"the plaintext of "code""#)
+    let message = expected?.split(atEach: "#").joined(separator: #"the plaintext of "code""#)
     #expect(findings.map(\.message) == (message.map { [$0] } ?? []))
     for finding in findings {
         #expect(finding.rule == .plaintext && finding.pointer == "/code")
@@ -112,7 +112,7 @@ func eachAnswerOfACipherHasItsFinding(
 ) throws {
     let findings = try checkField(answer)
     #expect(findings.map(\.rule) == [rule] && findings.map(\.severity) == [severity])
-    #expect(findings.first?.message.includes(expected) == true)
+    #expect(findings.first?.message.contains(substring: expected) == true)
 }
 
 @Test(arguments: [
@@ -169,7 +169,7 @@ func aFieldOfAFormMayBeEncrypted(type: String, body: [UInt8], rule: Rule) throws
     let schema = "{properties: {code: {type: string, x-encrypted: {algorithm: aes-gcm, plaintext: {minLength: 8}}}}}"
     let findings = try check(body, schema, type: type, answer: .success([0x61]))
     #expect(findings.map(\.rule) == [rule])
-    #expect(findings.first?.location.flatMap(Excerpt.init(at:))?.text.includes("abcd") != true)
+    #expect(findings.first?.location.flatMap(Excerpt.init(at:))?.text.contains(substring: "abcd") != true)
 }
 
 private let gcm = "x-encrypted: {algorithm: aes-gcm}"

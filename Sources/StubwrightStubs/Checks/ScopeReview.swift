@@ -2,7 +2,7 @@ import StubwrightContract
 import StubwrightDocument
 
 /// Turns all that happened in one test into its failures.
-struct Verification {
+struct ScopeReview {
     /// A fault that a test can allow or expect.
     private struct Violation {
         let rules: Set<ContractRule>
@@ -21,13 +21,13 @@ struct Verification {
     private var settings: CheckSettings { state.settings }
 
     static func failures(of state: Stubs.State, apis: [ServedAPI], site: CallSite, blamesStubs: Bool) -> [StubFailure] {
-        var verification = Verification(state: state, apis: apis, site: site, blamesStubs: blamesStubs)
-        verification.failures = state.failures
-        for entry in state.entries { verification.check(entry) }
-        for record in state.records { verification.check(record) }
-        verification.checkExpectations()
-        verification.checkThatSecretsWereSought()
-        return merged(verification.failures).map { failure in
+        var review = ScopeReview(state: state, apis: apis, site: site, blamesStubs: blamesStubs)
+        review.failures = state.failures
+        for entry in state.entries { review.check(entry) }
+        for record in state.records { review.check(record) }
+        review.checkExpectations()
+        review.checkThatSecretsWereSought()
+        return merged(review.failures).map { failure in
             var masked: StubFailure = failure
             masked.message = state.settings.secrets.reduce(failure.message) { $1.masking($0) }
             return masked

@@ -1,7 +1,7 @@
 import StubwrightDocument
 
 /// One way of settling the doubts that text leaves, such as whether `12` is a number or a string.
-final class Reading {
+final class Interpretation {
     private let isSecond: Bool
     private var hadDoubt: Bool = false
 
@@ -15,12 +15,12 @@ final class Reading {
 
     /// What the likelier reading gives, unless that is unsound and the other is sound.
     static func best<Value>(
-        _ read: (Reading) throws(Finding) -> Value, isSound: (Value) -> Bool
+        _ read: (Interpretation) throws(Finding) -> Value, isSound: (Value) -> Bool
     ) throws(Finding) -> Value {
-        let first = Reading(isSecond: false)
+        let first = Interpretation(isSecond: false)
         let result: Result<Value, Finding> = Result { () throws(Finding) in try read(first) }
         if first.hadDoubt, (try? result.get()).map(isSound) != true,
-            let other = try? read(Reading(isSecond: true)), isSound(other)
+            let other = try? read(Interpretation(isSecond: true)), isSound(other)
         {
             return other
         }

@@ -8,7 +8,7 @@
 
 /// Text as UTF-8, borrowed from a `Source` or a `Document`. Compared by bytes, because `String` would treat
 /// differently composed spellings as equal.
-package typealias Bytes = UnsafeBufferPointer<UInt8>
+package typealias UnsafeBytes = UnsafeBufferPointer<UInt8>
 
 extension UnsafeBufferPointer where Element == UInt8 {
     package var string: String { String(decoding: self, as: UTF8.self) }

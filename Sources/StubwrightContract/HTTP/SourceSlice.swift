@@ -1,7 +1,7 @@
 import StubwrightDocument
 
-/// A stretch of a source. Taking a URL or a form apart in passages keeps each piece's place for findings.
-struct Passage: Sendable {
+/// A stretch of a source. Taking a URL or a form apart in slices keeps each piece's place for findings.
+struct SourceSlice: Sendable {
     let source: Source
     let range: Range<Int>
 
@@ -10,54 +10,56 @@ struct Passage: Sendable {
         self.range = range ?? 0..<source.bytes.count
     }
 
-    var bytes: [UInt8] { Array(Bytes(rebasing: source.bytes[range])) }
-    var text: String { Bytes(rebasing: source.bytes[range]).string }
+    var bytes: [UInt8] { Array(UnsafeBytes(rebasing: source.bytes[range])) }
+    var text: String { UnsafeBytes(rebasing: source.bytes[range]).string }
     var offset: Int { range.lowerBound }
     var location: Location { source.location(at: offset) }
     var isEmpty: Bool { range.isEmpty }
     var first: UInt8? { isEmpty ? nil : source.bytes[offset] }
-    /// The empty passage at the end of this one.
-    var end: Passage { dropping(range.count) }
+    /// The empty slice at the end of this one.
+    var end: SourceSlice { dropping(range.count) }
 
     func hide() { if !isEmpty { source.hide(range) } }
 
-    func dropping(_ count: Int) -> Passage { Passage(source, range.dropFirst(count)) }
+    func dropping(_ count: Int) -> SourceSlice { SourceSlice(source, range.dropFirst(count)) }
 
-    /// The part at these offsets from the start of this passage.
-    func part(_ inner: Range<Int>) -> Passage { Passage(source, offset + inner.lowerBound..<offset + inner.upperBound) }
+    /// The part at these offsets from the start of this slice.
+    func part(_ inner: Range<Int>) -> SourceSlice {
+        SourceSlice(source, offset + inner.lowerBound..<offset + inner.upperBound)
+    }
 
-    var trimmed: Passage {
+    var trimmed: SourceSlice {
         var rest: Range<Int> = range
         while !rest.isEmpty, source.bytes[rest.lowerBound].isJSONSpace { rest = rest.dropFirst() }
         while !rest.isEmpty, source.bytes[rest.upperBound - 1].isJSONSpace { rest = rest.dropLast() }
-        return Passage(source, rest)
+        return SourceSlice(source, rest)
     }
 
     /// What stands before and after the first `separator`.
-    func cut(at separator: Unicode.Scalar) -> (before: Passage, after: Passage?) {
+    func split(atFirst separator: Unicode.Scalar) -> (before: SourceSlice, after: SourceSlice?) {
         guard let index = source.bytes.firstOffset(of: UInt8(ascii: separator), in: range) else {
             return (self, nil)
         }
-        return (Passage(source, offset..<index), Passage(source, index + 1..<range.upperBound))
+        return (SourceSlice(source, offset..<index), SourceSlice(source, index + 1..<range.upperBound))
     }
 
     /// Every piece between two of the `separators`, empty ones too. Separators are in lower case and match either
     /// case, as the digits of a percent-escape must.
-    func pieces(between separators: [String]) -> [Passage] {
+    func split(atEach separators: [String]) -> [SourceSlice] {
         if separators.count == 1, separators[0].utf8.count == 1,
             let only = separators[0].unicodeScalars.first
         {
-            var pieces: [Passage] = []
-            var rest: Passage? = self
-            while let (piece, next) = rest?.cut(at: only) {
+            var pieces: [SourceSlice] = []
+            var rest: SourceSlice? = self
+            while let (piece, next) = rest?.split(atFirst: only) {
                 pieces.append(piece)
                 rest = next
             }
             return pieces
         }
         let patterns: [[UInt8]] = separators.map { Array($0.utf8) }
-        let bytes: Bytes = source.bytes
-        var pieces: [Passage] = []
+        let bytes: UnsafeBytes = source.bytes
+        var pieces: [SourceSlice] = []
         var start: Int = offset
         var index: Int = offset
         while index < range.upperBound {
@@ -66,19 +68,19 @@ struct Passage: Sendable {
                 $0[0] == byte && bytes[index..<range.upperBound].lazy.map(\.lowercasedASCII).starts(with: $0)
             }
             if let found {
-                pieces.append(Passage(source, start..<index))
+                pieces.append(SourceSlice(source, start..<index))
                 start = index + found.count
             }
             index += found?.count ?? 1
         }
-        return pieces + [Passage(source, start..<range.upperBound)]
+        return pieces + [SourceSlice(source, start..<range.upperBound)]
     }
 
     func decoded(_ escaping: Escaping) -> [UInt8] {
         guard escaping != .verbatim else { return bytes }
-        let hasSpaces: Bool = escaping == .form && cut(at: "+").after != nil
+        let hasSpaces: Bool = escaping == .form && split(atFirst: "+").after != nil
         let spaced: [UInt8] = hasSpaces ? bytes.map { $0 == "+" ? UInt8(ascii: " ") : $0 } : bytes
-        return cut(at: "%").after == nil ? spaced : spaced.percentDecoded
+        return split(atFirst: "%").after == nil ? spaced : spaced.percentDecoded
     }
 
     func decodedText(_ escaping: Escaping) -> String { String(decoding: decoded(escaping), as: UTF8.self) }
@@ -93,30 +95,32 @@ enum Escaping: Sendable {
 }
 
 /// One `name=value` of a query, a form or a cookie header.
-struct Pair: Sendable {
+struct NamedSlice: Sendable {
     /// With escapes undone.
     let name: String
-    let key: Passage
+    let key: SourceSlice
     /// As written. Empty where there is no `=`.
-    let value: Passage
+    let value: SourceSlice
 
-    init(name: String, key: Passage, value: Passage) {
+    init(name: String, key: SourceSlice, value: SourceSlice) {
         self.name = name
         self.key = key
         self.value = value
     }
 
-    init(_ text: Passage, escaping: Escaping) {
-        let (key, value): (Passage, Passage?) = text.cut(at: "=")
+    init(_ text: SourceSlice, escaping: Escaping) {
+        let (key, value): (SourceSlice, SourceSlice?) = text.split(atFirst: "=")
         self.init(name: key.decodedText(escaping), key: key, value: value ?? key.end)
     }
 
-    static func form(_ text: Passage) -> [Pair] {
-        text.pieces(between: ["&"]).map { Pair($0, escaping: .form) }.filter { !$0.name.isEmpty || !$0.value.isEmpty }
+    static func form(_ text: SourceSlice) -> [NamedSlice] {
+        text.split(atEach: ["&"]).map { NamedSlice($0, escaping: .form) }.filter {
+            !$0.name.isEmpty || !$0.value.isEmpty
+        }
     }
 
-    static func cookies(_ text: Passage) -> [Pair] {
-        text.pieces(between: [";"]).map(\.trimmed).filter { !$0.isEmpty }.map { Pair($0, escaping: .verbatim) }
+    static func cookies(_ text: SourceSlice) -> [NamedSlice] {
+        text.split(atEach: [";"]).map(\.trimmed).filter { !$0.isEmpty }.map { NamedSlice($0, escaping: .verbatim) }
     }
 }
 
@@ -125,7 +129,7 @@ extension Array where Element == UInt8 {
     package var isUTF8: Bool {
         let ends: [Int] = [indices.dropFirst(4096).first { self[$0] & 0xC0 != 0x80 }, count].compactMap { $0 }
         return ends.allSatisfy { end in
-            self[..<end].withUnsafeBufferPointer { raw in raw.string.withBytes(raw.equals) }
+            self[..<end].withUnsafeBufferPointer { raw in raw.string.withUTF8Bytes(raw.equals) }
         }
     }
 }
@@ -145,5 +149,5 @@ extension String {
         return String(decoding: encoded, as: UTF8.self)
     }
 
-    var isSecretName: Bool { withBytes(Secrecy.isSecretName) }
+    var isSecretName: Bool { withUTF8Bytes(Secrecy.isSecretName) }
 }

@@ -2,7 +2,7 @@ import StubwrightDocument
 
 /// The same files as seen from another working directory. Generated code holds paths, so a contract is read from a
 /// folder that is the same for everyone, wherever the tool is run.
-struct Viewpoint: FileSystem {
+struct RelocatedFiles: FileSystem {
     let system: any FileSystem
     let workingDirectory: String
 

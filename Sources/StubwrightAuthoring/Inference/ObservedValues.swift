@@ -2,7 +2,7 @@ import StubwrightDocument
 import StubwrightSchema
 
 /// What has been seen at one place in some samples. It counts values and keeps none, so no secret can come out of it.
-final class Shape {
+final class ObservedValues {
     /// Anything deeper is left open: a schema nests twice as deep as its sample, and must stay inside the limit.
     static let deepest: Int = 64
 
@@ -13,12 +13,12 @@ final class Shape {
     /// 32, 64, or more for an integer that needs more.
     private(set) var integerBits: Int = 32
     private(set) var isTooDeep: Bool = false
-    private(set) var items: Shape?
+    private(set) var items: ObservedValues?
     /// The values of objects whose keys are data. Set by `findMaps`.
-    private(set) var mapValues: Shape?
-    private var storedRecord: Record?
+    private(set) var mapValues: ObservedValues?
+    private var storedRecord: ObservedObjects?
 
-    var record: Record? { storedRecord?.current }
+    var record: ObservedObjects? { storedRecord?.current }
 
     /// The types without null, and with any number as one.
     var kinds: TypeSet { types.subtracting(.null).union(types.contains(.integer) ? .number : []) }
@@ -40,11 +40,11 @@ final class Shape {
             formats.removeAll { !$0.accepts(value.text) || ($0 == .uri && !value.text.starts(with: "http".utf8)) }
         case .array:
             for item in value.items {
-                items = items ?? Shape()
+                items = items ?? ObservedValues()
                 items?.add(item, depth: depth + 1)
             }
         case .object:
-            storedRecord = storedRecord ?? Record()
+            storedRecord = storedRecord ?? ObservedObjects()
             storedRecord?.add(value, depth: depth)
         }
     }
@@ -52,7 +52,7 @@ final class Shape {
     /// Turns the objects whose keys are data into maps, from here down.
     func findMaps() {
         if let record, record.isMap {
-            let values = Shape()
+            let values = ObservedValues()
             for field in record.fields { values.merge(field.shape) }
             mapValues = values
             storedRecord = nil
@@ -60,17 +60,17 @@ final class Shape {
         for child in children { child.findMaps() }
     }
 
-    var children: [Shape] { [items, mapValues].compactMap { $0 } + (record?.fields.map(\.shape) ?? []) }
+    var children: [ObservedValues] { [items, mapValues].compactMap { $0 } + (record?.fields.map(\.shape) ?? []) }
 
     /// Takes in all that `other` has seen, which is of no further use.
-    func merge(_ other: Shape) {
-        var pending: [(Record, Record)] = []
+    func merge(_ other: ObservedValues) {
+        var pending: [(ObservedObjects, ObservedObjects)] = []
         merge(other, pending: &pending)
-        Record.unite(pending)
+        ObservedObjects.unite(pending)
     }
 
     /// Records can lead back to themselves, so they wait in `pending` and are not followed here.
-    func merge(_ other: Shape, pending: inout [(Record, Record)]) {
+    func merge(_ other: ObservedValues, pending: inout [(ObservedObjects, ObservedObjects)]) {
         count += other.count
         types.formUnion(other.types)
         formats.removeAll { !other.formats.contains($0) }
@@ -85,7 +85,7 @@ final class Shape {
     }
 
     /// Whether one schema could describe both without losing much. Null and an empty list resemble anything.
-    func resembles(_ other: Shape, depth: Int = 0) -> Bool {
+    func resembles(_ other: ObservedValues, depth: Int = 0) -> Bool {
         guard depth < 4, !kinds.isEmpty, !other.kinds.isEmpty else { return true }
         guard kinds == other.kinds else { return false }
         if (mapValues != nil && other.record?.fields.isEmpty == false)

@@ -2,11 +2,11 @@ import StubwrightDocument
 import StubwrightSchema
 
 /// The objects seen at one place, or at several once they have been united.
-final class Record {
+final class ObservedObjects {
     struct Field {
         /// Bytes, since `String` would take differently composed keys for one.
         let key: [UInt8]
-        let shape: Shape
+        let shape: ObservedValues
 
         var name: String { String(decoding: key, as: UTF8.self) }
     }
@@ -16,16 +16,16 @@ final class Record {
     private var positions: [[UInt8]: Int] = [:]
     /// How many members repeat their key inside their value, as `"BTC": {"Symbol": "BTC"}` does.
     private var echoes: Int = 0
-    private var successor: Record?
+    private var successor: ObservedObjects?
 
     /// The record that this one has become part of, else itself.
-    var current: Record {
-        var record: Record = self
+    var current: ObservedObjects {
+        var record: ObservedObjects = self
         while let next = record.successor { record = next }
         return record
     }
 
-    subscript(key: [UInt8]) -> Shape? { positions[key].map { fields[$0].shape } }
+    subscript(key: [UInt8]) -> ObservedValues? { positions[key].map { fields[$0].shape } }
 
     func isRequired(_ field: Field) -> Bool { field.shape.count >= count }
 
@@ -33,7 +33,7 @@ final class Record {
         count += 1
         for key in object.keys {
             let name: [UInt8] = Array(key.text)
-            if positions[name] == nil { append(Field(key: name, shape: Shape())) }
+            if positions[name] == nil { append(Field(key: name, shape: ObservedValues())) }
             self[name]?.add(key.successor, depth: depth + 1)
             let isEchoed: Bool = key.successor.keys.contains {
                 ($0.successor.kind == .string || $0.successor.kind == .number) && $0.successor.text.equals(key.text)
@@ -48,11 +48,11 @@ final class Record {
     }
 
     /// Makes each pair one record, and so too the records that stand under the same key in both.
-    static func unite(_ pairs: [(Record, Record)]) {
-        var pending: [(Record, Record)] = pairs
+    static func unite(_ pairs: [(ObservedObjects, ObservedObjects)]) {
+        var pending: [(ObservedObjects, ObservedObjects)] = pairs
         while let pair = pending.popLast() {
-            let kept: Record = pair.0.current
-            let absorbed: Record = pair.1.current
+            let kept: ObservedObjects = pair.0.current
+            let absorbed: ObservedObjects = pair.1.current
             guard kept !== absorbed else { continue }
             absorbed.successor = kept
             kept.count += absorbed.count
@@ -69,16 +69,18 @@ final class Record {
     }
 
     /// Whether at least this share of all their keys is in both, with values that resemble each other.
-    func resembles(_ other: Record, sharing share: Double, depth: Int = 0) -> Bool {
+    func resembles(_ other: ObservedObjects, sharing share: Double, depth: Int = 0) -> Bool {
         guard self !== other, !fields.isEmpty, !other.fields.isEmpty else { return true }
-        let common: [(Shape, Shape)] = fields.compactMap { field in other[field.key].map { (field.shape, $0) } }
+        let common: [(ObservedValues, ObservedValues)] = fields.compactMap { field in
+            other[field.key].map { (field.shape, $0) }
+        }
         return Double(common.count) >= share * Double(fields.count + other.fields.count - common.count)
             && common.allSatisfy { $0.resembles($1, depth: depth) }
     }
 }
 
 /// Telling `{"BTC": …, "ETH": …}` from `{"small": …, "large": …}`.
-extension Record {
+extension ObservedObjects {
     var isMap: Bool {
         guard !fields.isEmpty else { return false }
         if fields.contains(where: { Self.mustStayOut($0.key) }) { return true }
@@ -97,7 +99,7 @@ extension Record {
 
     /// Whether, of the keys that any value has, the usual value has a good part.
     private var valuesAgree: Bool {
-        let records: [Record] = fields.compactMap { $0.shape.record ?? $0.shape.items?.record }
+        let records: [ObservedObjects] = fields.compactMap { $0.shape.record ?? $0.shape.items?.record }
         var uses: [[UInt8]: Int] = [:]
         for field in records.flatMap(\.fields) { uses[field.key, default: 0] += 1 }
         let common: Int = uses.values.filter { $0 * 2 > records.count }.reduce(0, +)
@@ -127,7 +129,7 @@ extension Record {
 /// Recognises text that a program made up, as opposed to a name that a person chose.
 enum DataText {
     /// A number, a date, a UUID, an address, or something like `cus_9s6XKzkNRiz8i3`.
-    static func isIdentifier(_ text: Bytes) -> Bool {
+    static func isIdentifier(_ text: UnsafeBytes) -> Bool {
         guard !text.isEmpty else { return false }
         let isNumeric: Bool =
             text.contains(where: \.isASCIIDigit) && text.allSatisfy { $0.isASCIIDigit || ".,-".utf8.contains($0) }
@@ -138,13 +140,13 @@ enum DataText {
     }
 
     /// Long and random enough to be a credential.
-    static func isOpaque(_ text: Bytes) -> Bool {
+    static func isOpaque(_ text: UnsafeBytes) -> Bool {
         Format.uuid.accepts(text)
             || text.split { !$0.isASCIIAlphanumeric }.contains { $0.count >= 16 && changes(in: $0) * 5 >= $0.count }
     }
 
     /// How often digits and letters take turns.
-    private static func changes(in word: Slice<Bytes>) -> Int {
+    private static func changes(in word: Slice<UnsafeBytes>) -> Int {
         zip(word, word.dropFirst()).filter { $0.isASCIIDigit != $1.isASCIIDigit }.count
     }
 }
