@@ -15,7 +15,9 @@ let package: Package = Package(
         .systemLibrary(
             name: "CStubwrightYAML", pkgConfig: "yaml-0.1", providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),
         .target(name: "StubwrightYAML", dependencies: ["StubwrightDocument", "CStubwrightYAML"]),
-        .target(name: "StubwrightSchema", dependencies: ["StubwrightDocument"]),
+        .target(name: "StubwrightHTTP", dependencies: ["StubwrightDocument"]),
+        .target(name: "StubwrightSchema", dependencies: ["StubwrightHTTP"]),
+        .target(name: "StubwrightOverlays", dependencies: ["StubwrightSchema"]),
         .target(name: "StubwrightContract", dependencies: ["StubwrightSchema"]),
         .systemLibrary(
             name: "CStubwrightCrypto", pkgConfig: "libcrypto", providers: [.apt(["libssl-dev"]), .brew(["openssl@3"])]),
@@ -27,7 +29,9 @@ let package: Package = Package(
         .target(name: "StubwrightAuthoring", dependencies: ["StubwrightContract"]),
         .target(
             name: "StubwrightProject",
-            dependencies: ["StubwrightAuthoring", "StubwrightCodegen", "StubwrightCrypto", "StubwrightYAML"]),
+            dependencies: [
+                "StubwrightAuthoring", "StubwrightCodegen", "StubwrightCrypto", "StubwrightOverlays", "StubwrightYAML",
+            ]),
         .executableTarget(name: "stubwright", dependencies: ["StubwrightProject"]),
         .plugin(
             name: "StubwrightPlugin", capability: .buildTool(), dependencies: ["stubwright"],
@@ -49,6 +53,7 @@ let package: Package = Package(
         .testTarget(name: "StubwrightCryptoTests", dependencies: ["StubwrightCrypto"]),
         .testTarget(name: "StubwrightSamplingTests", dependencies: ["StubwrightTesting", "StubwrightYAML"]),
         .testTarget(name: "StubwrightSchemaTests", dependencies: ["StubwrightSchema", "StubwrightYAML"]),
+        .testTarget(name: "StubwrightOverlaysTests", dependencies: ["StubwrightOverlays"]),
         .testTarget(name: "StubwrightDocumentTests", dependencies: ["StubwrightDocument"]),
         .testTarget(name: "StubwrightYAMLTests", dependencies: ["StubwrightYAML"]),
     ],

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 package enum Backend: String, CaseIterable, Sendable {
     case urlProtocol = "urlprotocol"

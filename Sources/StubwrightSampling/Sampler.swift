@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// A payload that the contract allows, and that the validator has accepted.

@@ -14,7 +14,7 @@ mkdir -p "$out"
 flags=(-swift-version 6 -O -wmo -g "-sanitize=fuzzer,address" -parse-as-library -package-name Stubwright
     -I "$out" -I Sources/CStubwrightYAML)
 if [ ! -x "$out/fuzz" ] || [ -n "$(find Sources Tests/Fuzz -name '*.swift' -newer "$out/fuzz")" ]; then
-    for module in StubwrightDocument StubwrightYAML StubwrightSchema StubwrightContract; do
+    for module in StubwrightDocument StubwrightYAML StubwrightHTTP StubwrightSchema StubwrightContract; do
         find "Sources/$module" -name '*.swift' >"$out/files"
         swiftc "${flags[@]}" -module-name "$module" -emit-module -emit-module-path "$out/$module.swiftmodule" \
             -c "@$out/files" -o "$out/$module.o"

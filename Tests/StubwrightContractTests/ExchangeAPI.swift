@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightYAML
 
 /// A contract written in a test, and the checks of whole exchanges against it.

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import Testing
 
 private func shop(servers: String = "[{url: 'https://shop.example/v1'}]") throws -> ExchangeAPI {

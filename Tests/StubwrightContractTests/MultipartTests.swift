@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import Testing
 
 private func api(_ content: String) throws -> ExchangeAPI {

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import Testing
 
 private let integers = "schema: {type: array, items: {type: integer}}"

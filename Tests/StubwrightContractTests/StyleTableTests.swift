@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import Testing
 
 /// One cell of the specification's table of style examples.

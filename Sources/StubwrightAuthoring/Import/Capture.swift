@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// The answered calls of some HAR files.
 package struct Capture: Sendable {

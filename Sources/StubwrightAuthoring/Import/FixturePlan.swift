@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Names and redacts the bodies of the calls to one contract.
 package struct FixturePlan {

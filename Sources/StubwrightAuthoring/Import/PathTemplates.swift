@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Works out which segments of some captured paths are values.
 struct PathTemplates {

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// An OpenAPI 3.1 contract in the making. It accepts every body that it was given.
 package final class ContractDraft {

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// Turns a real body into a fixture that can be committed.

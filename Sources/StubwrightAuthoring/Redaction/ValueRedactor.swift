@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// Goes through one body, and puts a stand-in that the schema accepts in the place of each secret.

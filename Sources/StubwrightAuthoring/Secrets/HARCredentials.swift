@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Finds the credentials that a capture holds by their place, whatever their shape.
 struct HARCredentials {

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A credential in some text. It holds the place, and never the credential.
 package struct Secret: Equatable, Sendable {

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// Reads one body as its media type says, and holds it to its schema.

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// The bytes of a request or response, and what they claim to be.

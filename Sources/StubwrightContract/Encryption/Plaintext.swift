@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A decrypted value on its way through its schema. What comes back is worded from the contract alone, so that no
 /// value, length or undeclared key of the plaintext reaches a report.

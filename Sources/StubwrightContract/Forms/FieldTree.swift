@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A value as a URL or a form carries it: some structure, but only text at the leaves.
 /// `FieldTyping` gives the text its types.

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// Reads the fields of a form into the value that its schema describes, located in the body.

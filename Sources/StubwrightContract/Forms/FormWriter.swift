@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// The reverse of `FormBody` and `MultipartBody`: a value as the fields or parts of a body.

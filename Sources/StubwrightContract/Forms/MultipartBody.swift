@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// Reads a multipart body into the value that its schema describes, and holds each part to its entry in `encoding`,

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// What became of the entries of one HAR file.
 package struct HARVerdict: Sendable {

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// An HTTP Archive, as Proxyman, Charles and browsers export it.
 package struct HARFile: Sendable {

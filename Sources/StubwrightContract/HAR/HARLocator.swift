@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Moves findings from the text of a message into the HAR file that holds it, and takes the message's secrets along.
 struct HARLocator {

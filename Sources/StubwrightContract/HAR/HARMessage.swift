@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// The headers and body of an entry's request or response, with the values of the file that they came from.
 struct HARMessage: Sendable {

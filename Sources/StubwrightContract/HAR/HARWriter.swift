@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Writes exchanges as HAR 1.2, which `check` and other tools read. Credentials in headers, cookies and queries are
 /// replaced by a placeholder, which still shows that they were sent. Bodies are written as they are.

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 package struct Example: Sendable {
     /// The key under `examples`, if it has one.

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// One media type of a request or response.

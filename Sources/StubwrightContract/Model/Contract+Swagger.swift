@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Swagger 2.0 describes a request body with parameters.
 extension Contract {

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// The reverse of `StyleReader`: a value as its style lays it out.
 extension Parameter {

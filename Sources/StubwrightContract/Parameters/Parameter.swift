@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A parameter of an operation, or a header of a response, with the defaults of its OpenAPI version filled in.
 package struct Parameter: Sendable {

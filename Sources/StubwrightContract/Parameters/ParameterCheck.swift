@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// A parameter's value with the types that its schema gives it: `?ids=1,2` may be `[1, 2]`.

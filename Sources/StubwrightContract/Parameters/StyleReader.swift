@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// Takes apart the text of one parameter or form field, as its style lays it out.

@@ -4,11 +4,6 @@ extension String {
         return contiguous.withUTF8(body)
     }
 
-    /// Percent-escapes undone. A `%` that starts no escape stays as it is.
-    package var percentDecoded: String {
-        utf8.contains(UInt8(ascii: "%")) ? String(decoding: Array(utf8).percentDecoded, as: UTF8.self) : self
-    }
-
     /// The text before and after the first `separator`, found by byte so that a combining mark cannot hide it.
     package func split(atFirst separator: Unicode.Scalar) -> (before: String, after: String?) {
         withUTF8Bytes { bytes in
@@ -70,22 +65,6 @@ extension Unicode.Scalar {
 }
 
 extension Array where Element == UInt8 {
-    package var percentDecoded: [UInt8] {
-        var decoded: [UInt8] = []
-        var index = 0
-        while index < count {
-            if self[index] == "%", index + 2 < count, let high = self[index + 1].hexadecimalValue,
-                let low = self[index + 2].hexadecimalValue
-            {
-                decoded.append(high << 4 | low)
-                index += 3
-            } else {
-                decoded.append(self[index])
-                index += 1
-            }
-        }
-        return decoded
-    }
 
     package func firstOffset(of part: [UInt8], from start: Int = 0) -> Int? {
         guard start + part.count <= count else { return nil }

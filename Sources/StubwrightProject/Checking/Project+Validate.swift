@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// Checking files that the command line names, whatever the project binds them to. `-` is standard input.

@@ -1,6 +1,7 @@
 import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// What `stubwright.yaml` says. Its paths are spelled as `FileSystem.canonical` does.
 package struct Configuration: Sendable {

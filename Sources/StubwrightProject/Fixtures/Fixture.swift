@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A file, and one thing that it is checked as. A file with several bindings is several fixtures.
 package struct Fixture: Sendable {

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A project's fixtures, and what kept other files from being bound.
 package struct FixtureCatalog: Sendable {

@@ -1,6 +1,7 @@
 import StubwrightCodegen
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// One output, with the contract, operations and fixtures that it names.
 struct StubJob {

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Sends requests through the `curl` program. Linking libcurl would slow the start of every other command.
 struct Curl {

@@ -1,6 +1,7 @@
 import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 package struct VerifyOptions: Sendable {
     package var baseURL: String

@@ -1,6 +1,7 @@
 import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Makes the request for an operation from the contract's examples, the configuration and the environment.
 struct RequestMaker {

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSchema
 
 /// A sample as it would be sent.

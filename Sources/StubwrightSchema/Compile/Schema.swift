@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A schema, compiled when first needed. It is one pointer into its `Validator`'s memory, with no reference counting,
 /// so it is valid only while that validator lives, and only on the thread that is using it.

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Where the documents that references name come from. Nothing is ever fetched.
 package struct ReferenceLoader: Sendable {

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A URI without its fragment (RFC 3986). A file's URI is its path as given, which may be relative.
 struct URI: Hashable {

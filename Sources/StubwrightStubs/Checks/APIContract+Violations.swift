@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 extension APIContract {
     /// What is wrong with one request, for stubs that another library serves. Empty if it keeps to the contract, or is

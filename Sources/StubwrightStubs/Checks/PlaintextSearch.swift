@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Looks for one secret in a request, as it is and under the encodings that are mistaken for encryption.
 struct PlaintextSearch: Sendable {

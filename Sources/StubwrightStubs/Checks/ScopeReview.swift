@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Turns all that happened in one test into its failures.
 struct ScopeReview {

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 extension Stub {
     /// What the contract has against the parts of this response that a test made.

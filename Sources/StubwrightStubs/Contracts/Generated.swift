@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// What the files from `stubwright generate` are built on. Tests have no need to name any of it.
 public enum Generated {

@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// One operation of a generated API, such as `RegistrationAPI.registerUser`. It has a member for each fixture.
 ///

@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A request that the app sent, with its body read, whether that came as data, a stream or a file.
 public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflectable {

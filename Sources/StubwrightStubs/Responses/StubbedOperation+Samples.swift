@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSampling
 
 extension StubbedOperation {

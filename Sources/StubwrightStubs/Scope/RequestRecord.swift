@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A contract at the base URL that a test has given it.
 struct ServedAPI: Sendable {

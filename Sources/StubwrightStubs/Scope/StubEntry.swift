@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A stub in a test's table.
 struct StubEntry: Sendable {

@@ -1,5 +1,6 @@
 import Foundation
 import StubwrightContract
+import StubwrightHTTP
 
 extension Stubs {
     /// The requests so far and their stubs' responses as a HAR file, which `stubwright check` reads.

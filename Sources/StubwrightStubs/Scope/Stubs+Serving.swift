@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 extension Stubs {
     /// Answers a request without `URLSession`, with the same checks: the way to fake an app's own networking protocol.

@@ -1,6 +1,7 @@
 import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightProject
 import StubwrightYAML
 

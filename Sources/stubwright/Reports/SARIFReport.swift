@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightProject
 
 /// SARIF 2.1.0, for code scanning.

@@ -8,14 +8,14 @@ package struct URLParts: Sendable {
     package private(set) var host: String?
     /// Nil where the URL states none, or states its scheme's default.
     package private(set) var port: String?
-    private(set) var userInformation: SourceSlice?
-    let rawPath: SourceSlice
-    let rawQuery: SourceSlice?
-    let rawFragment: SourceSlice?
+    package private(set) var userInformation: SourceSlice?
+    package let rawPath: SourceSlice
+    package let rawQuery: SourceSlice?
+    package let rawFragment: SourceSlice?
 
     package init(_ text: String) { self.init(SourceSlice(Source(path: "URL", text: text))) }
 
-    init(_ text: SourceSlice) {
+    package init(_ text: SourceSlice) {
         let (located, fragment): (SourceSlice, SourceSlice?) = text.trimmed.split(atFirst: "#")
         var (rest, query): (SourceSlice, SourceSlice?) = located.split(atFirst: "?")
         let (name, tail): (SourceSlice, SourceSlice?) = rest.split(atFirst: ":")
@@ -55,18 +55,18 @@ package struct URLParts: Sendable {
     /// Names and values with their escapes undone, in order.
     package var queryItems: [(name: String, value: String)] { query.map { ($0.name, $0.value.decodedText(.form)) } }
 
-    var query: [NamedSlice] { rawQuery.map(NamedSlice.form) ?? [] }
+    package var query: [NamedSlice] { rawQuery.map(NamedSlice.form) ?? [] }
 
     /// What stands between the slashes. The root has none, and a final slash makes an empty one.
-    var segments: [SourceSlice] {
+    package var segments: [SourceSlice] {
         let inner: SourceSlice = rawPath.first == UInt8(ascii: "/") ? rawPath.dropping(1) : rawPath
         return inner.isEmpty ? [] : inner.split(atEach: ["/"])
     }
 
     /// Whether this is a kind of URL that an API can have, unlike a browser's `data:` and `blob:`.
-    var isWeb: Bool { scheme == nil || (host != nil && Self.defaultPort(of: scheme) != nil) }
+    package var isWeb: Bool { scheme == nil || (host != nil && Self.defaultPort(of: scheme) != nil) }
 
-    static func defaultPort(of scheme: String?) -> String? {
+    package static func defaultPort(of scheme: String?) -> String? {
         switch scheme {
         case "http", "ws": "80"
         case "https", "wss": "443"

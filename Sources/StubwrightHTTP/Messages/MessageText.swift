@@ -2,26 +2,26 @@ import StubwrightDocument
 
 /// A request or response written out as text, so that a finding has a line to point at though there is no file:
 /// `request:1:38` is in the URL, `request:2:1` is the first header, and `request body:1:1` starts the body.
-struct MessageText: Sendable {
-    let head: Source
+package struct MessageText: Sendable {
+    package let head: Source
     /// The URL of a request, or the status of a response.
-    let subject: SourceSlice
+    package let subject: SourceSlice
     /// In the order of the message's fields, with names in lower case.
-    let headers: [NamedSlice]
+    package let headers: [NamedSlice]
     /// Nil unless the body is present.
-    let body: Source?
-    let isBodyCaptured: Bool
-    private(set) var lacksFiles: Bool = false
+    package let body: Source?
+    package let isBodyCaptured: Bool
+    package private(set) var lacksFiles: Bool = false
 
-    init(_ request: HTTPRequest) {
+    package init(_ request: HTTPRequest) {
         self.init("request", lead: request.method + " ", request.url, request.headers, request.body)
     }
 
-    init(_ response: HTTPResponse) {
+    package init(_ response: HTTPResponse) {
         self.init("response", lead: "HTTP ", String(response.status), response.headers, response.body)
     }
 
-    init(_ part: MultipartPart) {
+    package init(_ part: MultipartPart) {
         head = part.whole.source
         subject = part.whole
         headers = part.headers
@@ -51,9 +51,13 @@ struct MessageText: Sendable {
         if case .withoutFiles = body { lacksFiles = true }
     }
 
-    func header(_ lowercasedName: String) -> SourceSlice? { headers.first { $0.name == lowercasedName }?.value.trimmed }
+    package func header(_ lowercasedName: String) -> SourceSlice? {
+        headers.first { $0.name == lowercasedName }?.value.trimmed
+    }
 
-    var mediaType: MediaType? { header("content-type").flatMap { $0.isEmpty ? nil : MediaType($0.text) } }
+    package var mediaType: MediaType? { header("content-type").flatMap { $0.isEmpty ? nil : MediaType($0.text) } }
 
-    var cookies: [NamedSlice] { headers.filter { $0.name == "cookie" }.flatMap { NamedSlice.cookies($0.value) } }
+    package var cookies: [NamedSlice] {
+        headers.filter { $0.name == "cookie" }.flatMap { NamedSlice.cookies($0.value) }
+    }
 }

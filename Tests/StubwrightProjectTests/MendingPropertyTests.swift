@@ -1,5 +1,5 @@
-import StubwrightAuthoring
 import StubwrightDocument
+import StubwrightProject
 import Testing
 
 /// Writes a random value twice: cleanly, and with comments and trailing commas between its tokens.

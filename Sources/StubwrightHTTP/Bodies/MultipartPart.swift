@@ -1,19 +1,19 @@
 import StubwrightDocument
 
 /// One part of a multipart body (RFC 2046 and RFC 7578).
-struct MultipartPart {
+package struct MultipartPart {
     /// From the first header to the end of the content.
-    let whole: SourceSlice
+    package let whole: SourceSlice
     /// With names in lower case.
-    let headers: [NamedSlice]
-    let content: SourceSlice
+    package let headers: [NamedSlice]
+    package let content: SourceSlice
 
-    func header(_ name: String) -> SourceSlice? { headers.first { $0.name == name }?.value }
+    package func header(_ name: String) -> SourceSlice? { headers.first { $0.name == name }?.value }
 
-    var mediaType: MediaType? { header("content-type").map { MediaType($0.text) } }
+    package var mediaType: MediaType? { header("content-type").map { MediaType($0.text) } }
 
     /// A parameter of `Content-Disposition`, such as `name`.
-    func disposition(_ wanted: String) -> String? {
+    package func disposition(_ wanted: String) -> String? {
         var rest: SourceSlice? = header("content-disposition")?.split(atFirst: ";").after
         while case (let name, let tail?)? = rest?.split(atFirst: "=") {
             let bytes: [UInt8] = tail.trimmed.bytes
@@ -37,7 +37,7 @@ struct MultipartPart {
 
     /// The parts of a body. With no `boundary`, as in a fixture, the first line that starts with `--` gives it.
     /// Lines may end in a bare line feed, since editors and git rewrite a fixture's.
-    static func all(in text: SourceSlice, boundary stated: String?) throws(Finding) -> [MultipartPart] {
+    package static func all(in text: SourceSlice, boundary stated: String?) throws(Finding) -> [MultipartPart] {
         let source: Source = text.source
         let marker: [UInt8] = if let stated { Array("--\(stated)".utf8) } else { try firstMarker(in: text) }
         var parts: [MultipartPart] = []

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// One base URL under which operations are served. A variable with an `enum` has been replaced by one of its values;
 /// any other still stands in the templates, and matches any text.

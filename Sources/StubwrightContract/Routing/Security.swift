@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// The contract's security schemes: which credentials a request must carry, and so which of its values are secret.
 struct Security: Sendable {

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// The reverse of routing: the request that calls an operation.
 extension Router {

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Why a request on the contract's host calls none of its operations, and which one it came nearest to.
 package struct RouteMiss: Sendable {

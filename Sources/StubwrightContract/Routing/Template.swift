@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Text with `{variables}` in it: a path, one of its segments, or a host.
 struct Template: Hashable, Sendable {

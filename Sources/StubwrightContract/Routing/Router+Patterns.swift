@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// An operation's URLs as regular expressions, for generated code that has to route without this module.
 ///

@@ -1,17 +1,15 @@
-import StubwrightDocument
-
 /// JSON as people write it by hand, with comments and trailing commas.
-struct LooseJSON {
+package struct LooseJSON {
     /// Its offsets are those of the text that it was read from.
-    let document: Document
-    private(set) var comments: [Range<Int>] = []
-    private(set) var trailingCommas: [Int] = []
+    package let document: Document
+    package private(set) var comments: [Range<Int>] = []
+    package private(set) var trailingCommas: [Int] = []
 
     /// Nil if anything else is wrong with the text, which must be UTF-8.
-    init?(_ text: Source) { try? self.init(parsing: text) }
+    package init?(_ text: Source) { try? self.init(parsing: text) }
 
     /// Throws the first fault that is neither a comment nor a trailing comma.
-    init(parsing text: Source) throws(Finding) {
+    package init(parsing text: Source) throws(Finding) {
         if let strict = try? Document.parse(json: text) {
             document = strict
             return
@@ -59,7 +57,7 @@ struct LooseJSON {
     }
 
     /// The text without these parts, and without the space before a comment or a line that held nothing else.
-    static func removing(_ parts: [Range<Int>], from bytes: UnsafeBytes) -> [UInt8] {
+    package static func removing(_ parts: [Range<Int>], from bytes: UnsafeBytes) -> [UInt8] {
         var kept: [UInt8] = []
         var index = 0
         for part in parts.sorted(by: { $0.lowerBound < $1.lowerBound }) {
@@ -80,9 +78,16 @@ struct LooseJSON {
 
 extension UnsafeBufferPointer where Element == UInt8 {
     /// The offset after the closing quote of the string that opens at `start`.
-    func endOfJSONString(at start: Int) -> Int {
+    package func endOfJSONString(at start: Int) -> Int {
         var index: Int = start + 1
         while index < count, self[index] != "\"" { index += self[index] == "\\" ? 2 : 1 }
         return Swift.min(index + 1, count)
+    }
+}
+
+extension Document {
+    /// Reads JSON as API documents print it, with comments and trailing commas.
+    package static func parse(commentedJSON source: Source) throws(Finding) -> Document {
+        try LooseJSON(parsing: try source.decoded()).document
     }
 }

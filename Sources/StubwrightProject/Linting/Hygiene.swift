@@ -1,3 +1,4 @@
+import StubwrightAuthoring
 import StubwrightDocument
 
 /// What `lint` asks of a file, whatever its contract says.

@@ -1,6 +1,6 @@
-import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
+import StubwrightOverlays
 import StubwrightSchema
 
 extension Project {

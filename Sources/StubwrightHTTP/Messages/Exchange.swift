@@ -1,35 +1,3 @@
-import StubwrightDocument
-
-/// Header fields in the order in which they were sent. Names are compared without regard to case.
-package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral {
-    package struct Field: Equatable, Sendable {
-        package var name: String
-        package var value: String
-
-        package init(_ name: String, _ value: String) {
-            self.name = name
-            self.value = value
-        }
-    }
-
-    package var fields: [Field]
-
-    package init(_ fields: [Field] = []) { self.fields = fields }
-
-    /// In order of name, since a dictionary has no order and findings must have one.
-    package init(_ dictionary: [String: String]) {
-        fields = dictionary.sorted { $0.key < $1.key }.map { Field($0.key, $0.value) }
-    }
-
-    package init(dictionaryLiteral elements: (String, String)...) { fields = elements.map { Field($0, $1) } }
-
-    /// The value of the first field of this name.
-    package subscript(name: String) -> String? {
-        let wanted: String = name.lowercased()
-        return fields.first { $0.name.lowercased() == wanted }?.value
-    }
-}
-
 package enum HTTPBody: Equatable, Sendable {
     case absent
     case present([UInt8])

@@ -1,5 +1,3 @@
-import StubwrightDocument
-
 /// How a project wants its JSON set out: a member or an item to a line, and a line break at the end.
 package struct Layout: Equatable, Sendable {
     package let indent: Int
@@ -7,7 +5,7 @@ package struct Layout: Equatable, Sendable {
     package init(indent: Int) { self.indent = indent }
 
     /// Moves white space alone, where `JSONWriter` would also respell escapes. The text must be valid JSON.
-    func applied(to bytes: UnsafeBytes) -> [UInt8] {
+    package func applied(to bytes: UnsafeBytes) -> [UInt8] {
         var output: [UInt8] = []
         output.reserveCapacity(bytes.count)
         var depth = 0

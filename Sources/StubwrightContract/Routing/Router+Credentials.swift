@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Putting credentials into a request, where the contract's security schemes want them.
 extension Router {

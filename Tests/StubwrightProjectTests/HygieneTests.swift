@@ -1,5 +1,5 @@
-import StubwrightAuthoring
 import StubwrightDocument
+import StubwrightProject
 import Testing
 
 private func mended(_ bytes: some Collection<UInt8>, indent: Int? = nil, off: Rule? = nil) -> String? {

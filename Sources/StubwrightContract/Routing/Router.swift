@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Finds the operation that a method and URL call. Make one for a contract and keep it: it indexes every path.
 package struct Router: Sendable {

@@ -1,7 +1,7 @@
 import StubwrightDocument
 import Testing
 
-@testable import StubwrightAuthoring
+@testable import StubwrightOverlays
 
 private let sample =
     #"{"a": [3, 5, 1, {"b": "j"}, {"b": "kilo"}, {"b": {}}], "o": {"p": 1, "q'": 2, "t": {"u": 6}}, "200": null}"#
