@@ -25,6 +25,14 @@ package final class SchemaOutline {
 
     private(set) lazy var bases: [Schema] = schemas.filter { $0.compiled.pointee.isBase }
 
+    /// Each schema alone, or with its conjuncts if it has an `unevaluated…` keyword. One branch of a union cannot
+    /// take a part away from that keyword in another.
+    private lazy var groups: [[Schema]] = schemas.map { schema in
+        let keywords: UnsafePointer<Keywords> = schema.compiled
+        let hasRest: Bool = keywords.pointee.unevaluatedProperties != nil || keywords.pointee.unevaluatedItems != nil
+        return hasRest ? schema.conjuncts : [schema]
+    }
+
     /// The names under `properties`, each once, in the contract's order.
     package private(set) lazy var declaredKeys: [Node] = {
         var seen: Set<[UInt8]> = []
@@ -50,35 +58,14 @@ package final class SchemaOutline {
 
     package func property(_ name: String) -> SchemaOutline { name.withUTF8Bytes(property(named:)) }
 
+    /// A schema that forbids the key says nothing of its value, and is left out.
     package func property(named name: UnsafeBytes) -> SchemaOutline {
-        var found: [Schema] = []
-        for schema in schemas {
-            let keywords: UnsafePointer<Keywords> = schema.compiled
-            let before: Int = found.count
-            if let own = keywords.pointee.property(named: name)?.schema { found.append(own) }
-            for entry in keywords.pointee.patternProperties
-            where entry.pattern.takeUnretainedValue().search(name) != .noMatch {
-                found.append(entry.schema)
-            }
-            if found.count == before,
-                let rest = keywords.pointee.additionalProperties ?? keywords.pointee.unevaluatedProperties,
-                !rest.compiled.pointee.isNever
-            {
-                found.append(rest)
-            }
-        }
-        return validator.outline(of: found)
+        validator.outline(of: groups.flatMap { $0.schemas(ofProperty: name) }.filter { !$0.compiled.pointee.isNever })
     }
 
     package func item(at index: Int) -> SchemaOutline {
         validator.outline(
-            of: schemas.flatMap { schema -> [Schema] in
-                let keywords: UnsafePointer<Keywords> = schema.compiled
-                let own: Schema? =
-                    index < keywords.pointee.prefixItems.count
-                    ? keywords.pointee.prefixItems[index] : keywords.pointee.items ?? keywords.pointee.unevaluatedItems
-                return [own, keywords.pointee.contains].compactMap { $0 }
-            })
+            of: groups.flatMap { $0.schemas(ofItem: index) } + schemas.compactMap { $0.compiled.pointee.contains })
     }
 
     private static func types(of schema: Schema, known: inout [Schema: TypeSet], depth: Int) -> TypeSet {

@@ -144,9 +144,9 @@ struct Survey {
 
     private mutating func visitItems(of place: Place, _ enclosing: Set<Schema>) {
         let prefix: Int = place.parts.map(\.keywords.prefixItems.count).max() ?? 0
-        for index in 0...prefix where !solver.itemSchemas(at: index, of: place.parts).isEmpty {
+        for index in 0...prefix where !place.parts.schemas(ofItem: index).isEmpty {
             let order = Order(
-                schemas: solver.itemSchemas(at: index, of: place.shape.parts), name: place.order.name)
+                schemas: place.shape.parts.schemas(ofItem: index), name: place.order.name)
             enqueue(order, steps: place.steps + [.item(index)], enclosing: enclosing)
         }
     }

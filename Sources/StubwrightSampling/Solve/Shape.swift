@@ -71,7 +71,7 @@ struct Shape {
             let keywords: Keywords = part.keywords
             if keywords.describesObject { implied.insert(.object) }
             if keywords.describesArray { implied.insert(.array) }
-            if keywords.format != nil || keywords.pattern != nil || keywords.length.least > 0 {
+            if keywords.format != nil || keywords.compiledPattern != nil || keywords.length.least > 0 {
                 implied.insert(.string)
             }
             if keywords.integerBits != nil {
@@ -86,7 +86,7 @@ struct Shape {
 
 extension Keywords {
     var describesObject: Bool {
-        !properties.isEmpty || !patternProperties.isEmpty || additionalProperties != nil || propertyNames != nil
+        !properties.isEmpty || !keyPatterns.isEmpty || additionalProperties != nil || propertyNames != nil
             || propertyCount.least > 0
     }
 

@@ -11,14 +11,6 @@ extension Solver {
         var negatives: [Schema] = []
     }
 
-    func itemSchemas(at index: Int, of parts: [Schema]) -> [Schema] {
-        let own: [Schema] = parts.compactMap { part in
-            let keywords: Keywords = part.keywords
-            return index < keywords.prefixItems.count ? keywords.prefixItems[index] : keywords.items
-        }
-        return own.isEmpty ? parts.compactMap(\.keywords.unevaluatedItems) : own
-    }
-
     func array(_ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
         var (least, most): (Int, Int) = shape.range(\.itemCount)
         if case .count(let count)? = aim?.ownWish {
@@ -53,7 +45,7 @@ extension Solver {
             let index: Int = items.count
             let spent: [Schema] = zip(rules, matches).compactMap { $1 >= $0.containsCount.most ? $0.contains : nil }
             let base = Order(
-                schemas: itemSchemas(at: index, of: shape.parts), negatives: shape.itemNegatives + spent,
+                schemas: shape.parts.schemas(ofItem: index), negatives: shape.itemNegatives + spent,
                 detail: order.detail, hint: index < shown.count ? shown[index] : shown.first, name: order.name,
                 isSparse: order.isSparse, isSecret: order.isSecret)
             let inner: Aim? = index == aimed ? aim?.inner : nil

@@ -13,7 +13,7 @@ extension Solver {
     func add(_ schema: Schema, to shape: inout Shape) {
         guard !shape.parts.contains(schema) else { return }
         shape.roots.append(schema)
-        let added: [Schema] = conjuncts(schema).filter { !shape.parts.contains($0) }
+        let added: [Schema] = schema.conjuncts.filter { !shape.parts.contains($0) }
         shape.parts += added
         for part in added {
             let keywords: Keywords = part.keywords
@@ -60,7 +60,7 @@ extension Solver {
             .filter { $0.value["allOf"] != nil && $0.value != base.node }
             .map { ($0.value["x-discriminator-value"]?.string ?? $0.name, $0.value) }
         let found: [(tag: String, schema: Schema)] = (mapped + named).map { ($0, validator.schema(at: $1)) }
-            .filter { conjuncts($0.schema).contains(base) }
+            .filter { $0.schema.conjuncts.contains(base) }
         subtypes[base] = found
         return found
     }
@@ -74,7 +74,7 @@ extension Solver {
         }
         let all: [String] = validator.discriminatorValues(of: owner).filter { $0.value == branch }.keys
             .map { String(decoding: $0, as: UTF8.self) }.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
-        let own: [Schema] = memberSchemas(property, of: conjuncts(branch))
+        let own: [Schema] = branch.conjuncts.schemas(ofProperty: property)
         let allowed: [String] = all.filter { accepts(.string($0), own) }
         let mapped: [String] = (owner.node["discriminator"]?["mapping"]?.members.map(\.name) ?? [])
             .filter(allowed.contains)

@@ -29,33 +29,14 @@ extension Solver {
             }
         }
         for name in layout.names {
-            let schemas: [Schema] = memberSchemas(name, of: parts)
+            let schemas: [Schema] = parts.schemas(ofProperty: name)
             layout.schemas[name] = schemas
-            if schemas.flatMap(conjuncts).contains(where: { $0.keywords.isExcluded(from: direction) }) {
+            if schemas.flatMap(\.conjuncts).contains(where: { $0.keywords.isExcluded(from: direction) }) {
                 layout.excluded.insert(name)
             }
         }
         layouts[parts] = layout
         return layout
-    }
-
-    func memberSchemas(_ name: String, of parts: [Schema]) -> [Schema] {
-        var found: [Schema] = []
-        var unevaluated: [Schema] = []
-        name.withUTF8Bytes { key in
-            for part in parts {
-                let keywords: Keywords = part.keywords
-                let before: Int = found.count
-                if let own = keywords.property(named: key)?.schema { found.append(own) }
-                for entry in keywords.patternProperties where entry.pattern.takeUnretainedValue().search(key) == .match
-                {
-                    found.append(entry.schema)
-                }
-                if found.count == before, let rest = keywords.additionalProperties { found.append(rest) }
-                if let rest = keywords.unevaluatedProperties { unevaluated.append(rest) }
-            }
-        }
-        return found.isEmpty ? unevaluated : found
     }
 
     /// The order for one member of an object that was built to `order`.
@@ -65,7 +46,7 @@ extension Solver {
         var hint: Node? = order.hint?[name]
         if case .entry = step, hint == nil { hint = order.hint?.members.first { layout.keys[$0.name] == nil }?.value }
         return Order(
-            schemas: layout.schemas[name] ?? memberSchemas(name, of: shape.parts),
+            schemas: layout.schemas[name] ?? shape.parts.schemas(ofProperty: name),
             negatives: shape.memberNegatives[name] ?? [], detail: max(0, order.detail - 1), variant: order.variant,
             hint: hint?.kind == .null ? nil : hint, name: name, tag: shape.tags[name], isSparse: order.isSparse,
             isSecret: order.isSecret)
@@ -82,7 +63,7 @@ extension Solver {
         for name in layout.names.filter(layout.required.contains) + shape.required + shape.tags.keys.sorted()
         where !layout.excluded.contains(name) && !needed.contains(where: { $0.key == name }) {
             let isOnlyTag: Bool = layout.keys[name] == nil && !shape.required.contains(name)
-            if !isOnlyTag || !memberSchemas(name, of: shape.parts).contains(where: \.keywords.isNever) {
+            if !isOnlyTag || !shape.parts.schemas(ofProperty: name).contains(where: \.keywords.isNever) {
                 needed.append(.property(name))
             }
         }
@@ -143,10 +124,8 @@ extension Solver {
 
     private func patternKeys(of shape: Shape, variant: Int) -> [String] {
         var generator: SeededGenerator = generator(for: Order(schemas: [], variant: variant))
-        return shape.parts.flatMap(\.keywords.patternProperties).compactMap {
-            $0.pattern.takeUnretainedValue().sample(length: 1...200, using: &generator)
-        }
-        .filter { isAllowedKey($0, shape) }
+        return shape.parts.flatMap(\.keywords.keyPatterns).compactMap { $0.sample(length: 1...200, using: &generator) }
+            .filter { isAllowedKey($0, shape) }
     }
 
     private func freeKey(of shape: Shape, variant: Int) -> String? {

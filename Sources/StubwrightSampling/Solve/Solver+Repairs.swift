@@ -34,7 +34,7 @@ extension Solver {
     /// The ways to stop a container from matching `opponent`, the most natural first.
     func refutations(of opponent: Schema, by value: Node, _ shape: Shape) -> [Shape] {
         // What the value must satisfy anyway offers no way out.
-        let parts: [Schema] = conjuncts(opponent).filter { !shape.parts.contains($0) }
+        let parts: [Schema] = opponent.conjuncts.filter { !shape.parts.contains($0) }
         let own: [Shape] =
             value.kind == .object
             ? objectRefutations(of: parts, by: value, shape)
@@ -53,8 +53,8 @@ extension Solver {
         let stranger: [String] = mapKeys(of: shape, count: present.count + 1).filter { !present.contains($0) }
         let names: [String] = present + layout.names + stranger.prefix(1) + theirs.names
         for name in names.uniqued {
-            let ours: [Schema] = memberSchemas(name, of: shape.parts).flatMap(conjuncts)
-            for schema in memberSchemas(name, of: parts)
+            let ours: [Schema] = shape.parts.schemas(ofProperty: name).flatMap(\.conjuncts)
+            for schema in parts.schemas(ofProperty: name)
             where !ours.contains(schema.keywords.reference ?? schema) && !shape.forbidden.contains(name)
                 && shape.memberNegatives[name]?.contains(schema) != true
                 && !ours.contains(where: { $0.node.isSameValue(as: schema.node) })

@@ -36,7 +36,7 @@ extension Solver {
         AnySequence(groups.lazy.flatMap { $0() })
     }
 
-    private func opposedParts(_ shape: Shape) -> [Schema] { (shape.negatives + shape.rivals).flatMap(conjuncts) }
+    private func opposedParts(_ shape: Shape) -> [Schema] { (shape.negatives + shape.rivals).flatMap(\.conjuncts) }
 
     /// The contract's own examples, without those that are secret or look it: a sample is printed and committed.
     private func shown(_ shape: Shape, _ order: Order) -> [JSON] {
@@ -58,7 +58,7 @@ extension Solver {
             return []
         }
         let words = PlausibleText(name: order.name, number: offset(for: order), length: least...most)
-        let patterns: [Pattern] = shape.parts.compactMap { $0.keywords.pattern?.takeUnretainedValue() }
+        let patterns: [Pattern] = shape.parts.compactMap(\.keywords.compiledPattern)
         var generator: SeededGenerator = generator(for: order)
         let matching: () -> [String] = {
             patterns.compactMap { $0.sample(length: min(max(least, 1), most)...most, using: &generator) }

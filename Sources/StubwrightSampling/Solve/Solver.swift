@@ -38,7 +38,6 @@ final class Solver {
     var layouts: [[Schema]: ObjectLayout] = [:]
     var subtypes: [Schema: [(tag: String, schema: Schema)]] = [:]
 
-    private var conjunctsBySchema: [Schema: [Schema]] = [:]
     private var answers: [Question: Specimen] = [:]
     private var refusals: [Question: Obstacle?] = [:]
     private var ancestors: [Ancestor] = []
@@ -212,21 +211,6 @@ final class Solver {
         // A string passes a schema that has `properties` and no `type`, but no API sends one there.
         if shape.types == .any, !implied.isEmpty, !isLenient || shape.negatives.isEmpty { return likely }
         return likely + all.filter { !likely.contains($0) }
-    }
-
-    /// In the order that they are written, so that a base type's properties come before a subtype's.
-    func conjuncts(_ schema: Schema) -> [Schema] {
-        if let known = conjunctsBySchema[schema] { return known }
-        var found: [Schema] = []
-        var pending: [Schema] = [schema]
-        var seen: Set<Schema> = []
-        while let next = pending.popLast() {
-            guard seen.insert(next).inserted else { continue }
-            found.append(next)
-            pending += next.keywords.conjunctions.reversed()
-        }
-        conjunctsBySchema[schema] = found
-        return found
     }
 
     func accepts(_ value: JSON, _ schemas: [Schema]) -> Bool {

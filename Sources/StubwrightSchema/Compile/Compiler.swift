@@ -5,6 +5,8 @@ final class Compiler {
     let registry: Registry
     let arena: Arena = Arena()
     var auditLog: SchemaAudit.Log?
+    /// What `Schema.conjuncts` has worked out.
+    var conjuncts: [Schema: [Schema]] = [:]
     private var entryPoints: [Cursor: Schema] = [:]
     private var propertyMaps: [Node: Schema] = [:]
     private var references: [ReferenceKey: Schema] = [:]

@@ -76,7 +76,7 @@ package struct Keywords {
     package var propertyTable: KeyTable = KeyTable()
     var requiredCount: Int = 0
     var declaredCount: Int = 0
-    package var patternProperties: List<(pattern: Unmanaged<Pattern>, schema: Schema)> = .empty
+    var patternProperties: List<(pattern: Unmanaged<Pattern>, schema: Schema)> = .empty
     package var additionalProperties: Schema?
     package var unevaluatedProperties: Schema?
     package var propertyNames: Schema?
@@ -123,6 +123,12 @@ package struct CountRange: Equatable {
 }
 
 extension Keywords {
+    /// The regular expression of `pattern`.
+    package var compiledPattern: Pattern? { pattern?.takeUnretainedValue() }
+
+    /// The regular expressions of `patternProperties`.
+    package var keyPatterns: [Pattern] { patternProperties.map { $0.pattern.takeUnretainedValue() } }
+
     package func property(named name: UnsafeBytes) -> Property? { propertyTable[name].map { properties[$0] } }
 
     /// A discriminator with no union beside it belongs to a base type, which its subtypes include with `allOf`.

@@ -34,23 +34,6 @@ package struct Schema: Hashable {
     /// Why this schema cannot be used, if it cannot. Its subschemas answer for themselves.
     package var defect: Finding? { compiled.pointee.defect?.takeUnretainedValue().finding }
 
-    /// This schema and those that always apply with it, through `$ref` and `allOf`.
-    package var conjuncts: [Schema] { closure { $0.conjunctions } }
-
-    /// This schema and those that `step` leads to, each once, however they loop.
-    package func closure(_ step: (Keywords) -> [Schema]) -> [Schema] {
-        let nearest: [Schema] = step(keywords)
-        guard !nearest.isEmpty else { return [self] }
-        var seen: Set<Schema> = [self]
-        var found: [Schema] = [self] + nearest.filter { seen.insert($0).inserted }
-        var next = 1
-        while next < found.count {
-            found += step(found[next].keywords).filter { seen.insert($0).inserted }
-            next += 1
-        }
-        return found
-    }
-
     /// The name of the component that this schema is, or is written in.
     package var ownerName: String? {
         let path: [String] = node.path

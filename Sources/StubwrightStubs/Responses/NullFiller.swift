@@ -16,16 +16,16 @@ struct NullFiller {
         var filled: JSON
         switch value {
         case .array(let items) where !parts.isEmpty:
-            filled = .array(items.enumerated().map { filling($1, for: Self.schemas(ofItem: $0, in: parts), tried: []) })
+            filled = .array(items.enumerated().map { filling($1, for: parts.schemas(ofItem: $0), tried: []) })
         case .object(let members) where !parts.isEmpty:
             filled = .object(
                 members.map {
-                    JSON.Member($0.key, filling($0.value, for: Self.schemas(of: $0.key, in: parts), tried: []))
+                    JSON.Member($0.key, filling($0.value, for: parts.schemas(ofProperty: $0.key), tried: []))
                 })
             for name in parts.flatMap({
                 $0.keywords.properties.filter { $0.requirement != nil }.map(\.name.text.string)
             })
-            where filled[name] == nil && admitsNull(Self.schemas(of: name, in: parts)) {
+            where filled[name] == nil && admitsNull(parts.schemas(ofProperty: name)) {
                 filled[name] = .null
             }
         default: return value
@@ -50,21 +50,5 @@ struct NullFiller {
 
     private func accepts(_ value: JSON, _ schema: Schema) -> Bool {
         (try? validator.accepts(value.document().root, schema, direction: .response)) == true
-    }
-
-    private static func schemas(ofItem index: Int, in parts: [Schema]) -> [Schema] {
-        parts.map(\.keywords).compactMap { index < $0.prefixItems.count ? $0.prefixItems[index] : $0.items }
-    }
-
-    private static func schemas(of name: String, in parts: [Schema]) -> [Schema] {
-        name.withUTF8Bytes { name in
-            parts.map(\.keywords).flatMap { keywords -> [Schema] in
-                let patterned: [Schema] = keywords.patternProperties.compactMap {
-                    $0.pattern.takeUnretainedValue().search(name) == .match ? $0.schema : nil
-                }
-                let own: [Schema] = [keywords.property(named: name)?.schema].compactMap { $0 } + patterned
-                return own.isEmpty ? [keywords.additionalProperties].compactMap { $0 } : own
-            }
-        }
     }
 }
