@@ -74,8 +74,8 @@ package final class SchemaOutline {
         known[schema] = .any
         let keywords: Keywords = schema.keywords
         var types: TypeSet = keywords.isNever ? [] : keywords.types
-        if let values = keywords.constant.map({ [$0] }) ?? keywords.enumeration.map({ Array($0.items) }) {
-            types.formIntersection(values.reduce([]) { $0.union(TypeSet(of: $1)) })
+        if let values = schema.listedValues {
+            types.formIntersection(values.reduce([]) { $0.union(TypeSet(of: $1.cursor)) })
         }
         for part in keywords.conjunctions {
             types.formIntersection(Self.types(of: part, known: &known, depth: depth + 1))

@@ -42,8 +42,7 @@ package final class Validator {
     package var options: ValidationOptions
     let compiler: Compiler
     var outlines: [[Schema]: SchemaOutline] = [:]
-    var branchNames: [Schema: [[UInt8]: Schema]] = [:]
-    var subtypes: [Schema: [[UInt8]: Schema]] = [:]
+    var discriminators: [Schema: Discriminator] = [:]
     var sharedBases: [Schema: Schema?] = [:]
     var secretNames: [Schema: Set<[UInt8]>] = [:]
     private var exclusions: [Exclusion: Bool] = [:]

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightSchema
 import StubwrightYAML
 import Testing
 
@@ -64,6 +65,26 @@ private func slice(schema: String, rest: String = "") throws -> Node {
     func whatIsReachedStaysAtItsPointer(schema: String, components: String, expected: String) throws {
         let copy = try slice(schema: schema, rest: "components: {schemas: {\(components), Unused: {}}}")
         #expect(copy.node(at: "/components/schemas")?.json() == expected)
+    }
+
+    @Test(arguments: [
+        (#"{"kind": "dog"}"#, "Dog"), (#"{"kind": "Cat"}"#, "Cat"), (#"{"kind": "Fish"}"#, "Other"), ("{}", "Other"),
+    ])
+    func aTagNamesTheSameSubtypeInTheCopy(json: String, subtype: String) throws {
+        let child = "{allOf: [$ref: '#/components/schemas/Pet'], required: [missing]}"
+        let copy = try slice(
+            schema: "{$ref: '#/components/schemas/Pet'}",
+            rest: """
+                components:
+                  schemas:
+                    Pet: {discriminator: {propertyName: kind, mapping: {dog: Dog}, defaultMapping: Other}}
+                    Cat: \(child)
+                    Dog: \(child)
+                    Other: \(child)
+                """)
+        let findings = Validator(registry: Registry(copy.document, dialect: .openAPI31)).validate(
+            try Document.parse(json: json).root, against: try #require(copy.node(at: "/components/schemas/Pet")))
+        #expect(findings.map(\.message) == ["the body fits Pet, but not \(subtype), which its discriminator names"])
     }
 
     @Test func aResponseInSwaggersFormKeepsItsSchema() throws {

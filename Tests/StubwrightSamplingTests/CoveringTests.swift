@@ -64,6 +64,45 @@ func listsEachVariation(schema: String, expected: [String]) throws {
     #expect(samples.flatMap { probe.findings($0.value.text()) } == [])
 }
 
+/// The tags of the samples that have `Other`'s own property, with null for no tag. No sample may have a finding.
+private func tagsOfOther(_ probe: Probe) throws -> Set<JSON> {
+    let samples = try probe.sampler().coveringSet().samples.map(\.value)
+    #expect(samples.flatMap { probe.findings($0.text()) } == [])
+    #expect(samples.contains { $0["kind"] == "cat" })
+    #expect(samples.allSatisfy { $0["kind"] == "cat" || $0["note"] != nil })
+    return Set(samples.filter { $0["note"] != nil }.map { $0["kind"] ?? .null })
+}
+
+@Test func coversTheDefaultBranchWithAnUnknownTagAndWithNone() throws {
+    let probe = try Probe(
+        """
+        {oneOf: [\(ref("Cat")), \(ref("Other"))],
+         discriminator: {propertyName: kind, mapping: {cat: Cat}, defaultMapping: Other}}
+        """,
+        components: """
+            Cat: {required: [kind], properties: {kind: {const: cat}}},
+              Other: {required: [note], properties: {kind: {not: {const: cat}}}}
+            """, version: "3.2.0")
+    #expect(try tagsOfOther(probe) == ["Other", "unknown", .null])
+}
+
+@Test(
+    arguments: [
+        ("properties: {kind: {type: string}}", ["unknown", .null]),
+        ("required: [kind]", ["unknown"]),
+        ("required: [kind], properties: {kind: {enum: [cat, fish]}}", ["fish"]),
+        ("properties: {kind: {enum: [cat]}}", [.null]),
+    ] as [(String, Set<JSON>)])
+func coversTheDefaultSubtype(keywords: String, expected: Set<JSON>) throws {
+    let probe = try Probe(
+        ref("Pet"),
+        components: """
+            Pet: {\(keywords), discriminator: {propertyName: kind, mapping: {cat: Cat}, defaultMapping: Other}},
+              Cat: {allOf: [\(ref("Pet"))]}, Other: {allOf: [\(ref("Pet")), {required: [note]}]}
+            """, version: "3.2.0")
+    #expect(try tagsOfOther(probe) == expected)
+}
+
 @Test func aSampleSaysWhereTheContractAllowsIt() throws {
     let probe = try Probe("{type: array, items: \(ref("Coin"))}", components: "Coin: {properties: {\n  image: {}}}")
     let sample = try #require(try probe.sampler().coveringSet().samples.first { $0.label.hasSuffix("absent") })

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightSchema
 
 /// The part of a contract that tests need: some operations and all that they refer to, without prose. Whatever is kept
 /// stays in its file and at its pointer, so no reference has to be rewritten.
@@ -32,6 +33,7 @@ struct ContractSlice {
     ]
 
     private let contract: Contract
+    private let validator: Validator
     private let operations: Set<Node>
     private var pending: [Visit] = []
     private var visited: Set<Visit> = []
@@ -41,6 +43,7 @@ struct ContractSlice {
 
     init(_ contract: Contract, operations chosen: [APIOperation]) {
         self.contract = contract
+        validator = Validator(registry: contract.registry)
         let kept: [APIOperation] = Self.withRivals(chosen, in: contract)
         operations = Set(kept.map(\.node))
         let root: Node = contract.root
@@ -119,25 +122,13 @@ struct ContractSlice {
         if example.count == 1 { add(keepReferences(from: example), .data) }
     }
 
-    /// Subtypes are reached by no `$ref`: they are in the mapping, or else among the schemas beside their base.
-    private mutating func keep(discriminator: Node) {
-        keep(discriminator, .whole)
-        guard let base = discriminator.parent else { return }
-        let targets: [Node] = (discriminator["mapping"]?.members ?? []).map(\.value)
-        for target in targets + [discriminator["defaultMapping"]].compactMap({ $0 }) {
-            let named: Node? = target.string.flatMap { contract.root["components"]?["schemas"]?[$0] }
-            add(named ?? (try? contract.registry.target(of: target)), .keywords)
-        }
-        guard targets.isEmpty, base.path.count <= 3 else { return }
-        let siblings: [Node] = base.parent?.members.map(\.value) ?? []
-        var family: [Node] = [base]
-        var known: Set<Node> = [base]
-        while let ancestor = family.popLast() {
-            add(ancestor, .keywords)
-            for sibling in siblings
-            where sibling["allOf"]?.items.contains(where: { (try? contract.resolve($0)) == ancestor }) == true {
-                if known.insert(sibling).inserted { family.append(sibling) }
-            }
+    /// Subtypes are reached by no `$ref`: they are in the mapping, or among the schemas beside their base.
+    private mutating func keep(discriminator node: Node) {
+        keep(node, .whole)
+        guard let owner = node.parent else { return }
+        let discriminator = Discriminator(node, of: validator.schema(at: owner), validator: validator)
+        for target in discriminator.targets + discriminator.subtypes.reversed().map(\.schema.node) {
+            add(target, .keywords)
         }
     }
 

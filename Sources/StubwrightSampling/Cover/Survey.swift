@@ -164,12 +164,8 @@ struct Survey {
                 let shape: Shape = solver.choosing(branch, ofUnionAt: index, in: place.shape)
                 follow(
                     branch, to: shape, claim: "be \(solver.phrase(for: branch, of: union.owner))", source: branch.node)
-                guard let property = union.owner.discriminatingProperty else { continue }
-                for tag in solver.tags(of: branch, in: union.owner).dropFirst() {
-                    let source: Node = union.owner.node["discriminator"]?["mapping"]?[tag] ?? branch.node
-                    add(
-                        Variation(wish: .value(.string(tag)), claim: "be \(tag.quoted)", source: source),
-                        at: place.steps + [.branch(branch), .property(property)])
+                if let discriminator = solver.validator.discriminator(of: union.owner) {
+                    addTags(of: branch, by: discriminator, at: place.steps + [.branch(branch)])
                 }
             }
         }
@@ -183,6 +179,19 @@ struct Survey {
             }
         }
     }
+
+    /// The other ways to name a branch: its further tags and, for the default, no tag at all.
+    private mutating func addTags(of branch: Schema, by discriminator: Discriminator, at steps: [Step]) {
+        let property: String = discriminator.propertyName
+        let byDefault: Node? = branch == discriminator.defaultSchema ? discriminator.node["defaultMapping"] : nil
+        for tag in solver.tags(of: branch, by: discriminator).dropFirst() {
+            let source: Node = discriminator.node["mapping"]?[tag] ?? byDefault ?? branch.node
+            add(
+                Variation(wish: .value(.string(tag)), claim: "be \(tag.quoted)", source: source),
+                at: steps + [.property(property)])
+        }
+        if let byDefault { add(Variation(wish: .without(property), claim: "be absent", source: byDefault), at: steps) }
+    }
 }
 
 extension Solver {
@@ -191,8 +200,11 @@ extension Solver {
         let types: TypeSet = validator.outline(of: [branch]).types
         if let only = shape(of: Order(schemas: [branch])).listedValues, only.count == 1 { return only[0].brief }
         let name: String? = branch.name ?? (branch.node.itemIndex == nil ? branch.node.key?.string : nil)
-        let tag: String =
-            tags(of: branch, in: owner).first.map { " (\(owner.discriminatingProperty ?? "") \($0.quoted))" } ?? ""
+        var tag = ""
+        if let discriminator = validator.discriminator(of: owner), let first = tags(of: branch, by: discriminator).first
+        {
+            tag = " (\(discriminator.propertyName) \(first.quoted))"
+        }
         let position = "branch \((branch.node.itemIndex ?? 0) + 1) of its union"
         guard let name else { return types == .any || types == .object ? position + tag : types.phrase }
         return ("AEIOU".contains(name.uppercased().first ?? " ") ? "an " : "a ") + name.printable + tag

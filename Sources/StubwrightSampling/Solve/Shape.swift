@@ -29,6 +29,8 @@ struct Shape {
     var forbidden: [String] = []
     /// What discriminators want, by property.
     var tags: [String: String] = [:]
+    /// The properties in `tags` that may be left out, because `defaultMapping` then leads to the same branch.
+    var optionalTags: Set<String> = []
     var memberNegatives: [String: [Schema]] = [:]
     var itemNegatives: [Schema] = []
     /// Each is failed by some item.
@@ -94,12 +96,6 @@ extension Keywords {
 }
 
 extension Schema {
-    var listedValues: [Node]? {
-        let keywords: Keywords = keywords
-        return keywords.constant.map { [node.document.node($0)] }
-            ?? keywords.enumeration.map { node.document.node($0).items }
-    }
-
     /// What the contract shows as values of this schema, best first.
     var examples: [Node] {
         let listed: Node? = node["examples"]

@@ -24,61 +24,13 @@ extension Solver {
             if let branches = keywords.anyOf {
                 shape.unions.append(Shape.Union(owner: part, branches: Array(branches), isExclusive: false))
             }
-            if keywords.oneOf == nil, keywords.anyOf == nil { addInheritance(from: part, to: &shape) }
+            addSubtypes(of: part, to: &shape)
             if let negative = keywords.not { shape.negatives.append(negative) }
             shape.needsJudging =
                 shape.needsJudging || keywords.oneOf != nil || keywords.condition != nil || keywords.contains != nil
                 || !keywords.dependencies.isEmpty || keywords.unevaluatedProperties != nil
                 || keywords.unevaluatedItems != nil || keywords.propertyNames != nil
         }
-    }
-
-    /// A discriminator with no union beside it belongs to a base type, which its subtypes include with `allOf`.
-    private func addInheritance(from base: Schema, to shape: inout Shape) {
-        guard let property = base.discriminatingProperty else { return }
-        let subtypes: [(tag: String, schema: Schema)] = subtypes(of: base)
-        if let own = subtypes.first(where: {
-            $0.schema != base && shape.parts.contains($0.schema)
-        }) {
-            shape.tags[property] = shape.tags[property] ?? own.tag
-        } else if !subtypes.isEmpty {
-            let branches: [Schema] = subtypes.map(\.schema).uniqued
-            shape.unions.append(Shape.Union(owner: base, branches: branches, isExclusive: false))
-        }
-    }
-
-    /// Those in the mapping, else the components beside the base that include it.
-    private func subtypes(of base: Schema) -> [(tag: String, schema: Schema)] {
-        if let known = subtypes[base] { return known }
-        let components: Node? = base.node.path.count <= 3 ? base.node.parent : nil
-        let mapped: [(String, Node)] = (base.node["discriminator"]?["mapping"]?.members ?? []).compactMap { entry in
-            let target: Node? =
-                entry.value.string.flatMap { components?[$0] } ?? (try? validator.registry.target(of: entry.value))
-            return target.map { (entry.name, $0) }
-        }
-        let named: [(String, Node)] = (mapped.isEmpty ? components?.members ?? [] : [])
-            .filter { $0.value["allOf"] != nil && $0.value != base.node }
-            .map { ($0.value["x-discriminator-value"]?.string ?? $0.name, $0.value) }
-        let found: [(tag: String, schema: Schema)] = (mapped + named).map { ($0, validator.schema(at: $1)) }
-            .filter { $0.schema.conjuncts.contains(base) }
-        subtypes[base] = found
-        return found
-    }
-
-    /// The values of the owner's discriminator that name this branch. A component's name counts only where neither
-    /// the mapping nor the branch itself says better.
-    func tags(of branch: Schema, in owner: Schema) -> [String] {
-        guard let property = owner.discriminatingProperty else { return [] }
-        guard owner.keywords.oneOf != nil || owner.keywords.anyOf != nil else {
-            return subtypes(of: owner).filter { $0.schema == branch }.map(\.tag)
-        }
-        let all: [String] = validator.discriminatorValues(of: owner).filter { $0.value == branch }.keys
-            .map { String(decoding: $0, as: UTF8.self) }.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
-        let own: [Schema] = branch.conjuncts.schemas(ofProperty: property)
-        let allowed: [String] = all.filter { accepts(.string($0), own) }
-        let mapped: [String] = (owner.node["discriminator"]?["mapping"]?.members.map(\.name) ?? [])
-            .filter(allowed.contains)
-        return mapped.isEmpty ? allowed : mapped
     }
 
     /// The shapes that the first open union leads to, best first.
@@ -104,9 +56,7 @@ extension Solver {
         var shape: Shape = shape
         let owner: Schema = shape.unions.remove(at: index).owner
         shape.chosen.append((owner, branch))
-        if let property = owner.discriminatingProperty, let tag = tags(of: branch, in: owner).first {
-            shape.tags[property] = tag
-        }
+        if let discriminator = validator.discriminator(of: owner) { setTag(of: branch, by: discriminator, in: &shape) }
         add(branch, to: &shape)
         return shape
     }
@@ -139,12 +89,5 @@ extension Solver {
         if holds { add(condition, to: &shape) } else { shape.negatives.append(condition) }
         if let consequence = holds ? keywords.then : keywords.otherwise { add(consequence, to: &shape) }
         return shape
-    }
-}
-
-extension Schema {
-    /// Swagger 2.0 gives the name alone.
-    var discriminatingProperty: String? {
-        keywords.discriminator?.propertyName.text.string ?? node["discriminator"]?.string
     }
 }

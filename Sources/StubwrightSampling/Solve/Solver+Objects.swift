@@ -60,7 +60,8 @@ extension Solver {
         if case .without(let name)? = aim?.ownWish { forbidden.insert(name) }
         let aimed: Step? = aim?.next
         var needed: [Step] = aimed.map { [$0] } ?? []
-        for name in layout.names.filter(layout.required.contains) + shape.required + shape.tags.keys.sorted()
+        let tagged: [String] = shape.tags.keys.filter { !forbidden.contains($0) || !shape.optionalTags.contains($0) }
+        for name in layout.names.filter(layout.required.contains) + shape.required + tagged.sorted()
         where !layout.excluded.contains(name) && !needed.contains(where: { $0.key == name }) {
             let isOnlyTag: Bool = layout.keys[name] == nil && !shape.required.contains(name)
             if !isOnlyTag || !shape.parts.schemas(ofProperty: name).contains(where: \.keywords.isNever) {

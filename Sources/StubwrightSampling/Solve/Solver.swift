@@ -36,7 +36,6 @@ final class Solver {
     var keyFailure: Finding?
     var trail: [Step] = []
     var layouts: [[Schema]: ObjectLayout] = [:]
-    var subtypes: [Schema: [(tag: String, schema: Schema)]] = [:]
 
     private var answers: [Question: Specimen] = [:]
     private var refusals: [Question: Obstacle?] = [:]

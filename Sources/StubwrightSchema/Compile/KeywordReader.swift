@@ -104,11 +104,9 @@ struct KeywordReader {
         case .readOnly: keywords.isReadOnly = try flag(value)
         case .writeOnly: keywords.isWriteOnly = try flag(value)
         case .discriminator:
-            guard compiler.registry.dialect.isOpenAPI,
-                let name = value.kind == .string ? value : value["propertyName"]
-            else { return }
-            keywords.discriminator = Keywords.Discriminator(
-                propertyName: name.cursor, mapping: value["mapping"]?.cursor)
+            guard compiler.registry.dialect.isOpenAPI else { return }
+            // Swagger 2.0 gives the name alone.
+            keywords.discriminatingProperty = (value.kind == .string ? value : value["propertyName"])?.cursor
         case .xMessage:
             guard value.kind == .string else { throw mustBe("a string", value) }
             keywords.message = value.cursor

@@ -26,11 +26,6 @@ package struct Keywords {
         package let schema: Schema?
     }
 
-    package struct Discriminator {
-        package let propertyName: Cursor
-        package let mapping: Cursor?
-    }
-
     /// Which parts of the evaluator have anything to do.
     struct Work: OptionSet {
         let rawValue: UInt8
@@ -102,7 +97,8 @@ package struct Keywords {
     package var condition: Schema?
     package var then: Schema?
     package var otherwise: Schema?
-    package var discriminator: Discriminator?
+    /// The `propertyName` of `discriminator`.
+    var discriminatingProperty: Cursor?
 
     /// The text of `x-message`.
     package var message: Cursor?
@@ -132,7 +128,7 @@ extension Keywords {
     package func property(named name: UnsafeBytes) -> Property? { propertyTable[name].map { properties[$0] } }
 
     /// A discriminator with no union beside it belongs to a base type, which its subtypes include with `allOf`.
-    var isBase: Bool { discriminator != nil && oneOf == nil && anyOf == nil }
+    var isBase: Bool { discriminatingProperty != nil && oneOf == nil && anyOf == nil }
 
     /// The schemas that always apply to the same value.
     package var conjunctions: [Schema] { [reference, dynamicReference?.fallback].compactMap { $0 } + allOf }

@@ -34,6 +34,12 @@ package struct Schema: Hashable {
     /// Why this schema cannot be used, if it cannot. Its subschemas answer for themselves.
     package var defect: Finding? { compiled.pointee.defect?.takeUnretainedValue().finding }
 
+    /// The value of `const`, or else those of `enum`.
+    package var listedValues: [Node]? {
+        compiled.pointee.constant.map { [node.document.node($0)] }
+            ?? compiled.pointee.enumeration.map { node.document.node($0).items }
+    }
+
     /// The name of the component that this schema is, or is written in.
     package var ownerName: String? {
         let path: [String] = node.path

@@ -57,7 +57,7 @@ extension Evaluation {
     private mutating func checkUnion(
         _ keyword: Keyword, _ branches: List<Schema>, of schema: Schema, _ value: Cursor, _ marks: Marks?
     ) -> Bool {
-        if schema.compiled.pointee.discriminator != nil, isReentered(schema, value) { return true }
+        if schema.compiled.pointee.discriminatingProperty != nil, isReentered(schema, value) { return true }
         let needsAll: Bool = keyword == .oneOf || marks != nil
         var first: Schema?
         var matched = 0
@@ -73,7 +73,7 @@ extension Evaluation {
         if matched > 1, keyword == .oneOf {
             guard let settled = settleOverlap(branches, of: schema, value) else { return false }
             chosen = settled
-        } else if schema.compiled.pointee.discriminator != nil,
+        } else if schema.compiled.pointee.discriminatingProperty != nil,
             let named = validator.branch(of: schema, among: branches, namedBy: value), named != chosen
         {
             if keyword == .anyOf, test(named, value, nil) {

@@ -1,0 +1,189 @@
+import StubwrightDocument
+
+/// A `discriminator`: which schema each tag names. A tag is a value of the discriminating property.
+///
+/// Beside `oneOf` or `anyOf`, tags name the union's branches. Otherwise the owner is a base type, and they name the
+/// subtypes that include it by `allOf`. Like a `Schema`, it is valid while its validator lives.
+package final class Discriminator {
+    package struct Subtype {
+        package let tag: String
+        package let schema: Schema
+        /// Whether `mapping` gives the tag. If not, it is the subtype's own name.
+        package let isMapped: Bool
+    }
+
+    /// The value of the keyword.
+    package let node: Node
+    private let owner: Schema
+    private unowned let validator: Validator
+    private var subtypesByTag: [[UInt8]: Schema?] = [:]
+
+    package init(_ node: Node, of owner: Schema, validator: Validator) {
+        self.node = node
+        self.owner = owner
+        self.validator = validator
+    }
+
+    package var propertyName: String { owner.compiled.pointee.discriminatingProperty?.text.string ?? "" }
+
+    package var isOnBaseType: Bool { owner.compiled.pointee.isBase }
+
+    /// The keys of `mapping`, in the contract's order.
+    package var mappedTags: [String] { mapping.map(\.name) }
+
+    /// All that `mapping` and `defaultMapping` point at.
+    package var targets: [Node] {
+        (mapping.map(\.value) + [node["defaultMapping"]].compactMap { $0 }).compactMap(target)
+    }
+
+    /// The branch or subtype for an object whose tag is absent or names nothing.
+    package var defaultSchema: Schema? { isOnBaseType ? defaultSubtype : defaultBranch }
+
+    /// Whether a tag names a schema, by `mapping` or implicitly, so that `defaultMapping` does not apply to it.
+    package func knows(_ tag: String) -> Bool {
+        tag.withUTF8Bytes { isOnBaseType ? subtype(tagged: $0) != nil : branchesByTag[Array($0)] != nil }
+    }
+
+    private var mapping: [Node.Member] { node["mapping"]?.members ?? [] }
+
+    /// The schemas that are declared beside the owner, by name. Nil for an owner that is written in place.
+    private lazy var siblings: Node? = owner.node.parent.flatMap { parent in
+        parent.path.count <= 2 || ["$defs", "definitions"].contains(parent.key?.string) ? parent : nil
+    }
+
+    /// What a value of `mapping` or `defaultMapping` points at. It is a schema's name or else a reference.
+    private func target(of value: Node) -> Node? {
+        let components: Node? = validator.registry.root["components"]?["schemas"]
+        return value.string.flatMap { siblings?[$0] ?? components?[$0] } ?? (try? validator.registry.target(of: value))
+    }
+
+    private func tag(of object: Cursor) -> UnsafeBytes? {
+        owner.compiled.pointee.discriminatingProperty.flatMap { object[$0.text] }
+            .flatMap { $0.isContainer ? nil : $0.text }
+    }
+
+    // MARK: Subtypes
+
+    /// The schemas that include the owner: first those in `mapping`, then its siblings. This compiles them all, which
+    /// judging one value does not need.
+    package private(set) lazy var subtypes: [Subtype] = {
+        let mapped: [Subtype] = mapping.compactMap { entry in
+            target(of: entry.value).flatMap(subtype(at:)).map { Subtype(tag: entry.name, schema: $0, isMapped: true) }
+        }
+        let named: [Subtype] = (siblings?.members ?? []).compactMap { sibling in
+            guard sibling.value["allOf"] != nil, sibling.value != owner.node, let schema = subtype(at: sibling.value)
+            else { return nil }
+            let tag: String = sibling.value["x-discriminator-value"]?.string ?? sibling.name
+            return Subtype(tag: tag, schema: schema, isMapped: false)
+        }
+        return mapped + named
+    }()
+
+    private lazy var defaultSubtype: Schema? = node["defaultMapping"].flatMap(target).flatMap(subtype(at:))
+
+    /// The subtype that a value names, which may be the owner itself.
+    fileprivate func subtype(namedBy value: Cursor) -> Schema? {
+        value.kind == .object ? tag(of: value).flatMap(subtype(tagged:)) ?? defaultSubtype : nil
+    }
+
+    /// A tag that `mapping` gives to something other than a subtype stands for the owner.
+    private func subtype(tagged tag: UnsafeBytes) -> Schema? {
+        let key: [UInt8] = Array(tag)
+        if let known = subtypesByTag[key] { return known }
+        let mapped: Node? = node["mapping"]?[tag.string]
+        let named: Node? =
+            mapped.flatMap(target) ?? siblings?[tag.string]
+            ?? siblings?.members.first { $0.value["x-discriminator-value"]?.cursor.text.equals(tag) == true }?.value
+        let found: Schema? = named.flatMap(subtype(at:)) ?? (mapped == nil ? nil : owner)
+        subtypesByTag[key] = .some(found)
+        return found
+    }
+
+    private func subtype(at node: Node) -> Schema? {
+        let schema: Schema = validator.schema(at: node)
+        return schema.conjuncts.contains(owner) ? schema : nil
+    }
+
+    // MARK: Branches
+
+    /// The tags that name a branch of the owner's union, in the order of their bytes.
+    package func tags(ofBranch branch: Schema) -> [String] {
+        branchesByTag.filter { $0.value == branch }.keys.sorted { $0.lexicographicallyPrecedes($1) }
+            .map { String(decoding: $0, as: UTF8.self) }
+    }
+
+    private lazy var branches: [Schema] = Array(owner.keywords.oneOf ?? .empty) + (owner.keywords.anyOf ?? .empty)
+
+    private lazy var defaultBranch: Schema? = node["defaultMapping"].flatMap(branch(at:))
+
+    /// By `mapping`, else by the value that one branch alone demands, else by a branch's name. A tag that `mapping`
+    /// gives to something other than a branch has an entry of nil.
+    private lazy var branchesByTag: [[UInt8]: Schema?] = {
+        var claims: [[UInt8]: [Schema]] = [:]
+        for branch in branches {
+            for tag in demandedTags(of: branch) { claims[tag, default: []].append(branch) }
+        }
+        var table: [[UInt8]: Schema?] = claims.filter { $0.value.count == 1 }.mapValues(\.first)
+        for branch in branches where branch.keywords.reference != nil {
+            if let name = branch.name, table[Array(name.utf8)] == nil { table[Array(name.utf8)] = branch }
+        }
+        for entry in mapping where entry.value.kind == .string {
+            table[Array(entry.key.cursor.text)] = .some(branch(at: entry.value))
+        }
+        return table
+    }()
+
+    fileprivate func branch(namedBy value: Cursor) -> Schema? {
+        value.kind == .object ? tag(of: value).flatMap { branchesByTag[Array($0)] } ?? defaultBranch : nil
+    }
+
+    /// The values of `const` and `enum` that a branch gives the discriminating property.
+    private func demandedTags(of branch: Schema) -> Set<[UInt8]> {
+        guard let name = owner.compiled.pointee.discriminatingProperty else { return [] }
+        let declared: [Schema] = branch.conjuncts.compactMap { $0.keywords.property(named: name.text)?.schema }
+        return Set(declared.flatMap(\.conjuncts).flatMap { $0.listedValues ?? [] }.map { Array($0.cursor.text) })
+    }
+
+    /// The branch that a value of `mapping` or `defaultMapping` stands for.
+    private func branch(at value: Node) -> Schema? {
+        guard let text = value.string else { return nil }
+        let isName: Bool = !text.utf8.contains { $0 == "/" || $0 == "#" }
+        if isName, let named = branches.first(where: { $0.name == text }) { return named }
+        guard let node = target(of: value) else { return nil }
+        return branches.first { $0.node == node || $0.keywords.reference?.node == node }
+    }
+}
+
+extension Validator {
+    package func discriminator(of schema: Schema) -> Discriminator? {
+        guard schema.compiled.pointee.discriminatingProperty != nil else { return nil }
+        if let known = discriminators[schema] { return known }
+        discriminators[schema] = schema.node["discriminator"].map { Discriminator($0, of: schema, validator: self) }
+        return discriminators[schema]
+    }
+
+    /// The subtype of `base` that a value names by its tag, or by default. Nil if that is `base` itself.
+    package func subtype(of base: Schema, namedBy value: Cursor) -> Schema? {
+        discriminator(of: base)?.subtype(namedBy: value).flatMap { $0 == base ? nil : $0 }
+    }
+
+    /// The branch of a union that a value names by its tag, or by default.
+    func branch(of union: Schema, among branches: List<Schema>, namedBy value: Cursor) -> Schema? {
+        if let discriminator = discriminator(of: union) {
+            return discriminator.branch(namedBy: value).flatMap { branches.contains($0) ? $0 : nil }
+        }
+        let named: Schema? = base(of: union, among: branches).flatMap { subtype(of: $0, namedBy: value) }
+        return named.flatMap { named in branches.first { $0.keywords.reference == named } }
+    }
+
+    /// The base type that a union's branches include. Generators list the subtypes in a union, and leave the
+    /// discriminator on their base.
+    private func base(of union: Schema, among branches: List<Schema>) -> Schema? {
+        if let known = sharedBases[union] { return known }
+        let base: Schema? = branches.lazy.flatMap(\.conjuncts).first {
+            $0.compiled.pointee.discriminatingProperty != nil
+        }
+        sharedBases[union] = .some(base)
+        return base
+    }
+}
