@@ -53,6 +53,7 @@ let package: Package = Package(
         .testTarget(name: "StubwrightCryptoTests", dependencies: ["StubwrightCrypto"]),
         .testTarget(name: "StubwrightSamplingTests", dependencies: ["StubwrightTesting", "StubwrightYAML"]),
         .testTarget(name: "StubwrightSchemaTests", dependencies: ["StubwrightSchema", "StubwrightYAML"]),
+        .testTarget(name: "StubwrightHTTPTests", dependencies: ["StubwrightHTTP"]),
         .testTarget(name: "StubwrightOverlaysTests", dependencies: ["StubwrightOverlays"]),
         .testTarget(name: "StubwrightDocumentTests", dependencies: ["StubwrightDocument"]),
         .testTarget(name: "StubwrightYAMLTests", dependencies: ["StubwrightYAML"]),

@@ -75,11 +75,3 @@ extension ContractDraft {
         return operation
     }
 }
-
-extension URLParts {
-    /// The scheme, host and port. Nil unless the URL is absolute, and is HTTP or HTTPS.
-    package var origin: String? {
-        guard let scheme, scheme == "http" || scheme == "https", host != "", let authority else { return nil }
-        return "\(scheme)://\(authority)"
-    }
-}

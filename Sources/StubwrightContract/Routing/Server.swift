@@ -19,25 +19,24 @@ struct Server: Hashable, Sendable {
         var text: String = text.trimmed.split(atFirst: "#").before.split(atFirst: "?").before
         while text.utf8.last == UInt8(ascii: "/") { text.unicodeScalars.removeLast() }
         url = Template(text).filled { defaults[$0] ?? "{\($0)}" }
-        var pieces: [String] = text.split(atEach: "/")
-        var host: String?
-        var scheme: String?
-        if pieces.count > 2, pieces[1].isEmpty, pieces[0].isEmpty || pieces[0].utf8.last == UInt8(ascii: ":") {
-            scheme = pieces[0].isEmpty || pieces[0].contains(substring: "{") ? nil : pieces[0].dropLast().lowercased()
-            host = pieces[2].split(atEach: "@").last
-            pieces.removeFirst(3)
-        } else if pieces[0].first != ".",
-            pieces[0].contains(substring: ".") || pieces[0].contains(substring: ":") || pieces[0] == "localhost"
-        {
-            // `api.shop.example/v1` is a relative path by the letter, but is always meant as a host.
-            host = pieces.removeFirst()
-        }
-        if let port = URLParts.defaultPort(of: scheme), let name = host, name.hasSuffix(":" + port) {
-            host = String(name.dropLast(port.count + 1))
-        }
-        self.scheme = scheme
-        authority = host.map { Template($0.lowercased()) }
-        base = Template.segments(of: pieces.filter { !["", ".", ".."].contains($0) }.joined(separator: "/"))
+        let parts: URLParts = Self.parts(of: text)
+        scheme = parts.scheme
+        authority = parts.authority.map { Template($0) }
+        let segments: [String] = parts.segments.map(\.text).filter { !["", ".", ".."].contains($0) }
+        base = Template.segments(of: segments.joined(separator: "/"))
+    }
+
+    /// Takes a server's URL apart as its author meant it, where by the letter it would have no host.
+    private static func parts(of text: String) -> URLParts {
+        let parts = URLParts(text)
+        guard parts.host == nil else { return parts }
+        let (first, rest): (String, String?) = text.split(atFirst: "/")
+        // The scheme is a variable, as in `{scheme}://api.shop.example`.
+        if first.hasSuffix(":"), let rest, rest.hasPrefix("/") { return URLParts("/" + rest) }
+        // `api.shop.example/v1` is a relative path, but is always meant as a host.
+        let isHost: Bool =
+            first == "localhost" || (first.first != "." && first.utf8.contains { $0 == "." || $0 == ":" })
+        return isHost ? URLParts("//" + text) : parts
     }
 
     /// The servers that a `servers` list describes, defaults first.

@@ -9,9 +9,10 @@ package struct URLParts: Sendable {
     /// Nil where the URL states none, or states its scheme's default.
     package private(set) var port: String?
     package private(set) var userInformation: SourceSlice?
-    package let rawPath: SourceSlice
-    package let rawQuery: SourceSlice?
-    package let rawFragment: SourceSlice?
+    package private(set) var rawPath: SourceSlice
+    package private(set) var rawQuery: SourceSlice?
+    package private(set) var rawFragment: SourceSlice?
+    private var rawAuthority: SourceSlice?
 
     package init(_ text: String) { self.init(SourceSlice(Source(path: "URL", text: text))) }
 
@@ -25,25 +26,53 @@ package struct URLParts: Sendable {
             scheme = name.text.lowercased()
             rest = tail
         }
+        var authority: SourceSlice?
         if rest.first == UInt8(ascii: "/"), rest.dropping(1).first == UInt8(ascii: "/") {
-            var authority: SourceSlice = rest.dropping(2).split(atFirst: "/").before
-            rest = rest.dropping(2 + authority.range.count)
-            if let sign = authority.bytes.lastIndex(of: UInt8(ascii: "@")) {
-                userInformation = authority.part(0..<sign)
-                authority = authority.dropping(sign + 1)
-            }
-            var name: [UInt8] = authority.bytes.map(\.lowercasedASCII)
-            if let colon = name.lastIndex(of: UInt8(ascii: ":")), name.last != UInt8(ascii: "]") {
-                let digits: String = authority.dropping(colon + 1).text
-                port = digits.isEmpty || digits == Self.defaultPort(of: scheme) ? nil : digits
-                name.removeSubrange(colon...)
-            }
-            if name.last == UInt8(ascii: ".") { name.removeLast() }
-            host = String(decoding: name, as: UTF8.self)
+            let text: SourceSlice = rest.dropping(2).split(atFirst: "/").before
+            rest = rest.dropping(2 + text.range.count)
+            authority = text
         }
         rawPath = rest
         rawQuery = query
         rawFragment = fragment
+        if let authority { setAuthority(authority) }
+    }
+
+    /// The URL of a file, whose path may be relative. No character of it starts a query or a fragment.
+    package init(filePath: String) {
+        rawPath = Self.withoutDots(filePath.split(atEach: "%").joined(separator: "%25"))
+    }
+
+    /// Call this once the scheme is known, since that decides which port is the default.
+    private mutating func setAuthority(_ text: SourceSlice) {
+        rawAuthority = text
+        var rest: SourceSlice = text
+        if let sign = text.bytes.lastIndex(of: UInt8(ascii: "@")) {
+            userInformation = text.part(0..<sign)
+            rest = text.dropping(sign + 1)
+        }
+        var name: [UInt8] = rest.bytes.map(\.lowercasedASCII)
+        if let colon = name.lastIndex(of: UInt8(ascii: ":")), name.last != UInt8(ascii: "]") {
+            let digits: String = rest.dropping(colon + 1).text
+            port = digits.isEmpty || digits == Self.defaultPort(of: scheme) ? nil : digits
+            name.removeSubrange(colon...)
+        }
+        if name.last == UInt8(ascii: ".") { name.removeLast() }
+        host = String(decoding: name, as: UTF8.self)
+    }
+
+    /// The URL without its fragment. All but the scheme is spelled as it was written.
+    package var address: String {
+        var text: String = scheme.map { $0 + ":" } ?? ""
+        if let rawAuthority { text += "//" + rawAuthority.text }
+        text += rawPath.text
+        if let rawQuery { text += "?" + rawQuery.text }
+        return text
+    }
+
+    /// The file that this names. Nil for anything that would have to be fetched.
+    package var filePath: String? {
+        (scheme ?? "file") == "file" && (rawAuthority?.isEmpty ?? true) ? rawPath.text.percentDecoded : nil
     }
 
     /// With its percent-escapes, and `/` where the URL has none.
@@ -51,6 +80,12 @@ package struct URLParts: Sendable {
 
     /// The host, and the port unless it is the default.
     package var authority: String? { host.map { host in port.map { "\(host):\($0)" } ?? host } }
+
+    /// The scheme, host and port. Nil unless the URL is absolute, and is HTTP or HTTPS.
+    package var origin: String? {
+        guard let scheme, scheme == "http" || scheme == "https", host != "", let authority else { return nil }
+        return "\(scheme)://\(authority)"
+    }
 
     /// Names and values with their escapes undone, in order.
     package var queryItems: [(name: String, value: String)] { query.map { ($0.name, $0.value.decodedText(.form)) } }
@@ -72,5 +107,47 @@ package struct URLParts: Sendable {
         case "https", "wss": "443"
         default: nil
         }
+    }
+}
+
+/// Resolving references, by section 5.2 of RFC 3986.
+extension URLParts {
+    /// Where `reference` leads from this URL.
+    package func resolving(_ reference: URLParts) -> URLParts {
+        var target: URLParts = reference
+        var path: String = reference.rawPath.text
+        if reference.scheme == nil {
+            target.scheme = scheme
+            if let authority = reference.rawAuthority ?? rawAuthority { target.setAuthority(authority) }
+            if reference.rawAuthority == nil, path.isEmpty {
+                path = rawPath.text
+                target.rawQuery = reference.rawQuery ?? rawQuery
+            } else if reference.rawAuthority == nil, reference.rawPath.first != UInt8(ascii: "/") {
+                path = folder + path
+            }
+        }
+        target.rawPath = Self.withoutDots(path)
+        return target
+    }
+
+    /// The path up to and including its last slash.
+    private var folder: String {
+        guard let slash = rawPath.bytes.lastIndex(of: UInt8(ascii: "/")) else { return rawAuthority == nil ? "" : "/" }
+        return rawPath.part(0..<slash + 1).text
+    }
+
+    /// A path with its `.` and `..` applied. A relative one keeps the `..` that lead out of the working directory.
+    private static func withoutDots(_ path: String) -> SourceSlice {
+        let segments: [String] = path.split(atEach: "/")
+        var kept: [String] = []
+        for segment in segments where segment != "." {
+            if segment != ".." || kept.isEmpty || kept.last == ".." {
+                kept.append(segment)
+            } else if kept != [""] {
+                kept.removeLast()
+            }
+        }
+        if segments.last == "." || segments.last == ".." { kept.append("") }
+        return SourceSlice(Source(path: "URL", text: kept.joined(separator: "/")))
     }
 }

@@ -27,8 +27,9 @@ struct Curl {
             guard [301, 302, 303, 307, 308].contains(response.status), !isFinal(response.status),
                 let target = response.headers["Location"]
             else { return response }
-            request.url = resolve(target, from: request.url)
-            let next: String? = URLParts(request.url).origin
+            let url: URLParts = URLParts(request.url).resolving(URLParts(target))
+            request.url = url.address
+            let next: String? = url.origin
             guard next == origin else {
                 throw Failure(reason: "the server redirects to \(next ?? "another kind of URL"), which is not followed")
             }
@@ -37,16 +38,6 @@ struct Curl {
             }
         }
         throw Failure(reason: "the server redirects more than \(Self.mostRedirects) times")
-    }
-
-    private func resolve(_ target: String, from url: String) -> String {
-        let parts = URLParts(target)
-        let current = URLParts(url)
-        if parts.scheme != nil { return target }
-        if target.hasPrefix("//") { return "\(current.scheme ?? ""):\(target)" }
-        if target.hasPrefix("/") { return origin + target }
-        let folder: String = current.path.split(atEach: "/").dropLast().joined(separator: "/") + "/"
-        return origin + (target.hasPrefix("?") ? current.path : folder) + target
     }
 
     private func run(_ request: HTTPRequest) throws(Failure) -> HTTPResponse {
@@ -72,7 +63,7 @@ struct Curl {
         guard outcome.succeeded else { throw failure(of: outcome) }
         // For a HEAD request, curl prints the headers in place of a body.
         let body = HTTPBody(request.method == "HEAD" ? [] : outcome.output)
-        guard let response = Self.response(heads: outcome.errorOutput, body: body) else {
+        guard let response = HTTPResponse(heads: outcome.errorOutput, body: body) else {
             throw Failure(reason: "the answer is not HTTP, or its headers are too long")
         }
         return response
@@ -82,7 +73,7 @@ struct Curl {
         // The URL is written anew from its parts, so that curl cannot read another host into it than was checked here.
         let url = URLParts(request.url)
         guard url.origin == origin else { throw Failure(reason: "its URL does not lie at \(origin)") }
-        let query: String = request.url.split(atFirst: "#").before.split(atFirst: "?").after.map { "?" + $0 } ?? ""
+        let query: String = url.rawQuery.map { "?" + $0.text } ?? ""
         let target: String = (url.path + query).percentEncoded(keeping: "/?%:@!$&'()*+,;=[]")
         var settings: [(name: String, value: String)] = [("url", origin + target), ("user-agent", "stubwright")]
         for field in request.headers.fields {
@@ -141,29 +132,5 @@ struct Curl {
                 reason: (said ?? "curl ended with status \(outcome.status)") + hint,
                 isGeneral: [2, 3, 35, 60, 77].contains(outcome.status))
         }
-    }
-
-    /// `heads` has any interim heads, the final one, and then any trailers.
-    private static func response(heads: [UInt8], body: HTTPBody) -> HTTPResponse? {
-        var rest: ArraySlice<UInt8> = heads[...]
-        func line() -> String? {
-            guard let end = rest.firstIndex(of: 0x0A) else { return nil }
-            defer { rest = rest[(end + 1)...] }
-            return String(decoding: rest[..<end], as: UTF8.self).trimmed
-        }
-        while let words = line()?.split(atEach: " "), words[0].hasPrefix("HTTP/"), words.count > 1,
-            let status = Int(words[1])
-        {
-            var fields: [HTTPHeaders.Field] = []
-            while true {
-                guard let text = line() else { return nil }
-                guard !text.isEmpty else { break }
-                if case (let name, let value?) = text.split(atFirst: ":") {
-                    fields.append(HTTPHeaders.Field(name, value.trimmed))
-                }
-            }
-            if status >= 200 { return HTTPResponse(status: status, headers: HTTPHeaders(fields), body: body) }
-        }
-        return nil
     }
 }

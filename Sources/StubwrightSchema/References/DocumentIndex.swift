@@ -1,9 +1,12 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// A schema with a URI of its own, and what lies under it: the base for references, and the scope of anchors.
 /// Complete once its `DocumentIndex` is made, and never changed after that.
 final class Resource: @unchecked Sendable {
-    let uri: URI
+    let uri: URLParts
+    /// The text of `uri`, by which the registry finds the resource.
+    let address: String
     let root: Node
     let dialect: Dialect
     /// A `$schema` that names no standard dialect, and so may switch vocabularies off.
@@ -11,8 +14,9 @@ final class Resource: @unchecked Sendable {
     var anchors: [String: Node] = [:]
     var dynamicAnchors: [String: Node] = [:]
 
-    init(uri: URI, root: Node, dialect: Dialect, customMetaSchema: Node?) {
+    init(uri: URLParts, root: Node, dialect: Dialect, customMetaSchema: Node?) {
         self.uri = uri
+        address = uri.address
         self.root = root
         self.dialect = dialect
         self.customMetaSchema = customMetaSchema
@@ -21,19 +25,19 @@ final class Resource: @unchecked Sendable {
 
 /// The resources of one document. With it, a schema's base URI and dialect follow from its node alone.
 struct DocumentIndex {
-    let retrievalURI: URI
+    let retrievalURI: URLParts
     /// Outer ones come before those inside them; the first is the whole document.
     private(set) var resources: [Resource]
 
-    init(_ document: Document, uri: URI, dialect inherited: Dialect) {
+    init(_ document: Document, uri: URLParts, dialect inherited: Dialect) {
         retrievalURI = uri
         let root: Node = document.root
         let isDescription: Bool = root["openapi"] != nil && root["info"] != nil
         var dialect: Dialect = inherited
-        var base: URI = uri
+        var base: URLParts = uri
         if isDescription, inherited == .openAPI31 {
             dialect = root["jsonSchemaDialect"]?.string.flatMap(Dialect.init(metaSchema:)) ?? inherited
-            base = root["$self"]?.string.map { uri.resolving(URI($0)) } ?? uri
+            base = root["$self"]?.string.map { uri.resolving(URLParts($0)) } ?? uri
         }
         resources = [Resource(uri: base, root: root, dialect: dialect, customMetaSchema: nil)]
         guard dialect.identifierKeyword != nil, !isDescription || Self.mayHaveIdentifiers(document) else { return }
@@ -62,7 +66,8 @@ struct DocumentIndex {
         var resource: Resource = outer
         if identifier?.before.isEmpty == false || node.index == 0 {
             resource = Resource(
-                uri: outer.uri.resolving(URI(identifier?.before ?? "")), root: node, dialect: dialect,
+                uri: identifier.map { outer.uri.resolving(URLParts($0.before)) } ?? outer.uri, root: node,
+                dialect: dialect,
                 customMetaSchema: metaSchema == nil ? outer.customMetaSchema : standard == nil ? metaSchema : nil)
             if node.index == 0 { resources.removeAll() }
             resources.append(resource)

@@ -20,8 +20,8 @@ package struct ReferenceLoader: Sendable {
         .failure(Finding(.unreadable, "there is no such file", at: Location(path: path)))
     }
 
-    func path(for uri: URI) -> String? {
-        let text: String = uri.text
+    func path(for uri: URLParts) -> String? {
+        let text: String = uri.address
         let matches: [(prefix: String, path: String)] = folders.filter { text.utf8.starts(with: $0.prefix.utf8) }
         guard let folder = matches.max(by: { $0.prefix.count < $1.prefix.count }) else {
             return uri.filePath
@@ -43,21 +43,24 @@ package final class Registry: Sendable {
     private struct State {
         var documents: [Document] = []
         var indexes: [ObjectIdentifier: DocumentIndex] = [:]
-        var resources: [URI: Resource] = [:]
+        /// By their addresses.
+        var resources: [String: Resource] = [:]
         var failures: [String: Finding] = [:]
         /// For objects such as `components/schemas`, which every reference passes through.
         var wideObjects: [Cursor: [[UInt8]: Cursor]] = [:]
 
         @discardableResult
-        mutating func add(_ document: Document, uri: URI, dialect: Dialect) -> DocumentIndex {
+        mutating func add(_ document: Document, uri: URLParts, dialect: Dialect) -> DocumentIndex {
             let index = DocumentIndex(document, uri: uri, dialect: dialect)
             // A document made from parts of another has the same URI, and its references lead to the original.
-            if resources[uri] == nil {
+            if resources[uri.address] == nil {
                 documents.append(document)
-                resources[uri] = index.resources[0]
+                resources[uri.address] = index.resources[0]
             }
             indexes[ObjectIdentifier(document)] = index
-            for resource in index.resources where resources[resource.uri] == nil { resources[resource.uri] = resource }
+            for resource in index.resources where resources[resource.address] == nil {
+                resources[resource.address] = resource
+            }
             return index
         }
 
@@ -77,7 +80,7 @@ package final class Registry: Sendable {
         root = document.root
         self.loader = loader
         let index: DocumentIndex = state.withLock {
-            $0.add(document, uri: URI(filePath: document.source.path), dialect: dialect)
+            $0.add(document, uri: URLParts(filePath: document.source.path), dialect: dialect)
         }
         self.dialect = dialect.isOpenAPI ? dialect : index.resources[0].dialect
     }
@@ -88,7 +91,7 @@ package final class Registry: Sendable {
     func index(of document: Document) -> DocumentIndex {
         state.withLock {
             $0.indexes[ObjectIdentifier(document)]
-                ?? $0.add(document, uri: URI(filePath: document.source.path), dialect: dialect)
+                ?? $0.add(document, uri: URLParts(filePath: document.source.path), dialect: dialect)
         }
     }
 
@@ -107,7 +110,7 @@ package final class Registry: Sendable {
         let index: DocumentIndex = index(of: place.document)
         var resource: Resource = index.resource(containing: place)
         do {
-            resource = try self.resource(at: URI(address), from: resource, in: index)
+            resource = try self.resource(at: address, from: resource, in: index)
             return try find(fragment ?? "", in: resource)
         } catch {
             let message = "the reference \(reference.quoted) cannot be followed: \(error.message)"
@@ -118,13 +121,16 @@ package final class Registry: Sendable {
         }
     }
 
-    private func resource(at address: URI, from base: Resource, in index: DocumentIndex) throws(Finding) -> Resource {
-        let uri: URI = base.uri.resolving(address)
+    private func resource(at address: String, from base: Resource, in index: DocumentIndex) throws(Finding) -> Resource
+    {
+        // Most references stay in their own resource, and need no URL worked out.
+        if address.isEmpty { return state.withLock { $0.resources[base.address] } ?? base }
+        let reference = URLParts(address)
         return try state.withLock { (state: inout State) throws(Finding) -> Resource in
             // An `$id` that is a URL would otherwise cut a schema off from the files beside it.
-            let neighbour: URI = index.retrievalURI.resolving(address)
-            for candidate in [uri, neighbour] {
-                if let known = state.resources[candidate] { return known }
+            for start in [base.uri, index.retrievalURI] {
+                let candidate: URLParts = start.resolving(reference)
+                if let known = state.resources[candidate.address] { return known }
                 guard let path = loader.path(for: candidate) else { continue }
                 do throws(Finding) {
                     if let failure = state.failures[path] { throw failure }
