@@ -4,19 +4,6 @@ extension Document {
     /// Reads one YAML document by the 1.2 core schema, with merge keys. Repeated keys are listed in `duplicateKeys`.
     package static func parse(yaml source: Source) throws(Finding) -> Document {
         let text: Source = try source.decoded()
-        // More pieces than cores, so that no core waits long for a slower one.
-        let count: Int = min(text.bytes.count >> 17, 32)
-        if count > 1, processorCount > 1, let joined = parse(yaml: text, inPieces: count) { return joined }
-        return try parse(wholeYAML: text)
-    }
-
-    /// Nil unless the text can be cut, and gives just what it would whole.
-    package static func parse(yaml text: Source, inPieces count: Int) -> Document? {
-        let pieces: [YAMLPiece] = YAMLPiece.cutting(text, into: count)
-        return pieces.count > 1 ? YAMLJoiner.compose(text, from: pieces) : nil
-    }
-
-    package static func parse(wholeYAML text: Source) throws(Finding) -> Document {
         do {
             return try YAMLComposer.compose(text, masking: .characters)
         } catch {

@@ -34,25 +34,13 @@ struct YAMLComposer: ~Copyable {
     private var weight: Int = 0
     private var aliasWeight: Int = 0
     private var documentStart: Int?
-    /// Whether a `%TAG`, a further `---` or a `...` has been met, which bears on the text that follows.
-    private var hasMarkers: Bool = false
 
-    private init(_ source: Source, mask: YAMLMask? = nil, piece: YAMLPiece? = nil) {
+    private init(_ source: Source, mask: YAMLMask?) {
         self.source = source
         self.mask = mask
-        let lead: [UInt8] = piece?.lead ?? []
-        events = YAMLEvents(mask?.text ?? source, range: piece?.range, lead: lead)
-        builder = DocumentBuilder(source: source, capacity: piece.map { $0.range.count / 16 })
-        offsets = CharacterOffsets(source.bytes, from: piece?.range.lowerBound ?? 0, lead: lead.count)
-    }
-
-    /// Nil if the piece is at fault, or has anything whose meaning may reach into another.
-    static func compose(_ piece: YAMLPiece, of source: Source) -> Document? {
-        guard YAMLMask.characters(in: UnsafeBytes(rebasing: source.bytes[piece.range])).isEmpty else { return nil }
-        var composer = YAMLComposer(source, piece: piece)
-        let document: Document? = try? composer.run()
-        return composer.hasMarkers || !composer.anchors.isEmpty || !composer.expansion.mergeKeys.isEmpty
-            ? nil : document
+        events = YAMLEvents(mask?.text ?? source)
+        builder = DocumentBuilder(source: source)
+        offsets = CharacterOffsets(source.bytes)
     }
 
     static func compose(_ source: Source, masking scope: YAMLMask.Scope) throws(Fault) -> Document {
@@ -78,10 +66,7 @@ struct YAMLComposer: ~Copyable {
             case .arrayStart: try begin(.array)
             case .objectStart: try begin(.object)
             case .containerEnd: end()
-            case .documentStart:
-                hasMarkers = hasMarkers || documentStart != nil || events.hasTagDirectives
-                documentStart = offsets.offset(of: events.mark)
-            case .documentEnd: hasMarkers = hasMarkers || events.isExplicitEnd
+            case .documentStart: documentStart = offsets.offset(of: events.mark)
             case .other: break
             case .streamEnd:
                 guard documentStart != nil else { throw fault("there is no YAML here: the text is empty", at: 0) }

@@ -4,7 +4,7 @@ import StubwrightDocument
 /// libyaml's parser and its current event. What it hands out is valid until the next call of `advance`.
 struct YAMLEvents: ~Copyable {
     enum Kind {
-        case scalar, alias, arrayStart, objectStart, containerEnd, documentStart, documentEnd, streamEnd, other
+        case scalar, alias, arrayStart, objectStart, containerEnd, documentStart, streamEnd, other
     }
 
     enum Style {
@@ -23,47 +23,15 @@ struct YAMLEvents: ~Copyable {
 
     private let parser: UnsafeMutablePointer<yaml_parser_t> = .allocate(capacity: 1)
     private let event: UnsafeMutablePointer<yaml_event_t> = .allocate(capacity: 1)
-    private let input: Input
+    /// The text, kept alive for libyaml, which points into it.
+    private let source: Source
 
-    /// What libyaml has yet to read.
-    private final class Input {
-        private var lead: ArraySlice<UInt8>
-        private let source: Source
-        private var rest: Range<Int>
-
-        init(lead: [UInt8], source: Source, range: Range<Int>) {
-            self.lead = lead[...]
-            self.source = source
-            rest = range
-        }
-
-        func fill(_ buffer: UnsafeMutableRawBufferPointer) -> Int {
-            guard lead.isEmpty else {
-                defer { lead = lead.dropFirst(buffer.count) }
-                buffer.copyBytes(from: lead.prefix(buffer.count))
-                return min(lead.count, buffer.count)
-            }
-            let taken: Range<Int> = rest.prefix(buffer.count)
-            buffer.copyMemory(from: UnsafeRawBufferPointer(UnsafeBytes(rebasing: source.bytes[taken])))
-            rest = rest.dropFirst(taken.count)
-            return taken.count
-        }
-    }
-
-    /// Reads `lead`, and then that range of the source, by default all of it.
-    init(_ source: Source, range: Range<Int>? = nil, lead: [UInt8] = []) {
-        input = Input(lead: lead, source: source, range: range ?? source.bytes.indices)
+    init(_ source: Source) {
+        self.source = source
         event.initialize(to: yaml_event_t())
         guard yaml_parser_initialize(parser) == 1 else { fatalError("out of memory") }
         yaml_parser_set_encoding(parser, YAML_UTF8_ENCODING)
-        yaml_parser_set_input(
-            parser,
-            { context, buffer, size, filled in
-                guard let context else { return 0 }
-                let input: Input = Unmanaged.fromOpaque(context).takeUnretainedValue()
-                filled?.pointee = input.fill(UnsafeMutableRawBufferPointer(start: buffer, count: size))
-                return 1
-            }, Unmanaged.passUnretained(input).toOpaque())
+        yaml_parser_set_input_string(parser, source.bytes.baseAddress, source.bytes.count)
     }
 
     deinit {
@@ -84,7 +52,6 @@ struct YAMLEvents: ~Copyable {
         case YAML_SEQUENCE_START_EVENT: return .arrayStart
         case YAML_ALIAS_EVENT: return .alias
         case YAML_DOCUMENT_START_EVENT: return .documentStart
-        case YAML_DOCUMENT_END_EVENT: return .documentEnd
         case YAML_STREAM_END_EVENT, YAML_NO_EVENT: return .streamEnd
         default: return .other
         }
@@ -115,14 +82,6 @@ struct YAMLEvents: ~Copyable {
     /// Of a scalar or a container's start, whose structures all have it second.
     var tag: YAMLTag? { event.pointee.data.scalar.tag.map { YAMLTag(uri: String(cString: $0)) } }
 
-    /// Of a document's start.
-    var hasTagDirectives: Bool {
-        event.pointee.data.document_start.tag_directives.start != event.pointee.data.document_start.tag_directives.end
-    }
-
-    /// Of a document's end: whether it is written as `...`.
-    var isExplicitEnd: Bool { event.pointee.data.document_end.implicit == 0 }
-
     var failure: Failure {
         Failure(
             problem: parser.pointee.problem.map { String(cString: $0) } ?? "out of memory",
@@ -141,21 +100,12 @@ struct CharacterOffsets {
     /// From `offset` up to here, each byte is a character.
     private var asciiEnd: Int = 0
 
-    /// The marks below this lie in text that was put in front of the source's own.
-    private let lead: Int
-
-    init(_ bytes: UnsafeBytes, from start: Int = 0, lead: Int = 0) {
-        self.bytes = bytes
-        self.lead = lead
-        offset = start
-        asciiEnd = start
-        characters = lead
-    }
+    init(_ bytes: UnsafeBytes) { self.bytes = bytes }
 
     @inline(__always)
     mutating func offset(of mark: Int) -> Int {
         let ahead: Int = mark &- characters
-        return ahead >= 0 && offset &+ ahead <= asciiEnd ? offset &+ ahead : walk(to: max(mark, lead))
+        return ahead >= 0 && offset &+ ahead <= asciiEnd ? offset &+ ahead : walk(to: mark)
     }
 
     private mutating func walk(to mark: Int) -> Int {

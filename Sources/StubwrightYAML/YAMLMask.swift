@@ -121,7 +121,7 @@ struct YAMLMask {
             ?? [0xED, 0x80 | UInt8(value >> 6 & 0x3F), 0x80 | UInt8(value & 0x3F)]
     }
 
-    static func characters(in bytes: UnsafeBytes) -> [(offset: Int, original: Int)] {
+    private static func characters(in bytes: UnsafeBytes) -> [(offset: Int, original: Int)] {
         var places: [(offset: Int, original: Int)] = []
         var offset: Int = bytes.endOfPlainASCII(from: 0)
         while offset < bytes.count {

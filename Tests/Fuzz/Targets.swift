@@ -31,9 +31,6 @@ private func fuzzJSON(_ source: Source) {
 }
 
 private func fuzzYAML(_ source: Source) {
-    if let text = try? source.decoded(), let joined = Document.parse(yaml: text, inPieces: 2 + text.bytes.count % 5) {
-        precondition((try? Document.parse(wholeYAML: text))?.root.json() == joined.root.json())
-    }
     do {
         let document = try Document.parse(yaml: source)
         guard document.size < 10_000 else { return }

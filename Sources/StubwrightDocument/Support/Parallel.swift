@@ -6,7 +6,7 @@
     import Musl
 #endif
 
-package var processorCount: Int { max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN))) }
+private var processorCount: Int { max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN))) }
 
 extension Array where Element: Sendable {
     /// `map` on every core, with results in order. On threads rather than Dispatch, which takes longer to load than

@@ -13,9 +13,8 @@ package final class DocumentBuilder {
     private let arena: Arena = Arena()
     private var donors: [ObjectIdentifier: Document] = [:]
 
-    /// `capacity` is the number of entries to expect, by default a guess from the size of the source.
-    package init(source: Source, capacity: Int? = nil) {
-        tape = Tape(capacity: capacity ?? min(source.bytes.count / 10, 1 << 20))
+    package init(source: Source) {
+        tape = Tape(capacity: min(source.bytes.count / 10, 1 << 20))
         sourceBytes = source.bytes
         segments = [Document.Segment(source: source, start: 0)]
     }
@@ -88,17 +87,6 @@ package final class DocumentBuilder {
         try replay(node.cursor, at: node.location) { position in
             position + (shifts.last { $0.start <= position }?.shift ?? 0)
         }
-    }
-
-    /// A quick `copy`, from a document that has only this builder's source, to the depth that the node has there.
-    package func transplant(_ node: Node) throws(Finding) {
-        guard node.document.tape.duplicates.isEmpty else { return try copy(node) }
-        donors[ObjectIdentifier(node.document)] = node.document
-        countChild()
-        _ = tape.reach(depth: node.document.depth)
-        try makeRoom(for: node.cursor.span)
-        (tape.entries + tape.count).initialize(from: node.cursor.entry, count: node.cursor.span)
-        tape.count += node.cursor.span
     }
 
     /// Adds a scalar of the document under revision, or opens a container like one of its own.

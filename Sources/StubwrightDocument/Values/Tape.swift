@@ -10,7 +10,7 @@
 struct Tape {
     private(set) var entries: UnsafeMutablePointer<Entry>
     private var capacity: Int
-    var count: Int = 0
+    private(set) var count: Int = 0
     private(set) var depth: Int = 0
     private(set) var deepest: Int = 0
     /// The index of the innermost open container. Until it closes, its payload holds the index of the one around it.
@@ -58,19 +58,14 @@ struct Tape {
     /// False if that would nest too deeply.
     @inline(__always)
     mutating func begin(_ kind: Kind, position: Int) -> Bool {
-        guard reach(depth: depth &+ 1) else { return false }
+        guard depth < Limits.nesting else { return false }
         var entry = Entry(kind, position: position)
         entry.payload = UInt64(truncatingIfNeeded: open) &<< 32
         open = count
         depth &+= 1
+        if depth > deepest { deepest = depth }
         append(entry)
         return true
-    }
-
-    @inline(__always)
-    mutating func reach(depth: Int) -> Bool {
-        if depth > deepest { deepest = depth }
-        return depth <= Limits.nesting
     }
 
     /// Counts one more item or member of the open container.
