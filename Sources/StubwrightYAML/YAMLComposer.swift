@@ -106,6 +106,8 @@ struct YAMLComposer: ~Copyable {
     }
 
     private func containerAsKey(at offset: Int) -> Finding {
+        // A copy, because Debian's Swift 6.0.3 crashes on reading these bytes through a non-copyable `self`.
+        let source: Source = self.source
         let isTemplate: Bool = offset > 0 && source.bytes[offset - 1] == "{" && source.bytes[offset] == "{"
         let advice: String = isTemplate ? "; put a {{placeholder}} in quotes" : ""
         return fault("a key must be text, not a list or a mapping\(advice)", at: offset)
@@ -229,7 +231,16 @@ extension Limits {
 }
 
 extension Array where Element == UInt8 {
+    /// `withUnsafeBufferPointer` with a typed error. In Swift 6.0 that only rethrows, so the error leaves it as a value.
     fileprivate func withUTF8Bytes(_ body: (UnsafeBytes) throws(Finding) -> Void) throws(Finding) {
-        try withUnsafeBufferPointer(body)
+        let failure: Finding? = withUnsafeBufferPointer { bytes in
+            do throws(Finding) {
+                try body(bytes)
+                return nil
+            } catch {
+                return error
+            }
+        }
+        if let failure { throw failure }
     }
 }
