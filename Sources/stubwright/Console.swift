@@ -4,8 +4,6 @@ import StubwrightProject
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 enum ExitStatus: Int32 {

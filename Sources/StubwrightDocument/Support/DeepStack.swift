@@ -2,8 +2,6 @@
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 /// Threads with a stack deep enough for any input inside the limits. A secondary thread on iOS has only 512 KB.

@@ -2,8 +2,6 @@
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 /// A value behind a mutex. The standard library's `Mutex` would raise the deployment target to iOS 18.

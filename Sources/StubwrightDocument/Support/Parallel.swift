@@ -2,8 +2,6 @@
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 private var processorCount: Int { max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN))) }

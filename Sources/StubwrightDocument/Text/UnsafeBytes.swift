@@ -2,8 +2,6 @@
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 /// Text as UTF-8, borrowed from a `Source` or a `Document`. Compared by bytes, because `String` would treat

@@ -4,8 +4,6 @@ import StubwrightDocument
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 extension Disk {

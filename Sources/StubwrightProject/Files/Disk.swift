@@ -4,8 +4,6 @@ import StubwrightDocument
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 /// The real file system, through POSIX: loading Foundation would cost more than a small check does.

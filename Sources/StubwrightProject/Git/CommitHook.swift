@@ -4,8 +4,6 @@ import StubwrightDocument
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 /// One line in git's pre-commit hook. The hook's other lines are never changed.

@@ -4,8 +4,6 @@ import StubwrightDocument
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 /// A started program. Its three streams are served together, so that a full pipe never stalls either side.

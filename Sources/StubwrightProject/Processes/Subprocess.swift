@@ -4,8 +4,6 @@ import StubwrightDocument
     import Darwin
 #elseif canImport(Glibc)
     import Glibc
-#elseif canImport(Musl)
-    import Musl
 #endif
 
 /// Another program, found on `PATH` and run without a shell, so that an argument is never anything but text.
