@@ -38,10 +38,11 @@ package final class Sampler {
     package let subject: String
     let contract: Contract
     let solver: Solver
-    private(set) var root: Order
+    private(set) var root: Requirements
     var location: Location { (content.schema ?? content.itemSchema ?? content.node).keyLocation }
 
-    /// With no `mediaType`, it takes JSON or else the first. Without a `cipher`, an encrypted value is filler.
+    /// A sampler for one body of an operation. With no `mediaType`, it takes JSON or else the first. Without a
+    /// `cipher`, an encrypted value is filler.
     package convenience init(
         contract: Contract, operation: APIOperation, part: BodyPart, mediaType: MediaType? = nil, seed: UInt64 = 0,
         cipher: (any Cipher)? = nil
@@ -75,13 +76,13 @@ package final class Sampler {
             example = example?.string.flatMap { try? Document.parse(json: $0).root } ?? example
             example = example ?? (try? Document.parse(json: "{}").root)
         }
-        root = Order(schemas: schema.map { [validator.schema(at: $0)] } ?? [], hint: example)
+        root = Requirements(schemas: schema.map { [validator.schema(at: $0)] } ?? [], hint: example)
     }
 
     /// Takes values from this payload where they fit, in place of the contract's examples.
     package func start(from example: Node) { root.hint = example }
 
-    /// The one to use where only one is wanted: every optional property, as far down as stays readable.
+    /// The sample to use where only one is wanted: every optional property, as far down as stays readable.
     package func sample() throws(Finding) -> Sample {
         try onDeepStack { () throws(Finding) in whole(try fullest(), label: "fullest") }
     }
@@ -90,33 +91,34 @@ package final class Sampler {
     package func coveringSet(limit: Int = Sampler.defaultLimit) throws(Finding) -> CoveringSet {
         try onDeepStack { () throws(Finding) in
             var samples: [Sample] = [whole(try fullest(), label: "fullest"), whole(try smallest(), label: "smallest")]
-            let survey = Survey(root, solver: solver, scope: Survey.Scope(limit: max(0, limit - 2)))
+            let list = VariationList(root, solver: solver, scope: VariationList.Scope(limit: max(0, limit - 2)))
             var seen: Set<[String]> = []
-            for item in survey.items {
+            for item in list.items {
                 let label = "\(item.path.subject) may \(item.variation.claim)"
-                guard let found = specimen(for: item), seen.insert([label, found.json.text()]).inserted
+                guard let found = solvedValue(for: item), seen.insert([label, found.json.text()]).inserted
                 else { continue }
                 samples.append(
                     Sample(
                         value: found.json, label: label, path: item.path, location: item.variation.source.keyLocation))
             }
-            samples += sparseSamples(beside: survey.items, unlike: Set(samples.map(\.value)))
+            samples += sparseSamples(beside: list.items, unlike: Set(samples.map(\.value)))
             let excess = "\(subject) has more than \(limit) variations; those furthest down are left out"
             return CoveringSet(
                 samples: Array(samples.prefix(limit)),
-                overflow: survey.isCut ? Finding(.samplesCapped, excess, at: location) : nil,
-                omissions: omissions(in: survey))
+                overflow: list.isCut ? Finding(.samplesCapped, excess, at: location) : nil,
+                omissions: omissions(in: list))
         }
     }
 
-    /// A short list has room for each listed value a second time, beside all the nulls that it can have.
-    private func sparseSamples(beside items: [Survey.Item], unlike others: Set<JSON>) -> [Sample] {
+    /// A second sample for each value of an `enum`, beside all the nulls that the payload can have. Only a short list
+    /// of variations has room for them.
+    private func sparseSamples(beside items: [VariationList.Item], unlike others: Set<JSON>) -> [Sample] {
         guard items.count <= Self.shortList else { return [] }
-        var order: Order = root
-        order.isSparse = true
+        var requirements: Requirements = root
+        requirements.isSparse = true
         var seen: Set<JSON> = others
         return items.filter { $0.variation.source.parent?.key?.string == "enum" }.compactMap { item in
-            guard let found = specimen(for: item, of: order), seen.insert(found.json).inserted else {
+            guard let found = solvedValue(for: item, of: requirements), seen.insert(found.json).inserted else {
                 return nil
             }
             return Sample(
@@ -126,23 +128,26 @@ package final class Sampler {
         }
     }
 
-    func specimen(for item: Survey.Item, of order: Order? = nil) -> Specimen? {
-        solver.find(order ?? root, aim: Aim(steps: item.steps[...], wish: item.variation.wish))
+    func solvedValue(for item: VariationList.Item, of requirements: Requirements? = nil) -> SolvedValue? {
+        solver.find(requirements ?? root, target: VariationTarget(steps: item.steps[...], goal: item.variation.goal))
     }
 
-    func smallest() throws(Finding) -> Specimen {
+    /// The payload with no optional part. Throws what stands in the way if there is none.
+    func smallest() throws(Finding) -> SolvedValue {
         solver.obstacle = nil
         if let found = solver.find(root) { return found }
-        let obstacle: Obstacle = solver.obstacle ?? Obstacle(reason: .noType, steps: [], shape: solver.shape(of: root))
+        let obstacle: Obstacle =
+            solver.obstacle ?? Obstacle(reason: .noType, steps: [], merged: solver.mergedSchema(of: root))
         throw solver.keyFailure ?? obstacle.finding(for: subject, at: location, solver: solver)
     }
 
-    func fullest() throws(Finding) -> Specimen {
-        var best: Specimen = try smallest()
-        var order: Order = root
+    /// The payload with every optional part, level by level while it stays of a comfortable size.
+    func fullest() throws(Finding) -> SolvedValue {
+        var best: SolvedValue = try smallest()
+        var requirements: Requirements = root
         for detail in 1...12 {
-            order.detail = detail
-            guard let found = solver.find(order), detail == 1 || found.size <= Self.comfortableSize
+            requirements.detail = detail
+            guard let found = solver.find(requirements), detail == 1 || found.size <= Self.comfortableSize
             else { break }
             let isLast: Bool = found.size == best.size && !found.hasMoreToShow
             best = found
@@ -156,24 +161,24 @@ package final class Sampler {
         try DeepStack.run { Result<Output, Finding>(catching: body) }.get()
     }
 
-    func whole(_ specimen: Specimen, label: String) -> Sample {
-        Sample(value: specimen.json, label: label, path: ValuePath([]), location: location)
+    func whole(_ solvedValue: SolvedValue, label: String) -> Sample {
+        Sample(value: solvedValue.json, label: label, path: ValuePath([]), location: location)
     }
 
-    private func omissions(in survey: Survey) -> [Finding] {
+    private func omissions(in list: VariationList) -> [Finding] {
         var findings: [Finding] = []
-        for item in survey.items
-        where item.variation.wish == .count(Solver.longestArray) && item.variation.source.int != Solver.longestArray {
+        for item in list.items
+        where item.variation.goal == .count(Solver.longestArray) && item.variation.source.int != Solver.longestArray {
             let message = "the longest sample of \(item.path.subject) stops at \(Solver.longestArray) items"
             findings.append(Finding(.samplesCapped, message, at: item.variation.source.keyLocation))
         }
-        return findings + gaps(in: survey).map { Finding(.samplesCapped, $0.message, at: $0.location) }
+        return findings + gaps(in: list).map { Finding(.samplesCapped, $0.message, at: $0.location) }
     }
 }
 
-extension Specimen {
+extension SolvedValue {
     /// Whether some container in it was made as small as it can be.
     fileprivate var hasMoreToShow: Bool {
-        (order.detail == 0 && (isObject || json.type == .array)) || children.contains { $0.value.hasMoreToShow }
+        (requirements.detail == 0 && (isObject || json.type == .array)) || children.contains { $0.value.hasMoreToShow }
     }
 }

@@ -86,7 +86,7 @@ package final class Discriminator {
         value.kind == .object ? tag(of: value).flatMap(subtype(tagged:)) ?? defaultSubtype : nil
     }
 
-    /// A tag that `mapping` gives to something other than a subtype stands for the owner.
+    /// The subtype that a tag names. A tag that `mapping` gives to something other than a subtype stands for the owner.
     private func subtype(tagged tag: UnsafeBytes) -> Schema? {
         let key: [UInt8] = Array(tag)
         if let known = subtypesByTag[key] { return known }

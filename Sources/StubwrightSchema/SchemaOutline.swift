@@ -58,7 +58,7 @@ package final class SchemaOutline {
 
     package func property(_ name: String) -> SchemaOutline { name.withUTF8Bytes(property(named:)) }
 
-    /// A schema that forbids the key says nothing of its value, and is left out.
+    /// The outline of one property. A schema that forbids the key says nothing of its value, and is left out.
     package func property(named name: UnsafeBytes) -> SchemaOutline {
         validator.outline(of: groups.flatMap { $0.schemas(ofProperty: name) }.filter { !$0.compiled.pointee.isNever })
     }
@@ -91,7 +91,7 @@ package final class SchemaOutline {
 }
 
 extension Validator {
-    /// With no schema, an outline that says nothing.
+    /// The outline of the schema at `node`. With no schema, it says nothing.
     package func outline(at node: Node?) -> SchemaOutline { outline(of: node.map { [schema(at: $0)] } ?? []) }
 
     package func outline(of schemas: [Schema]) -> SchemaOutline {

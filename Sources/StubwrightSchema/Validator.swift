@@ -7,10 +7,10 @@ package enum Direction: Sendable {
 
 /// Judges the values that `x-encrypted` describes.
 package protocol EncryptionJudge: Sendable {
-    /// Throws if the declaration is faulty.
+    /// The schema of what a declaration encrypts, if it has one. Throws if the declaration is faulty.
     func plaintextSchema(of declaration: Node) throws(Finding) -> Node?
 
-    /// An error among these fails the schema that holds the declaration.
+    /// What is wrong with an encrypted value. An error among these fails the schema that holds the declaration.
     func findings(
         for value: Node, declaration: Node, validatePlaintext: (_ value: Node, _ schema: Node) -> [Finding]
     ) -> [Finding]
@@ -68,7 +68,7 @@ package final class Validator {
         return outcome.isValid
     }
 
-    /// Any value fits where there is no schema, and none fits a broken one.
+    /// Whether a value fits the schema at `node`. Any value fits where there is no schema, and none fits a broken one.
     package func accepts(_ value: Node, under node: Node?, direction: Direction) -> Bool {
         node.map { (try? accepts(value, schema(at: $0), direction: direction)) == true } ?? true
     }
@@ -129,7 +129,7 @@ package final class Validator {
         return DeepStack.run { run(schema, value, direction, goal, levels: Self.deepTrail) ?? Outcome() }
     }
 
-    /// Nil if that many levels are too few.
+    /// Evaluates a value, going at most `levels` deep. Nil if that many are too few.
     private func run(_ schema: Schema, _ value: Node, _ direction: Direction?, _ goal: Goal, levels: Int) -> Outcome? {
         let trail: UnsafeMutableBufferPointer<Evaluation.Step> = .allocate(capacity: levels)
         defer { trail.deallocate() }
@@ -157,7 +157,8 @@ package final class Validator {
         }
     }
 
-    /// In proportion to the payload, so that honest input of any size fits and only runaway work is refused.
+    /// The steps allowed for one value. They are in proportion to the payload, so that honest input of any size fits
+    /// and only runaway work is refused.
     private static func steps(for value: Node) -> Int {
         let span = Int64(value.cursor.span)
         let steps: Int64 =

@@ -26,7 +26,7 @@ extension Sampler {
     package func body(as wanted: MediaType? = nil, indent: Int? = nil) throws(Finding) -> SampledBody {
         let fullest: Sample = try sample()
         if let body = try? body(of: fullest, as: wanted, indent: indent) { return body }
-        let smallest: Specimen = try onDeepStack(smallest)
+        let smallest: SolvedValue = try onDeepStack(smallest)
         return try body(of: whole(smallest, label: "smallest"), as: wanted, indent: indent)
     }
 
@@ -127,7 +127,7 @@ extension Sampler {
         let declared: MediaType = content.mediaType
         guard declared.isWildcard else { return declared }
         if let wanted, !wanted.isWildcard { return wanted }
-        let isBinary: Bool = solver.shape(of: root).parts.contains(where: \.isFile)
+        let isBinary: Bool = solver.mergedSchema(of: root).parts.contains(where: \.isFile)
         let usual: [String: String] = [
             "text": "text/plain", "image": "image/png", "audio": "audio/mpeg", "video": "video/mp4",
         ]

@@ -24,7 +24,7 @@ package struct ValuePath: Hashable, Sendable {
 
     package var isRoot: Bool { segments.isEmpty }
 
-    /// Empty for the body itself.
+    /// The path as it is printed. Empty for the body itself.
     package var text: String {
         var text = ""
         for (index, segment) in segments.enumerated() {
@@ -37,7 +37,7 @@ package struct ValuePath: Hashable, Sendable {
         return text
     }
 
-    /// For the start of a sentence.
+    /// The path as the subject of a sentence.
     package var subject: String { isRoot ? "the body" : text }
 
     /// Whether this is the place that `pattern` names, or inside it. There, `*` stands for any one key or item, and

@@ -3,7 +3,7 @@ import StubwrightSchema
 
 /// One thing that the contract allows at one place, and that a client could have overlooked.
 struct Variation {
-    let wish: Wish
+    let goal: ValueGoal
     /// What follows "may", as in "be null".
     let claim: String
     let source: Node
@@ -14,36 +14,36 @@ extension Solver {
     /// An array is not made longer than this to reach its `maxItems`.
     static let longestArray: Int = 1000
 
-    /// Those that `parts` speak of. The rest of `shape` narrows them.
-    func variations(of parts: [Schema], in shape: Shape, _ order: Order) -> [Variation] {
-        let own: Shape = shape.with { $0.parts = parts }
+    /// The variations that `parts` speak of. The rest of `merged` narrows them.
+    func variations(of parts: [Schema], in merged: MergedSchema, _ requirements: Requirements) -> [Variation] {
+        let own: MergedSchema = merged.with { $0.parts = parts }
         var found: [Variation] =
-            nullability(of: parts).map { [Variation(wish: .value(.null), claim: "be null", source: $0)] } ?? []
-        guard order.tag == nil, !shape.parts.contains(where: { $0.encryptionNode != nil }) else { return found }
-        if let listed = shape.listedValues {
+            nullability(of: parts).map { [Variation(goal: .value(.null), claim: "be null", source: $0)] } ?? []
+        guard requirements.tag == nil, !merged.parts.contains(where: { $0.encryptionNode != nil }) else { return found }
+        if let listed = merged.listedValues {
             guard own.listedValues != nil else { return found }
             return found
                 + listed.filter { $0.kind != .null }.map {
                     Variation(
-                        wish: .value(JSON($0)), claim: "be \($0.cursor.isContainer ? $0.json() : $0.brief)", source: $0)
+                        goal: .value(JSON($0)), claim: "be \($0.cursor.isContainer ? $0.json() : $0.brief)", source: $0)
                 }
         }
-        let types: TypeSet = shape.types == .any ? shape.impliedTypes : shape.types
+        let types: TypeSet = merged.types == .any ? merged.impliedTypes : merged.types
         guard let place = own.node("type") ?? parts.first?.node else { return found }
         let kinds: [TypeSet] = [.object, .array, .string, .number, .boolean].map(types.intersection).filter {
             !$0.isEmpty
         }
         if kinds.count > 1, own.node("type") != nil {
-            found += kinds.map { Variation(wish: .type($0), claim: "be \($0.phrase)", source: place) }
+            found += kinds.map { Variation(goal: .type($0), claim: "be \($0.phrase)", source: place) }
         }
-        if types.contains(.array) { found += lengths(shape, at: place) }
+        if types.contains(.array) { found += lengths(merged, at: place) }
         // What a type allows is tried in each branch, where the branch's own limits are known.
-        guard shape.unions.isEmpty else { return found }
+        guard merged.unions.isEmpty else { return found }
         if types.contains(.boolean) {
-            found += [true, false].map { Variation(wish: .value(.boolean($0)), claim: "be \($0)", source: place) }
+            found += [true, false].map { Variation(goal: .value(.boolean($0)), claim: "be \($0)", source: place) }
         }
-        if types.contains(.integer) { found += numbers(shape, isInteger: !types.contains(.number), at: place) }
-        if types.contains(.string), let format = shape.node("format") { found += times(in: format) }
+        if types.contains(.integer) { found += numbers(merged, isInteger: !types.contains(.number), at: place) }
+        if types.contains(.string), let format = merged.node("format") { found += times(in: format) }
         return found
     }
 
@@ -58,21 +58,22 @@ extension Solver {
         return nil
     }
 
-    private func lengths(_ shape: Shape, at place: Node) -> [Variation] {
-        let (least, most): (Int, Int) = shape.range(\.itemCount)
+    private func lengths(_ merged: MergedSchema, at place: Node) -> [Variation] {
+        let (least, most): (Int, Int) = merged.range(\.itemCount)
         let shortest = Variation(
-            wish: .count(least), claim: least == 0 ? "be empty" : "have only \(least.counted("item"))",
-            source: shape.node("minItems") ?? place)
-        let isDescribed: Bool = shape.parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 }
+            goal: .count(least), claim: least == 0 ? "be empty" : "have only \(least.counted("item"))",
+            source: merged.node("minItems") ?? place)
+        let isDescribed: Bool = merged.parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 }
         let count: Int = most == .max ? max(least &+ 1, 3) : min(most, Self.longestArray)
         guard count > least, isDescribed else { return [shortest] }
-        let source: Node = shape.node("maxItems") ?? place
-        return [shortest, Variation(wish: .count(count), claim: "have \(count.counted("item"))", source: source)]
+        let source: Node = merged.node("maxItems") ?? place
+        return [shortest, Variation(goal: .count(count), claim: "have \(count.counted("item"))", source: source)]
     }
 
-    /// An integer with no bounds goes to 2^53 - 1, which `Int` and `Double` both hold, and to -1.
-    private func numbers(_ shape: Shape, isInteger: Bool, at place: Node) -> [Variation] {
-        let range = NumberRange(shape.parts, isInteger: isInteger)
+    /// The lowest and the highest number, and one with a fraction. An integer with no bounds goes to 2^53 - 1, which
+    /// `Int` and `Double` both hold, and to -1.
+    private func numbers(_ merged: MergedSchema, isInteger: Bool, at place: Node) -> [Variation] {
+        let range = NumberRange(merged.parts, isInteger: isInteger)
         let bits: Int? = range.width?.bits
         let top: [String] = bits.map { [$0 == 32 ? String(Int32.max) : String(Int64.max)] } ?? []
         let large: [String] = top + range.near(bits == 32 ? Double(Int32.max) : 0x1p53 - 1, towards: -1)
@@ -85,8 +86,8 @@ extension Solver {
             (isInteger ? [] : range.fractions, "have a fraction, such as", place),
         ]
         return groups.compactMap { texts, words, source in
-            texts.first { accepts(.number($0), shape.roots) }.map {
-                Variation(wish: .value(.number($0)), claim: "\(words) \($0)", source: source)
+            texts.first { accepts(.number($0), merged.roots) }.map {
+                Variation(goal: .value(.number($0)), claim: "\(words) \($0)", source: source)
             }
         }
     }
@@ -97,7 +98,7 @@ extension Solver {
         }
         return ["Z", ".123Z", "+02:00", ".123456-07:00"].map { ending in
             let claim = "have \(Self.features(ofTime: ending)), as in \"\(stem)\(ending)\""
-            return Variation(wish: .value(.string(stem + ending)), claim: claim, source: format)
+            return Variation(goal: .value(.string(stem + ending)), claim: claim, source: format)
         }
     }
 

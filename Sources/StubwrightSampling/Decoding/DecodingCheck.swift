@@ -14,16 +14,16 @@ package final class DecodingCheck {
 
     let sampler: Sampler
     let exempt: [String]
-    private let decode: (Specimen) -> Rejection?
-    private let observe: (Specimen) -> [KeyUse]
-    private let mender: Mender
-    private(set) var known: [Edit] = []
+    private let decode: (SolvedValue) -> Rejection?
+    private let observe: (SolvedValue) -> [KeyUse]
+    private let repairer: PayloadRepairer
+    private(set) var known: [PayloadEdit] = []
     private(set) var evidence: [Evidence] = []
     private var deadEnds: [Rejection: Int] = [:]
     private var tried: Set<JSON> = []
 
-    /// `decode` returns nil for a payload that it accepts. `observe` says which keys it asks for, if that can be seen.
-    /// Both are called on the caller's thread.
+    /// Runs the check. `decode` returns nil for a payload that it accepts. `observe` says which keys it asks for, if
+    /// that can be seen. Both are called on the caller's thread.
     package static func run(
         _ sampler: Sampler, exempt: [String], limit: Int, decode: (JSON) -> Rejection?, observe: (JSON) -> [KeyUse]
     ) throws(Finding) -> Report {
@@ -37,14 +37,14 @@ package final class DecodingCheck {
     }
 
     private init(
-        _ sampler: Sampler, _ exempt: [String], _ decode: @escaping (Specimen) -> Rejection?,
-        _ observe: @escaping (Specimen) -> [KeyUse]
+        _ sampler: Sampler, _ exempt: [String], _ decode: @escaping (SolvedValue) -> Rejection?,
+        _ observe: @escaping (SolvedValue) -> [KeyUse]
     ) {
         self.sampler = sampler
         self.exempt = exempt
         self.decode = decode
         self.observe = observe
-        mender = Mender(solver: sampler.solver, decode: decode)
+        repairer = PayloadRepairer(solver: sampler.solver, decode: decode)
     }
 
     private func run(limit: Int) throws(Finding) -> Report {
@@ -53,25 +53,27 @@ package final class DecodingCheck {
         {
             if let payload = examine(sample), !learn(from: payload).isEmpty { seesKeys = true }
         }
-        var scope = Survey.Scope(limit: limit, repeatsWhileBelow: Self.repeatsWhileBelow, exempt: exempt)
+        var scope = VariationList.Scope(limit: limit, repeatsWhileBelow: Self.repeatsWhileBelow, exempt: exempt)
         if seesKeys { scope.keysRead = keysRead }
-        let survey: Survey = DeepStack.run { Survey(sampler.root, solver: sampler.solver, scope: scope) }
-        let samples: [Specimen?] = DeepStack.run { survey.items.map { sampler.specimen(for: $0) } }
-        for case (let item, let sample?) in zip(survey.items, samples) where !tried.contains(sample.json) {
+        let list: VariationList = DeepStack.run { VariationList(sampler.root, solver: sampler.solver, scope: scope) }
+        let samples: [SolvedValue?] = DeepStack.run { list.items.map { sampler.solvedValue(for: $0) } }
+        for case (let item, let sample?) in zip(list.items, samples) where !tried.contains(sample.json) {
             guard let payload = examine(sample, allowedAt: item.variation.source) else { continue }
-            if item.variation.wish == .present { learn(from: payload) }
+            if item.variation.goal == .present { learn(from: payload) }
         }
-        return DeepStack.run { Report(faults: faults(), findings: omissions(in: survey, limit: limit)) }
+        return DeepStack.run { Report(faults: faults(), findings: omissions(in: list, limit: limit)) }
     }
 
+    /// The keys that the model asks for in the object at `steps`, or nil if that cannot be seen.
+    ///
     /// What a model never asks for cannot trouble it, and most models ask for a small part of a large API's response.
     /// It is shown the object both full and bare, since it may fall back from one key to another.
     private func keysRead(at steps: [Step]) -> Set<[UInt8]>? {
         let path: [[UInt8]] = steps.filter { !$0.isBranch }.map { Spelling.fold($0.word) }
         var read: Set<[UInt8]> = []
-        for wish in [Wish.present, .bare] {
-            let aim = Aim(steps: steps[...], wish: wish)
-            guard let sample = DeepStack.run({ sampler.solver.find(sampler.root, aim: aim) }),
+        for goal in [ValueGoal.present, .bare] {
+            let target = VariationTarget(steps: steps[...], goal: goal)
+            guard let sample = DeepStack.run({ sampler.solver.find(sampler.root, target: target) }),
                 let payload = examine(sample),
                 let use = learn(from: payload).first(where: { $0.path.map(Spelling.fold) == path })
             else { return nil }
@@ -81,13 +83,13 @@ package final class DecodingCheck {
     }
 
     /// The sample with the changes that make it decode, if there are any such.
-    private func examine(_ sample: Specimen, allowedAt source: Node? = nil) -> Specimen? {
+    private func examine(_ sample: SolvedValue, allowedAt source: Node? = nil) -> SolvedValue? {
         tried.insert(sample.json)
-        let payload: Specimen = sample.applying(known)
+        let payload: SolvedValue = sample.applying(known)
         guard let rejection = decode(payload) else { return payload }
         // Searching again for what could not be explained is slow, but an error that says nothing deserves it.
         guard deadEnds[rejection, default: 0] < (rejection.isLocated ? 1 : 4) else { return nil }
-        let outcome: Mender.Outcome = mender.mend(payload, rejection: rejection, known: known)
+        let outcome: PayloadRepairer.Outcome = repairer.repair(payload, rejection: rejection, known: known)
         known += outcome.fixes.map(\.edit)
         evidence += outcome.fixes.compactMap { fix in
             fix.edit.cause.map { Evidence(cause: $0, payload: sample.json, error: fix.rejection.text) }
@@ -98,14 +100,16 @@ package final class DecodingCheck {
         return nil
     }
 
-    private func deadEnd(_ rejection: Rejection, in payload: Specimen, from sample: Specimen, allowedAt source: Node?)
+    private func deadEnd(
+        _ rejection: Rejection, in payload: SolvedValue, from sample: SolvedValue, allowedAt source: Node?
+    )
         -> Evidence
     {
-        let blamed: Cause? = DeepStack.run { mender.blame(rejection, in: Site(value: payload)) }
+        let blamed: RefusalCause? = DeepStack.run { repairer.blame(rejection, in: PayloadSite(value: payload)) }
         let isExempt: Bool = blamed.map { exempt.contains(where: $0.path.isWithin) } ?? false
-        var cause: Cause =
+        var cause: RefusalCause =
             (isExempt ? nil : blamed)
-            ?? Cause(
+            ?? RefusalCause(
                 kind: .unexplained(rejection.text), schema: nil, path: ValuePath([]), claim: "may be as shown below",
                 source: source?.keyLocation ?? sampler.location)
         let advice = "no change to the payload gets past this, so it may hide other mistakes"
@@ -115,19 +119,21 @@ package final class DecodingCheck {
 
     /// Keeps the values that were accepted, and looks for an optional property that is asked for by a wrong key.
     @discardableResult
-    private func learn(from payload: Specimen) -> [KeyUse] {
-        let root = Site(value: payload)
-        var pending: [Specimen] = [payload]
+    private func learn(from payload: SolvedValue) -> [KeyUse] {
+        let root = PayloadSite(value: payload)
+        var pending: [SolvedValue] = [payload]
         while let value = pending.popLast() {
             pending += value.children.map(\.value)
-            guard value.json != .null, value.json != [], mender.accepted[value.order.schemas] == nil else { continue }
-            mender.accepted[value.order.schemas] = value
+            guard value.json != .null, value.json != [], repairer.accepted[value.requirements.schemas] == nil else {
+                continue
+            }
+            repairer.accepted[value.requirements.schemas] = value
         }
         let uses: [KeyUse] = observe(payload)
         for use in uses {
             let unread: [String] = use.present.filter { !use.asked.contains($0) }
             for key in use.asked where !unread.isEmpty && !use.present.contains(key) {
-                let trail: [Site] = root.trail(along: use.path)
+                let trail: [PayloadSite] = root.trail(along: use.path)
                 guard trail.count == use.path.count + 1,
                     let cause = misspelling(key, of: unread, at: trail[trail.count - 1])
                 else { continue }
@@ -137,13 +143,14 @@ package final class DecodingCheck {
         return uses
     }
 
-    /// A key that is merely not in the contract is no mistake: one model often serves several operations.
-    private func misspelling(_ key: String, of unread: [String], at site: Site) -> Cause? {
+    /// The mistake of asking for `key` where one of the `unread` keys was meant. A key that is merely not in the
+    /// contract is no mistake: one model often serves several operations.
+    private func misspelling(_ key: String, of unread: [String], at site: PayloadSite) -> RefusalCause? {
         guard let near = Spelling.suggestion(for: key, among: unread),
             let meant = site.trail(along: [near]).dropFirst().first?.steps.last?.key
         else { return nil }
         let folded: [UInt8] = Spelling.fold(key)
-        let declared: [String] = sampler.solver.validator.outline(of: site.value.order.schemas).propertyNames
+        let declared: [String] = sampler.solver.validator.outline(of: site.value.requirements.schemas).propertyNames
         guard declared.contains(meant), !declared.contains(where: { $0 != meant && Spelling.fold($0) == folded }),
             Spelling.distance(key, near, limit: folded.count < 5 ? 0 : folded.count < 12 ? 1 : 2) != nil
         else { return nil }
@@ -151,26 +158,26 @@ package final class DecodingCheck {
             undeclared: key, at: site, similar: meant, objection: "looks for it, and so never gets a value")
     }
 
-    private func omissions(in survey: Survey, limit: Int) -> [Finding] {
+    private func omissions(in list: VariationList, limit: Int) -> [Finding] {
         var findings: [Finding] = []
-        if survey.isCut {
+        if list.isCut {
             let message: String =
                 "\(sampler.subject) has more than \(limit) variations, and the rest were not tried; "
                 + "raise `limit:`, or exempt the parts that the model does not read"
             findings.append(Finding(.limit, message, at: sampler.location))
         }
-        for gap in sampler.gaps(in: survey) {
+        for gap in sampler.gaps(in: list) {
             let exemption: String = gap.path.isRoot ? "" : ", or exempt \(gap.path.text.quoted)"
             let advice: String = "it was not tried; pass `example:` a stub that has it" + exemption
             findings.append(Finding(.noSample, "\(gap.message)\n  \(advice)", at: gap.location))
         }
         let outline: SchemaOutline = sampler.solver.validator.outline(of: sampler.root.schemas)
         for pattern in exempt
-        where !survey.usedExemptions.contains(pattern) && !evidence.contains(where: { $0.cause.path.isWithin(pattern) })
+        where !list.usedExemptions.contains(pattern) && !evidence.contains(where: { $0.cause.path.isWithin(pattern) })
             && !ValuePath.leadsAnywhere(pattern, in: outline)
         {
             let near: String? = Spelling.nearest(
-                to: pattern, among: survey.items.map(\.path.text).filter { !$0.isEmpty })
+                to: pattern, among: list.items.map(\.path.text).filter { !$0.isEmpty })
             let hint: String = near.map { "; the nearest is \($0.quoted)" } ?? ""
             findings.append(
                 Finding(.usage, "the exemption \(pattern.quoted) names nothing in \(sampler.subject)\(hint)", at: nil))

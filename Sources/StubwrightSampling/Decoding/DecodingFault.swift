@@ -15,7 +15,7 @@ package struct DecodingFault: Sendable {
 
 /// A cause, as one payload showed it.
 struct Evidence {
-    let cause: Cause
+    let cause: RefusalCause
     let payload: JSON
     /// The model's own words.
     let error: String?
@@ -24,21 +24,21 @@ struct Evidence {
 /// Gathering the evidence into one fault for each mistake.
 extension DecodingCheck {
     func faults() -> [DecodingFault] {
-        var order: [Cause.Group] = []
-        var groups: [Cause.Group: [Evidence]] = [:]
+        var keys: [RefusalCause.Group] = []
+        var groups: [RefusalCause.Group: [Evidence]] = [:]
         for entry in evidence where !exempt.contains(where: entry.cause.path.isWithin) {
-            if groups[entry.cause.group] == nil { order.append(entry.cause.group) }
+            if groups[entry.cause.group] == nil { keys.append(entry.cause.group) }
             groups[entry.cause.group, default: []].append(entry)
         }
         // Where the type is wrong, so is each value of it.
-        order.removeAll { $0.kind == .value && groups[Cause.Group(kind: .type, schema: $0.schema)] != nil }
-        return order.compactMap { groups[$0] }.map(fault)
+        keys.removeAll { $0.kind == .value && groups[RefusalCause.Group(kind: .type, schema: $0.schema)] != nil }
+        return keys.compactMap { groups[$0] }.map(fault)
     }
 
     private func fault(from group: [Evidence]) -> DecodingFault {
         let first: Evidence =
             group.first { $0.cause.path == group[0].cause.path && $0.cause.claim == "may be absent" } ?? group[0]
-        let cause: Cause = first.cause
+        let cause: RefusalCause = first.cause
         let here: [String] = ([first] + group).filter { $0.cause.path == cause.path }.map(\.cause.claim)
         let elsewhere: [String] = group.map(\.cause.path).filter { $0 != cause.path }.map(\.subject).uniqued
         let payload: JSON = smallPayload(showing: cause) ?? first.payload
@@ -50,19 +50,20 @@ extension DecodingCheck {
             objection: cause.objection, details: details)
     }
 
-    private static func joined(_ claims: [String], kind: Cause.Kind) -> String {
+    private static func joined(_ claims: [String], kind: RefusalCause.Kind) -> String {
         guard kind != .time, kind != .type, claims.count > 1 else { return claims[0] }
         let prefix: String = ["may be ", "may "].first { start in claims.allSatisfy { $0.hasPrefix(start) } } ?? ""
         let fraction: String? = claims.first { $0.hasPrefix("may have a fraction") }
         return fraction ?? prefix + claims.map { String($0.dropFirst(prefix.count)) }.listed("or", most: 12)
     }
 
-    /// The smallest that the contract allows, with the model's other mistakes kept out of it where that is allowed too.
-    private func smallPayload(showing cause: Cause) -> JSON? {
-        guard let aim = cause.aim, let found = sampler.solver.find(sampler.root, aim: aim) else {
+    /// The smallest allowed payload that shows a cause, with the model's other mistakes kept out of it where that is
+    /// allowed too.
+    private func smallPayload(showing cause: RefusalCause) -> JSON? {
+        guard let target = cause.target, let found = sampler.solver.find(sampler.root, target: target) else {
             return nil
         }
-        let others: [Edit] = known.filter { edit in
+        let others: [PayloadEdit] = known.filter { edit in
             guard let other = edit.cause else { return false }
             return other.group != cause.group && !cause.path.segments.starts(with: other.path.segments)
         }
@@ -79,7 +80,7 @@ extension Array where Element: Hashable {
 }
 
 extension JSON {
-    /// Whole if that is short. Otherwise what is off the path becomes an ellipsis.
+    /// The value as text, whole if that is short. Otherwise what is off the path becomes an ellipsis.
     fileprivate func abridged(keeping path: ArraySlice<ValuePath.Segment>) -> String {
         let whole: String = text()
         guard whole.utf8.count > 300 else { return whole }

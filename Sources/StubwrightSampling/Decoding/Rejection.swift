@@ -21,7 +21,7 @@ package struct Rejection: Hashable, Sendable {
 
     var isLocated: Bool { kind != .other || !path.isEmpty }
 
-    /// Folded, since a key strategy respells keys.
+    /// The keys that lead to the error, folded, since a key strategy respells them.
     var place: [[UInt8]] {
         guard case .missingKey(let key) = kind else { return path.map(Spelling.fold) }
         return (path + [key]).map(Spelling.fold)
@@ -38,43 +38,4 @@ package struct KeyUse: Sendable {
         self.path = path
         self.present = present
     }
-}
-
-/// A value in a payload, and the way to it.
-struct Site {
-    /// Without branches.
-    var steps: [Step] = []
-    /// With the branch taken at each value on the way, this one's excepted.
-    var route: [Step] = []
-    let value: Specimen
-
-    var branches: [Step] { value.shape.chosen.map { .branch($0.branch) } }
-
-    var children: [Site] {
-        value.children.map { Site(steps: steps + [$0.step], route: route + branches + [$0.step], value: $0.value) }
-    }
-
-    /// Each container comes after its parts. Of equal items, only the first is listed.
-    var subtree: [Site] {
-        var seen: Set<JSON> = []
-        return children.filter { value.isObject || seen.insert($0.value.json).inserted }.flatMap(\.subtree) + [self]
-    }
-
-    /// This site and those that a model's path leads through, as far as it can be followed.
-    func trail(along path: [String]) -> [Site] {
-        var trail: [Site] = [self]
-        for word in path {
-            let children: [Site] = trail[trail.count - 1].children
-            guard
-                let next = children.first(where: { $0.steps.last?.word == word })
-                    ?? children.first(where: { Spelling.fold($0.steps.last?.word ?? "") == Spelling.fold(word) })
-            else { break }
-            trail.append(next)
-        }
-        return trail
-    }
-}
-
-extension Step {
-    var word: String { if case .item(let index) = self { String(index) } else { key ?? "" } }
 }

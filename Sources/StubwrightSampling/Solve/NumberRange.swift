@@ -84,7 +84,7 @@ struct NumberRange {
             source: part.node.document.node(bound.source))
     }
 
-    /// A small round number first, which has a fraction where one is allowed.
+    /// Numbers that are likely to be allowed. A small round one comes first, which has a fraction where one is allowed.
     func candidates(offset: Int, around avoided: NumberRange?) -> [String] {
         let usual: Double = Double(1 + offset) + (isInteger || !divisors.isEmpty ? 0 : 0.5)
         let low: Double = lower?.value ?? min(usual, (upper?.value ?? .infinity) - 1000)

@@ -22,7 +22,7 @@ struct Obstacle {
 
     let reason: Reason
     let steps: [Step]
-    let shape: Shape
+    let merged: MergedSchema
 
     /// Whether the contract allows no value there, as opposed to one not being found.
     var isProhibition: Bool {
@@ -30,27 +30,28 @@ struct Obstacle {
         case .noType, .endless, .matches, .requiredAndForbidden: true
         case .count(_, let least, let most): least > most
         // `not: {}` is how `false` was written before there were boolean schemas.
-        case .refused: shape.negatives.contains { $0.node.count == 0 && !$0.keywords.isNever }
+        case .refused: merged.negatives.contains { $0.node.count == 0 && !$0.keywords.isNever }
         case .tooManyTries, .tooLarge, .unusable, .tooFewDistinct, .notEncryptable: false
         }
     }
 
-    /// `subject` names the body, and `body` is where the contract declares it.
+    /// The error to report. `subject` names the body, and `body` is where the contract declares it.
     func finding(for subject: String, at body: Location, solver: Solver) -> Finding {
         if case .unusable(let defect) = reason { return defect }
         let (words, place): (String, Location?) = explanation(solver)
         let path = ValuePath(steps)
         return Finding(
             .noSample, "no sample was found for \(subject): \(path.isRoot ? "it" : path.text) \(words)",
-            at: place ?? shape.parts.last?.node.keyLocation ?? body,
+            at: place ?? merged.parts.last?.node.keyLocation ?? body,
             notes: [Note("the body is declared here", at: body)])
     }
 
+    /// What is wrong, as the words that follow a path, and the keyword to blame.
     func explanation(_ solver: Solver) -> (String, Location?) {
         switch reason {
         case .noType:
-            let typed: [Schema] = shape.parts.filter { $0.keywords.types != .any }
-            guard typed.count > 1, !shape.parts.contains(where: \.keywords.isNever) else {
+            let typed: [Schema] = merged.parts.filter { $0.keywords.types != .any }
+            guard typed.count > 1, !merged.parts.contains(where: \.keywords.isNever) else {
                 return ("is required, but its schema allows no value", nil)
             }
             let phrases: [String] = typed.map(\.keywords.types.phrase)
@@ -62,32 +63,33 @@ struct Obstacle {
         case .refused(let value): return refusal(of: value, solver)
         case .matches(let opponent): return match(with: opponent)
         case .count(let noun, let least, let most):
-            let place: Location? = (shape.node("min" + noun) ?? shape.node("max" + noun))?.keyLocation
+            let place: Location? = (merged.node("min" + noun) ?? merged.node("max" + noun))?.keyLocation
             let unit: String = noun == "Length" ? "characters" : noun.lowercased()
             guard least > most else { return ("needs \(least) \(unit), which is too many for a sample", place) }
             return ("needs at least \(least) \(unit), but can have at most \(most)", place)
         case .requiredAndForbidden(let name):
-            return ("must both have and lack \(name.quoted)", shape.node("required")?.keyLocation)
+            return ("must both have and lack \(name.quoted)", merged.node("required")?.keyLocation)
         case .tooFewDistinct(let count):
             return ("has only \(count.counted("value")) to be found, too few for \"uniqueItems\"", nil)
-        case .notEncryptable(let reason): return ("\(reason) (\"x-encrypted\")", shape.node("x-encrypted")?.keyLocation)
+        case .notEncryptable(let reason):
+            return ("\(reason) (\"x-encrypted\")", merged.node("x-encrypted")?.keyLocation)
         }
     }
 
     private func match(with opponent: Schema) -> (String, Location?) {
         let keyword: String =
-            shape.rivals.contains(opponent) ? "another branch of \"oneOf\"" : "a schema that it must not"
+            merged.rivals.contains(opponent) ? "another branch of \"oneOf\"" : "a schema that it must not"
         let isNot: Bool = opponent.node.key?.string == "not"
         return ("always matches \(isNot ? "the schema under \"not\"" : keyword)", opponent.node.keyLocation)
     }
 
     private func refusal(of value: JSON, _ solver: Solver) -> (String, Location?) {
         guard let node = try? value.document().root else { return ("is past the limits of a payload", nil) }
-        let findings: [Finding] = shape.roots.flatMap {
+        let findings: [Finding] = merged.roots.flatMap {
             solver.validator.validate(node, against: $0.node, direction: solver.direction, subject: "it")
         }
         guard let error = findings.first(where: { $0.severity == .error }) else {
-            let opponent: Schema? = (shape.negatives + shape.rivals).first { solver.accepts(node, $0, nil) }
+            let opponent: Schema? = (merged.negatives + merged.rivals).first { solver.accepts(node, $0, nil) }
             return opponent.map(match(with:)) ?? ("could not be given a value in its format", nil)
         }
         return (

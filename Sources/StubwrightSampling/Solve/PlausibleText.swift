@@ -16,7 +16,7 @@ struct PlausibleText {
 
     private func padded(_ value: Int) -> String { (value < 10 ? "0" : "") + String(value) }
 
-    /// The usual spelling first, then others that a length or a pattern may call for.
+    /// Strings in a format: the usual spelling first, then others that a length or a pattern may call for.
     func inFormat(_ format: String) -> [String] {
         let filler = String(repeating: "a", count: max(1, length.lowerBound - 10))
         switch format {

@@ -6,95 +6,102 @@ extension Solver {
     static let mostParts: Int = 100_000
 
     /// What one item must be beyond its position's schemas.
-    private struct Duty {
+    private struct ItemDemand {
         var schemas: [Schema] = []
         var negatives: [Schema] = []
     }
 
-    func array(_ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
-        var (least, most): (Int, Int) = shape.range(\.itemCount)
-        if case .count(let count)? = aim?.ownWish {
+    func array(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> SolvedValue? {
+        var (least, most): (Int, Int) = merged.range(\.itemCount)
+        if case .count(let count)? = target?.ownGoal {
             least = max(least, count)
             most = min(most, count)
         }
-        var aimed: Int?
-        if case .item(let index)? = aim?.next {
-            aimed = index
+        var targeted: Int?
+        if case .item(let index)? = target?.next {
+            targeted = index
             least = max(least, index + 1)
         }
-        let rules: [Keywords] = shape.parts.map(\.keywords).filter { $0.contains != nil }
+        let rules: [Keywords] = merged.parts.map(\.keywords).filter { $0.contains != nil }
         let largest: Int = rules.reduce(least) { max($0, $1.containsCount.least) }
-        guard largest <= min(most, Self.mostParts) else { return fail(.count("Items", largest, most), shape) }
+        guard largest <= min(most, Self.mostParts) else { return fail(.count("Items", largest, most), merged) }
 
-        var duties: [Duty] = shape.someItemNegatives.map { Duty(negatives: [$0]) }
+        var demands: [ItemDemand] = merged.someItemNegatives.map { ItemDemand(negatives: [$0]) }
         for rule in rules {
-            duties += repeatElement(Duty(schemas: [rule.contains].compactMap { $0 }), count: rule.containsCount.least)
+            demands += repeatElement(
+                ItemDemand(schemas: [rule.contains].compactMap { $0 }), count: rule.containsCount.least)
         }
-        let prefix: Int = shape.parts.map(\.keywords.prefixItems.count).max() ?? 0
-        let shown: [Node] = order.hint?.items ?? []
+        let prefix: Int = merged.parts.map(\.keywords.prefixItems.count).max() ?? 0
+        let shown: [Node] = requirements.hint?.items ?? []
         let usual: Int = shown.first?.cursor.isContainer == false ? min(shown.count, 5) : 1
         // An array that says nothing of its items stays empty, since any item would be a guess.
-        let isDescribed: Bool = !shown.isEmpty || shape.parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 }
-        let wanted: Int = order.detail > 0 || aim?.wantsDetail == true ? max(prefix, isDescribed ? usual : 0) : 0
+        let isDescribed: Bool = !shown.isEmpty || merged.parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 }
+        let wanted: Int =
+            requirements.detail > 0 || target?.wantsDetail == true ? max(prefix, isDescribed ? usual : 0) : 0
 
-        var items: [Specimen.Child] = []
-        var seen: Set<JSON>? = shape.parts.contains(where: \.keywords.hasUniqueItems) ? [] : nil
+        var items: [SolvedValue.Child] = []
+        var seen: Set<JSON>? = merged.parts.contains(where: \.keywords.hasUniqueItems) ? [] : nil
         var matches: [Int] = rules.map { _ in 0 }
-        var variant: Int = order.variant
-        while items.count < most, items.count < max(least, wanted) || !duties.isEmpty {
+        var variant: Int = requirements.variant
+        while items.count < most, items.count < max(least, wanted) || !demands.isEmpty {
             let index: Int = items.count
             let spent: [Schema] = zip(rules, matches).compactMap { $1 >= $0.containsCount.most ? $0.contains : nil }
-            let base = Order(
-                schemas: shape.parts.schemas(ofItem: index), negatives: shape.itemNegatives + spent,
-                detail: order.detail, hint: index < shown.count ? shown[index] : shown.first, name: order.name,
-                isSparse: order.isSparse, isSecret: order.isSecret)
-            let inner: Aim? = index == aimed ? aim?.inner : nil
-            var item: Specimen? = nil
-            if let duty = duties.first {
-                var bound: Order = base
-                bound.schemas = base.schemas + duty.schemas
-                bound.negatives = base.negatives + duty.negatives
-                item = self.item(bound, at: index, aim: inner, variant: &variant, unlike: seen)
+            let base = Requirements(
+                schemas: merged.parts.schemas(ofItem: index), negatives: merged.itemNegatives + spent,
+                detail: requirements.detail, hint: index < shown.count ? shown[index] : shown.first,
+                name: requirements.name,
+                isSparse: requirements.isSparse, isSecret: requirements.isSecret)
+            let inner: VariationTarget? = index == targeted ? target?.inner : nil
+            var item: SolvedValue? = nil
+            if let demand = demands.first {
+                var bound: Requirements = base
+                bound.schemas = base.schemas + demand.schemas
+                bound.negatives = base.negatives + demand.negatives
+                item = self.item(bound, at: index, target: inner, variant: &variant, unlike: seen)
                 if item == nil, index >= prefix, inner == nil { return nil }
             }
-            guard let item = item ?? self.item(base, at: index, aim: inner, variant: &variant, unlike: seen)
+            guard let item = item ?? self.item(base, at: index, target: inner, variant: &variant, unlike: seen)
             else {
-                if index < least || !duties.isEmpty { return nil }
+                if index < least || !demands.isEmpty { return nil }
                 break
             }
-            items.append(Specimen.Child(step: .item(index), value: item))
+            items.append(SolvedValue.Child(step: .item(index), value: item))
             seen?.insert(item.json)
-            discharge(&duties, with: item.json)
+            removeMet(&demands, with: item.json)
             for (index, rule) in rules.enumerated() where accepts(item.json, [rule.contains].compactMap { $0 }) {
                 matches[index] += 1
             }
         }
-        guard duties.isEmpty else { return fail(.count("Items", items.count + 1, most), shape) }
-        return Specimen(isObject: false, children: items, order: order, shape: shape)
+        guard demands.isEmpty else { return fail(.count("Items", items.count + 1, most), merged) }
+        return SolvedValue(isObject: false, children: items, requirements: requirements, merged: merged)
     }
 
-    /// One item can serve several rules, but counts once for each.
-    private func discharge(_ duties: inout [Duty], with item: JSON) {
+    /// Removes the demands that an item meets. One item can serve several rules, but counts once for each.
+    private func removeMet(_ demands: inout [ItemDemand], with item: JSON) {
         var served: Set<[Schema]> = []
-        duties.removeAll { duty in
-            served.insert(duty.schemas + duty.negatives).inserted && accepts(item, duty.schemas)
-                && !duty.negatives.contains { accepts(item, [$0]) }
+        demands.removeAll { demand in
+            served.insert(demand.schemas + demand.negatives).inserted && accepts(item, demand.schemas)
+                && !demand.negatives.contains { accepts(item, [$0]) }
         }
     }
 
-    private func item(_ order: Order, at index: Int, aim: Aim?, variant: inout Int, unlike seen: Set<JSON>?)
-        -> Specimen?
+    /// An item that is not among `seen`, found by trying further variants.
+    private func item(
+        _ requirements: Requirements, at index: Int, target: VariationTarget?, variant: inout Int,
+        unlike seen: Set<JSON>?
+    )
+        -> SolvedValue?
     {
-        var order: Order = order
-        order.variant = variant
+        var requirements: Requirements = requirements
+        requirements.variant = variant
         for attempt in 0..<40 {
-            guard let found = solve(order, at: .item(index), aim: aim) else { return nil }
+            guard let found = solve(requirements, at: .item(index), target: target) else { return nil }
             guard seen?.contains(found.json) == true else { return found }
             variant += 1
-            order.variant = variant
+            requirements.variant = variant
             // Objects with nothing required are all alike until they get some detail.
-            if attempt == 2 { order.detail = max(order.detail, 2) }
+            if attempt == 2 { requirements.detail = max(requirements.detail, 2) }
         }
-        return fail(.tooFewDistinct(index), shape(of: order))
+        return fail(.tooFewDistinct(index), mergedSchema(of: requirements))
     }
 }

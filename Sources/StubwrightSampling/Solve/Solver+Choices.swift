@@ -3,91 +3,95 @@ import StubwrightSchema
 
 /// Gathering a value's schemas, and choosing among the branches of its unions.
 extension Solver {
-    func shape(of order: Order) -> Shape {
-        var shape = Shape()
-        shape.negatives = order.negatives
-        for schema in order.schemas { add(schema, to: &shape) }
-        return shape
+    func mergedSchema(of requirements: Requirements) -> MergedSchema {
+        var merged = MergedSchema()
+        merged.negatives = requirements.negatives
+        for schema in requirements.schemas { add(schema, to: &merged) }
+        return merged
     }
 
-    func add(_ schema: Schema, to shape: inout Shape) {
-        guard !shape.parts.contains(schema) else { return }
-        shape.roots.append(schema)
-        let added: [Schema] = schema.conjuncts.filter { !shape.parts.contains($0) }
-        shape.parts += added
+    func add(_ schema: Schema, to merged: inout MergedSchema) {
+        guard !merged.parts.contains(schema) else { return }
+        merged.roots.append(schema)
+        let added: [Schema] = schema.conjuncts.filter { !merged.parts.contains($0) }
+        merged.parts += added
         for part in added {
             let keywords: Keywords = part.keywords
-            shape.types.formIntersection(keywords.isNever ? [] : keywords.types)
+            merged.types.formIntersection(keywords.isNever ? [] : keywords.types)
             if let branches = keywords.oneOf {
-                shape.unions.append(Shape.Union(owner: part, branches: Array(branches), isExclusive: true))
+                merged.unions.append(MergedSchema.Union(owner: part, branches: Array(branches), isExclusive: true))
             }
             if let branches = keywords.anyOf {
-                shape.unions.append(Shape.Union(owner: part, branches: Array(branches), isExclusive: false))
+                merged.unions.append(MergedSchema.Union(owner: part, branches: Array(branches), isExclusive: false))
             }
-            addSubtypes(of: part, to: &shape)
-            if let negative = keywords.not { shape.negatives.append(negative) }
-            shape.needsJudging =
-                shape.needsJudging || keywords.oneOf != nil || keywords.condition != nil || keywords.contains != nil
+            addSubtypes(of: part, to: &merged)
+            if let negative = keywords.not { merged.negatives.append(negative) }
+            merged.needsWholeCheck =
+                merged.needsWholeCheck || keywords.oneOf != nil || keywords.condition != nil || keywords.contains != nil
                 || !keywords.dependencies.isEmpty || keywords.unevaluatedProperties != nil
                 || keywords.unevaluatedItems != nil || keywords.propertyNames != nil
         }
     }
 
-    /// The shapes that the first open union leads to, best first.
-    func options(_ shape: Shape, _ order: Order, _ aim: Aim?) -> some Sequence<Shape> {
-        let wanted: [Schema] = aim?.branches ?? []
-        let index: Int = shape.unions.firstIndex { $0.branches.contains(where: wanted.contains) } ?? 0
-        let union: Shape.Union = shape.unions[index]
+    /// The merged schemas that the first open union leads to, best first.
+    func options(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> some Sequence<
+        MergedSchema
+    > {
+        let wanted: [Schema] = target?.branches ?? []
+        let index: Int = merged.unions.firstIndex { $0.branches.contains(where: wanted.contains) } ?? 0
+        let union: MergedSchema.Union = merged.unions[index]
         var branches: [Schema] = union.branches.filter(wanted.contains)
         // A subtype that includes its base, union and all, has already made the choice.
         if branches.isEmpty {
-            branches = union.branches.filter { shape.parts.contains($0.keywords.reference ?? $0) }
+            branches = union.branches.filter { merged.parts.contains($0.keywords.reference ?? $0) }
         }
-        if branches.isEmpty { branches = ranked(union.branches, shape, order) }
+        if branches.isEmpty { branches = ranked(union.branches, merged, requirements) }
         let overlaps: [Bool] = isLenient && union.isExclusive ? [false, true] : [false]
         return overlaps.flatMap { mayOverlap in branches.map { ($0, mayOverlap) } }.lazy.map { branch, mayOverlap in
-            var chosen: Shape = self.choosing(branch, ofUnionAt: index, in: shape)
+            var chosen: MergedSchema = self.choosing(branch, ofUnionAt: index, in: merged)
             if union.isExclusive, !mayOverlap { chosen.rivals += union.branches.filter { $0 != branch } }
             return chosen
         }
     }
 
-    func choosing(_ branch: Schema, ofUnionAt index: Int, in shape: Shape) -> Shape {
-        var shape: Shape = shape
-        let owner: Schema = shape.unions.remove(at: index).owner
-        shape.chosen.append((owner, branch))
-        if let discriminator = validator.discriminator(of: owner) { setTag(of: branch, by: discriminator, in: &shape) }
-        add(branch, to: &shape)
-        return shape
+    func choosing(_ branch: Schema, ofUnionAt index: Int, in merged: MergedSchema) -> MergedSchema {
+        var merged: MergedSchema = merged
+        let owner: Schema = merged.unions.remove(at: index).owner
+        merged.chosen.append((owner, branch))
+        if let discriminator = validator.discriminator(of: owner) { setTag(of: branch, by: discriminator, in: &merged) }
+        add(branch, to: &merged)
+        return merged
     }
 
-    /// The branch that an example takes comes first, and one that is only null last.
-    private func ranked(_ branches: [Schema], _ shape: Shape, _ order: Order) -> [Schema] {
+    /// The branches in the order to try them: one that an example takes comes first, and one that is only null last.
+    private func ranked(_ branches: [Schema], _ merged: MergedSchema, _ requirements: Requirements) -> [Schema] {
         let isNull: (Schema) -> Bool = { self.validator.outline(of: [$0]).types == .null }
-        let solid: [Schema] = branches.filter { !isNull($0) }.rotated(by: offset(for: order))
-        let example: Node? = order.variant == 0 ? order.hint ?? shape.parts.flatMap(\.examples).first : nil
-        let shown: Schema? = example.flatMap { example in solid.first { accepts(example, $0, direction) } }
-        return [shown].compactMap { $0 } + solid.filter { $0 != shown } + branches.filter(isNull)
+        let nonNull: [Schema] = branches.filter { !isNull($0) }.rotated(by: offset(for: requirements))
+        let example: Node? =
+            requirements.variant == 0 ? requirements.hint ?? merged.parts.flatMap(\.examples).first : nil
+        let shown: Schema? = example.flatMap { example in nonNull.first { accepts(example, $0, direction) } }
+        return [shown].compactMap { $0 } + nonNull.filter { $0 != shown } + branches.filter(isNull)
     }
 
-    /// The shape with one more condition settled as the aim asks, or nil if none is left to settle.
-    func deciding(_ shape: Shape, towards branches: [Schema]) -> Shape? {
+    /// The merged schema with one more condition settled in favour of `branches`, or nil if none is left to settle.
+    func deciding(_ merged: MergedSchema, towards branches: [Schema]) -> MergedSchema? {
         guard !branches.isEmpty else { return nil }
-        for part in shape.parts where !shape.decided.contains(part) {
+        for part in merged.parts where !merged.decided.contains(part) {
             let keywords: Keywords = part.keywords
-            if keywords.then.map(branches.contains) == true { return deciding(part, true, in: shape) }
-            if keywords.otherwise.map(branches.contains) == true { return deciding(part, false, in: shape) }
+            if keywords.then.map(branches.contains) == true { return deciding(part, true, in: merged) }
+            if keywords.otherwise.map(branches.contains) == true { return deciding(part, false, in: merged) }
         }
         return nil
     }
 
-    func deciding(_ part: Schema, _ holds: Bool, in shape: Shape) -> Shape {
-        var shape: Shape = shape
+    /// The merged schema in which the `if` of `part` holds or fails, with the consequence of that.
+    func deciding(_ part: Schema, _ holds: Bool, in merged: MergedSchema) -> MergedSchema {
+        var merged: MergedSchema = merged
         let keywords: Keywords = part.keywords
-        shape.decided.append(part)
-        guard let condition = keywords.condition else { return shape }
-        if holds { add(condition, to: &shape) } else { shape.negatives.append(condition) }
-        if let consequence = holds ? keywords.then : keywords.otherwise { add(consequence, to: &shape) }
-        return shape
+        merged.decided.append(part)
+        guard let condition = keywords.condition else { return merged }
+        if holds { add(condition, to: &merged) } else { merged.negatives.append(condition) }
+        if let consequence = holds ? keywords.then : keywords.otherwise { add(consequence, to: &merged) }
+        return merged
     }
 }

@@ -4,26 +4,26 @@ import StubwrightSchema
 /// Giving a discriminating property the value, or tag, that names the chosen branch or subtype.
 extension Solver {
     /// Makes a choice of a base type's subtypes, unless the value is one of them already.
-    func addSubtypes(of base: Schema, to shape: inout Shape) {
+    func addSubtypes(of base: Schema, to merged: inout MergedSchema) {
         guard let discriminator = validator.discriminator(of: base), discriminator.isOnBaseType else { return }
         let subtypes: [Schema] =
             (sampledSubtypes(of: discriminator).map(\.schema) + [discriminator.defaultSchema].compactMap { $0 }).uniqued
-        if let own = subtypes.first(where: { $0 != base && shape.parts.contains($0) }) {
-            if shape.tags[discriminator.propertyName] == nil { setTag(of: own, by: discriminator, in: &shape) }
+        if let own = subtypes.first(where: { $0 != base && merged.parts.contains($0) }) {
+            if merged.tags[discriminator.propertyName] == nil { setTag(of: own, by: discriminator, in: &merged) }
         } else if !subtypes.isEmpty {
-            shape.unions.append(Shape.Union(owner: base, branches: subtypes, isExclusive: false))
+            merged.unions.append(MergedSchema.Union(owner: base, branches: subtypes, isExclusive: false))
         }
     }
 
-    func setTag(of branch: Schema, by discriminator: Discriminator, in shape: inout Shape) {
+    func setTag(of branch: Schema, by discriminator: Discriminator, in merged: inout MergedSchema) {
         let property: String = discriminator.propertyName
         let tag: String? = tags(of: branch, by: discriminator).first
-        if let tag { shape.tags[property] = tag }
+        if let tag { merged.tags[property] = tag }
         guard branch == discriminator.defaultSchema else { return }
-        shape.optionalTags.insert(property)
+        merged.optionalTags.insert(property)
         // Any value that the property could be given might name another branch.
-        if tag == nil, !layout(of: shape.parts + branch.conjuncts).required.contains(property) {
-            shape.forbidden.append(property)
+        if tag == nil, !layout(of: merged.parts + branch.conjuncts).required.contains(property) {
+            merged.forbidden.append(property)
         }
     }
 

@@ -14,8 +14,8 @@ final class Solver {
     /// Equal parts are shared, so a payload too large to write, or even to count, is quickly built.
     private static let mostValues: Int = 5_000_000
 
-    private struct Question: Hashable {
-        let order: Order
+    private struct CacheKey: Hashable {
+        let requirements: Requirements
         let isLenient: Bool
     }
 
@@ -37,11 +37,11 @@ final class Solver {
     var trail: [Step] = []
     var layouts: [[Schema]: ObjectLayout] = [:]
 
-    private var answers: [Question: Specimen] = [:]
-    private var refusals: [Question: Obstacle?] = [:]
+    private var answers: [CacheKey: SolvedValue] = [:]
+    private var refusals: [CacheKey: Obstacle?] = [:]
     private var ancestors: [Ancestor] = []
     /// Counts the failures that depend on what encloses a value, which therefore cannot be kept.
-    private var passingFailures: Int = 0
+    private var contextualFailures: Int = 0
     private var triesLeft: Int = 0
     private var localTriesLeft: Int = 0
 
@@ -53,148 +53,175 @@ final class Solver {
     }
 
     /// A value that the validator has accepted whole: by the specification's letter if there is one.
-    func find(_ order: Order, aim: Aim? = nil) -> Specimen? {
+    func find(_ requirements: Requirements, target: VariationTarget? = nil) -> SolvedValue? {
         defer { isLenient = false }
         for lenient in [false, true] {
             isLenient = lenient
             triesLeft = Self.totalTries
-            guard let found = solve(order, aim: aim) else { continue }
-            if accepts(found.json, order.schemas) { return found }
-            fail(.refused(found.json), found.shape)
+            guard let found = solve(requirements, target: target) else { continue }
+            if accepts(found.json, requirements.schemas) { return found }
+            fail(.refused(found.json), found.merged)
         }
         return nil
     }
 
-    func solve(_ order: Order, aim: Aim?) -> Specimen? {
-        let question = Question(order: order, isLenient: isLenient)
-        if aim == nil {
-            if let known = answers[question] { return known }
-            if let known = refusals[question] {
+    /// A value for a payload or for one part of it. An answer with no target is kept, and so is a failure.
+    func solve(_ requirements: Requirements, target: VariationTarget?) -> SolvedValue? {
+        let key = CacheKey(requirements: requirements, isLenient: isLenient)
+        if target == nil {
+            if let known = answers[key] { return known }
+            if let known = refusals[key] {
                 obstacle = known
                 return nil
             }
         }
-        let saved: (tries: Int, failures: Int) = (localTriesLeft, passingFailures)
+        let saved: (tries: Int, failures: Int) = (localTriesLeft, contextualFailures)
         localTriesLeft = Self.localTries
         defer { localTriesLeft = saved.tries }
-        let shape: Shape = shape(of: order)
-        if order.isSparse, aim == nil, !trail.isEmpty, nullability(of: shape.parts) != nil,
-            let null = null(order, shape)
+        let merged: MergedSchema = mergedSchema(of: requirements)
+        if requirements.isSparse, target == nil, !trail.isEmpty, nullability(of: merged.parts) != nil,
+            let null = null(requirements, merged)
         {
             return null
         }
-        let wantsNull: Bool = aim?.wish == .value(.null) && aim?.steps.isEmpty == true
-        let found: Specimen? =
-            wantsNull ? null(order, shape) : search(shape, order, aim) ?? lastResort(order, shape, aim)
-        guard aim == nil else { return found }
-        answers[question] = found
-        if found == nil, passingFailures == saved.failures { refusals[question] = .some(obstacle) }
+        let wantsNull: Bool = target?.goal == .value(.null) && target?.steps.isEmpty == true
+        let found: SolvedValue? =
+            wantsNull
+            ? null(requirements, merged)
+            : search(merged, requirements, target) ?? lastResort(requirements, merged, target)
+        guard target == nil else { return found }
+        answers[key] = found
+        if found == nil, contextualFailures == saved.failures { refusals[key] = .some(obstacle) }
         return found
     }
 
-    func solve(_ order: Order, at step: Step, aim: Aim?) -> Specimen? {
+    func solve(_ requirements: Requirements, at step: Step, target: VariationTarget?) -> SolvedValue? {
         trail.append(step)
         defer { trail.removeLast() }
-        return solve(order, aim: aim)
+        return solve(requirements, target: target)
     }
 
-    func search(_ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
-        triesLeft = triesLeft - 1
-        localTriesLeft = localTriesLeft - 1
+    /// A value for a merged schema, found by making its open choices one at a time.
+    func search(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> SolvedValue? {
+        triesLeft -= 1
+        localTriesLeft -= 1
         guard triesLeft >= 0, localTriesLeft >= 0 else {
-            if triesLeft < 0 { passingFailures += 1 }
-            return obstacle == nil ? fail(.tooManyTries, shape) : nil
+            if triesLeft < 0 { contextualFailures += 1 }
+            return obstacle == nil ? fail(.tooManyTries, merged) : nil
         }
-        if let defect = shape.parts.lazy.compactMap(\.defect).first { return fail(.unusable(defect), shape) }
-        guard !shape.types.isEmpty else { return fail(.noType, shape) }
-        if let steered = aim.flatMap({ deciding(shape, towards: $0.branches) }) {
-            return search(steered, order, aim)
+        if let defect = merged.parts.lazy.compactMap(\.defect).first { return fail(.unusable(defect), merged) }
+        guard !merged.types.isEmpty else { return fail(.noType, merged) }
+        if let steered = target.flatMap({ deciding(merged, towards: $0.branches) }) {
+            return search(steered, requirements, target)
         }
-        guard shape.unions.isEmpty else { return first(of: options(shape, order, aim), order, aim) }
-        if let values = givenValues(shape, order, aim) { return pick(from: values, shape, order, aim) }
-        for type in types(toTry: shape, order, aim) {
+        guard merged.unions.isEmpty else {
+            return first(of: options(merged, requirements, target), requirements, target)
+        }
+        if let values = givenValues(merged, requirements, target) {
+            return pick(from: values, merged, requirements, target)
+        }
+        for type in types(toTry: merged, requirements, target) {
             let isContainer: Bool = type == .object || type == .array
-            let found: Specimen? =
+            let found: SolvedValue? =
                 isContainer
-                ? container(type, shape, order, aim) : pick(from: scalars(type, shape, order), shape, order, aim)
+                ? container(type, merged, requirements, target)
+                : pick(from: scalars(type, merged, requirements), merged, requirements, target)
             if let found { return found }
         }
         return nil
     }
 
-    private func first(of shapes: some Sequence<Shape>, _ order: Order, _ aim: Aim?) -> Specimen? {
-        for shape in shapes where localTriesLeft >= 0 {
-            if let found = search(shape, order, aim) { return found }
+    private func first(
+        of candidates: some Sequence<MergedSchema>, _ requirements: Requirements, _ target: VariationTarget?
+    ) -> SolvedValue? {
+        for merged in candidates where localTriesLeft >= 0 {
+            if let found = search(merged, requirements, target) { return found }
         }
         return nil
     }
 
-    /// `nullable` admits null whatever stands beside it, so no choice needs making.
-    private func null(_ order: Order, _ shape: Shape) -> Specimen? {
-        let isAllowed: Bool = accepts(.null, order.schemas) && !order.negatives.contains { accepts(.null, [$0]) }
-        return isAllowed ? Specimen(.null, order: order, shape: shape) : nil
+    /// Null, if the requirements allow it. `nullable` admits null whatever stands beside it, so no choice needs making.
+    private func null(_ requirements: Requirements, _ merged: MergedSchema) -> SolvedValue? {
+        let isAllowed: Bool =
+            accepts(.null, requirements.schemas) && !requirements.negatives.contains { accepts(.null, [$0]) }
+        return isAllowed ? SolvedValue(.null, requirements: requirements, merged: merged) : nil
     }
 
-    private func lastResort(_ order: Order, _ shape: Shape, _ aim: Aim?) -> Specimen? {
-        isLenient && aim == nil && nullability(of: shape.parts) != nil ? null(order, shape) : nil
+    private func lastResort(_ requirements: Requirements, _ merged: MergedSchema, _ target: VariationTarget?)
+        -> SolvedValue?
+    {
+        isLenient && target == nil && nullability(of: merged.parts) != nil ? null(requirements, merged) : nil
     }
 
-    private func pick(from values: some Sequence<JSON>, _ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
-        var witness: (json: JSON, node: Node)?
+    /// The first of `values` that fits, or else a value for the condition that the first of them broke.
+    private func pick(
+        from values: some Sequence<JSON>, _ merged: MergedSchema, _ requirements: Requirements,
+        _ target: VariationTarget?
+    ) -> SolvedValue? {
+        var firstRefused: (json: JSON, node: Node)?
         for value in values {
             guard let node = try? value.document().root else { continue }
-            if fits(node, shape), opponent(of: node, shape) == nil {
-                return Specimen(value, order: order, shape: shape)
+            if fits(node, merged), opponent(of: node, merged) == nil {
+                return SolvedValue(value, requirements: requirements, merged: merged)
             }
-            witness = witness ?? (value, node)
+            firstRefused = firstRefused ?? (value, node)
         }
-        guard let witness else { return nil }
-        fail(.refused(witness.json), shape)
-        return first(of: conditionRepairs(for: witness.node, shape), order, aim)
+        guard let firstRefused else { return nil }
+        fail(.refused(firstRefused.json), merged)
+        return first(of: conditionRepairs(for: firstRefused.node, merged), requirements, target)
     }
 
-    private func container(_ type: TypeSet, _ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
-        guard let built = build(type, shape, order, aim) else { return nil }
-        guard built.size <= Self.mostValues else { return fail(.tooLarge(values: built.size), shape) }
-        guard shape.needsJudging || !shape.negatives.isEmpty else { return built }
+    /// An object or an array, built and then repaired if it breaks a rule that spans its parts.
+    private func container(
+        _ type: TypeSet, _ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?
+    ) -> SolvedValue? {
+        guard let built = build(type, merged, requirements, target) else { return nil }
+        guard built.size <= Self.mostValues else { return fail(.tooLarge(values: built.size), merged) }
+        guard merged.needsWholeCheck || !merged.negatives.isEmpty else { return built }
         guard let node = try? built.json.document().root else { return nil }
-        let repairs: [Shape]
-        if let opponent = opponent(of: node, shape) {
-            fail(.matches(opponent), shape)
-            repairs = refutations(of: opponent, by: node, shape.with { $0.types = type })
-        } else if fits(node, shape) {
+        let repairs: [MergedSchema]
+        if let opponent = opponent(of: node, merged) {
+            fail(.matches(opponent), merged)
+            repairs = refutations(of: opponent, by: node, merged.with { $0.types = type })
+        } else if fits(node, merged) {
             return built
         } else {
-            fail(.refused(built.json), shape)
-            repairs = conditionRepairs(for: node, shape)
+            fail(.refused(built.json), merged)
+            repairs = conditionRepairs(for: node, merged)
         }
-        if let repaired = first(of: repairs, order, aim) { return repaired }
-        guard order.detail > 0 else { return nil }
-        var plainer: Order = order
+        if let repaired = first(of: repairs, requirements, target) { return repaired }
+        guard requirements.detail > 0 else { return nil }
+        var plainer: Requirements = requirements
         plainer.detail = 0
-        return container(type, shape, plainer, aim)
+        return container(type, merged, plainer, target)
     }
 
-    /// Inside a value of its own kind, a value is as small as it can be, which ends recursion where it can end.
-    private func build(_ type: TypeSet, _ shape: Shape, _ order: Order, _ aim: Aim?) -> Specimen? {
-        let identity: [Schema] = shape.identity
-        let kin: [Ancestor] = identity.isEmpty ? [] : ancestors.filter { $0.identity == identity }
-        guard ancestors.count < Self.deepest, aim != nil || !kin.contains(where: \.isSmallest) else {
-            passingFailures += 1
-            return fail(.endless, shape)
+    /// An object or an array, made from its parts. Inside a value of its own kind it is as small as it can be, which
+    /// ends recursion where it can end.
+    private func build(
+        _ type: TypeSet, _ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?
+    ) -> SolvedValue? {
+        let identity: [Schema] = merged.identity
+        let sameKind: [Ancestor] = identity.isEmpty ? [] : ancestors.filter { $0.identity == identity }
+        guard ancestors.count < Self.deepest, target != nil || !sameKind.contains(where: \.isSmallest) else {
+            contextualFailures += 1
+            return fail(.endless, merged)
         }
-        var order: Order = order
-        if !kin.isEmpty, aim == nil { order.detail = 0 }
-        order.isSecret = order.isSecret(as: shape)
-        order.hint = order.examples(as: shape).first { TypeSet($0.kind) == type }
-        ancestors.append(Ancestor(identity: identity, isSmallest: order.detail == 0 && aim == nil))
+        var requirements: Requirements = requirements
+        if !sameKind.isEmpty, target == nil { requirements.detail = 0 }
+        requirements.isSecret = requirements.isSecret(as: merged)
+        requirements.hint = requirements.examples(as: merged).first { TypeSet($0.kind) == type }
+        ancestors.append(Ancestor(identity: identity, isSmallest: requirements.detail == 0 && target == nil))
         defer { ancestors.removeLast() }
-        return type == .object ? object(shape, order, aim) : array(shape, order, aim)
+        return type == .object ? object(merged, requirements, target) : array(merged, requirements, target)
     }
 
-    private func types(toTry shape: Shape, _ order: Order, _ aim: Aim?) -> [TypeSet] {
-        var allowed: TypeSet = shape.types
-        switch (aim?.next, aim?.wish) {
+    /// The types to try, the likeliest first.
+    private func types(toTry merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?)
+        -> [TypeSet]
+    {
+        var allowed: TypeSet = merged.types
+        switch (target?.next, target?.goal) {
         case (.item?, _), (nil, .count?): allowed.formIntersection(.array)
         case (_?, _), (nil, .without?), (nil, .bare?): allowed.formIntersection(.object)
         case (nil, .type(let wanted)?): allowed.formIntersection(wanted)
@@ -204,11 +231,12 @@ final class Solver {
             allowed.contains($0) && ($0 != .integer || !allowed.contains(.number))
         }
         guard all.count > 1 else { return all }
-        let implied: TypeSet = shape.impliedTypes
-        let shown: TypeSet = (order.hint ?? shape.parts.flatMap(\.examples).first).map { TypeSet(of: $0.cursor) } ?? []
+        let implied: TypeSet = merged.impliedTypes
+        let shown: TypeSet =
+            (requirements.hint ?? merged.parts.flatMap(\.examples).first).map { TypeSet(of: $0.cursor) } ?? []
         let likely: [TypeSet] = all.filter { !$0.isDisjoint(with: implied.isEmpty ? shown : implied) && $0 != .null }
         // A string passes a schema that has `properties` and no `type`, but no API sends one there.
-        if shape.types == .any, !implied.isEmpty, !isLenient || shape.negatives.isEmpty { return likely }
+        if merged.types == .any, !implied.isEmpty, !isLenient || merged.negatives.isEmpty { return likely }
         return likely + all.filter { !likely.contains($0) }
     }
 
@@ -217,39 +245,44 @@ final class Solver {
         return schemas.allSatisfy { accepts(node, $0, direction) }
     }
 
-    /// With no direction, `required` excuses nothing, as inside `not` and `if`.
+    /// Whether the validator accepts a value. With no direction, `required` excuses nothing, as inside `not` and `if`.
     func accepts(_ value: Node, _ schema: Schema, _ direction: Direction?) -> Bool {
         (try? validator.accepts(value, schema, direction: direction)) == true
     }
 
-    /// A contract lets a relative link pass for a `uri`, with a warning. A sample should earn none.
-    private func fits(_ value: Node, _ shape: Shape) -> Bool {
-        shape.roots.allSatisfy { accepts(value, $0, direction) }
+    /// Whether a value passes with no warning about its format. A contract lets a relative link pass for a `uri` with
+    /// such a warning, but a sample should earn none.
+    private func fits(_ value: Node, _ merged: MergedSchema) -> Bool {
+        merged.roots.allSatisfy { accepts(value, $0, direction) }
             && (value.kind != .string || isLenient
-                || shape.parts.allSatisfy { $0.keywords.format?.accepts(value.cursor.text) != false })
+                || merged.parts.allSatisfy { $0.keywords.format?.accepts(value.cursor.text) != false })
     }
 
-    private func opponent(of value: Node, _ shape: Shape) -> Schema? {
-        shape.negatives.first { accepts(value, $0, nil) } ?? shape.rivals.first { accepts(value, $0, direction) }
+    /// The first schema that a value matches and must not: a negative, or another branch of a `oneOf`.
+    private func opponent(of value: Node, _ merged: MergedSchema) -> Schema? {
+        merged.negatives.first { accepts(value, $0, nil) } ?? merged.rivals.first { accepts(value, $0, direction) }
     }
 
-    /// Always nil.
+    /// Records why no value was found here. Returns nil, so that a caller can give up in one statement.
     @discardableResult
-    func fail(_ reason: Obstacle.Reason, _ shape: Shape) -> Specimen? {
-        obstacle = Obstacle(reason: reason, steps: trail, shape: shape)
+    func fail(_ reason: Obstacle.Reason, _ merged: MergedSchema) -> SolvedValue? {
+        obstacle = Obstacle(reason: reason, steps: trail, merged: merged)
         return nil
     }
 
-    /// The values of `generator` depend on the seed and the order alone, not on what was solved before.
-    func generator(for order: Order) -> SeededGenerator {
-        SeededGenerator(state: order.name.utf8.reduce(mixHash(seed, UInt64(order.variant))) { mixHash($0, UInt64($1)) })
+    /// Random numbers for one value. They depend on the seed and the requirements alone, not on what was solved before.
+    func generator(for requirements: Requirements) -> SeededGenerator {
+        SeededGenerator(
+            state: requirements.name.utf8.reduce(mixHash(seed, UInt64(requirements.variant))) {
+                mixHash($0, UInt64($1))
+            })
     }
 
     /// Which of several equally good values to start from: the first, under the default seed.
-    func offset(for order: Order) -> Int {
-        guard seed != 0 else { return order.variant }
-        var generator: SeededGenerator = generator(for: Order(schemas: [], name: order.name))
-        return Int(generator.next() % 997) + order.variant
+    func offset(for requirements: Requirements) -> Int {
+        guard seed != 0 else { return requirements.variant }
+        var generator: SeededGenerator = generator(for: Requirements(schemas: [], name: requirements.name))
+        return Int(generator.next() % 997) + requirements.variant
     }
 }
 

@@ -52,7 +52,7 @@ final class Compiler {
         return schema
     }
 
-    /// Only its parent can reach a schema that is written in place, so it needs no entry in a table.
+    /// A schema that is written in place. Only its parent can reach it, so it needs no entry in a table.
     func subschema(at source: Cursor, in document: Document) -> Schema {
         let storage = Schema.Storage(
             source: source, document: .passUnretained(document), compiler: .passUnretained(self))
@@ -80,7 +80,7 @@ final class Compiler {
         let stored: UnsafePointer<Keywords> = UnsafePointer(arena.store(one: keywords))
         schema.storage.pointee.keywords = stored
         if keywords.work.isEmpty {
-            schema.storage.pointee.freeKinds = keywords.types.subtracting(keywords.constrainedKinds)
+            schema.storage.pointee.uncheckedKinds = keywords.types.subtracting(keywords.constrainedKinds)
         }
         return stored
     }
@@ -118,7 +118,8 @@ final class Compiler {
         }
     }
 
-    /// Generators copy JavaScript's `/^a+$/i` into contracts. As it stands, that could match nothing.
+    /// A pattern without the slashes of JavaScript's `/^a+$/i`, which generators copy into contracts. As it stands,
+    /// that could match nothing.
     private func withoutSlashes(_ pattern: String) -> String {
         guard registry.dialect.isOpenAPI, pattern.hasPrefix("/^"), let end = pattern.lastIndex(of: "/"),
             end != pattern.startIndex, pattern[end...].dropFirst().allSatisfy({ "gimsu".contains($0) })
@@ -127,7 +128,8 @@ final class Compiler {
         return (flags.isEmpty ? "" : "(?\(flags))") + pattern[..<end].dropFirst()
     }
 
-    /// False only where a custom meta-schema is at hand and leaves the validation vocabulary out.
+    /// Whether the validation keywords count. They do unless a custom meta-schema is at hand and leaves their
+    /// vocabulary out.
     func assertsValidation(in resource: Resource) -> Bool {
         guard let metaSchema = resource.customMetaSchema else { return true }
         if let known = assertsByMetaSchema[metaSchema] { return known }

@@ -27,7 +27,7 @@ package struct KeyTable {
         for (index, name) in names.enumerated() { insert(name, index: index) }
     }
 
-    /// A name that is there already keeps its first position.
+    /// Adds a name. One that is there already keeps its first position.
     func insert(_ name: UnsafeBytes, index: Int) {
         guard let slot = slot(for: name), slot.pointee.length < 0 else { return }
         slot.pointee = Slot(name: name.baseAddress, length: Int32(name.count), index: Int32(index))

@@ -1,7 +1,8 @@
 import StubwrightDocument
 
 extension KeywordReader {
-    /// Other unknown keywords are at most a warning, but this one would let a password through in clear.
+    /// Throws for a key that is nearly `x-encrypted`. Other unknown keywords are at most a warning, but this one would
+    /// let a password through in clear.
     func refuseMisspelledEncryption(_ key: Cursor) throws(Finding) {
         guard key.successor.kind == .object, node.document.node(key.successor)["algorithm"] != nil else { return }
         let name: String = key.text.string
@@ -13,7 +14,8 @@ extension KeywordReader {
         ).aboutEncryption
     }
 
-    /// One level of indentation too few makes the extension a property, and leaves the value in clear.
+    /// Throws for an `x-encrypted` among properties. A slip of indentation makes the extension a property, and leaves
+    /// the value in clear.
     func refuseEncryption(among properties: Node) throws(Finding) {
         guard let stray = properties[Keyword.xEncrypted.rawValue], stray["algorithm"]?.kind == .string else {
             return

@@ -1,7 +1,7 @@
 import StubwrightDocument
 
 extension KeywordReader {
-    /// `properties` and `required` share one table, so that each key of a payload is looked up once.
+    /// Reads `properties` and `required` into one table, so that each key of a payload is looked up once.
     mutating func readProperties(withRequired: Bool) throws(Finding) {
         var declared: Node? = node["properties"]
         if let map = declared, let reference = map["$ref"], reference.kind == .string {
@@ -110,7 +110,7 @@ extension KeywordReader {
 }
 
 extension Node {
-    /// For an object of a contract that repeats a key: nobody can tell which of the two was meant.
+    /// The finding for an object of a contract that repeats a key: nobody can tell which of the two was meant.
     package func duplicateKeyFinding(_ rule: Rule) -> Finding? {
         guard cursor.hasDuplicateKeys,
             let pair = document.duplicateKeys.first(where: { $0.first.parent == self })

@@ -4,7 +4,7 @@ import StubwrightDocument
 extension KeywordReader {
     func schema(_ value: Node) -> Schema { compiler.subschema(at: value.cursor, in: value.document) }
 
-    /// A lone schema stands for a list of one: the dash is easy to forget in YAML.
+    /// Reads a list of schemas. A lone schema stands for a list of one: the dash is easy to forget in YAML.
     func schemas(_ value: Node) throws(Finding) -> List<Schema> {
         guard value.kind == .array || value.kind == .object else { throw mustBe("a list of schemas", value) }
         return compiler.arena.store((value.kind == .array ? value.items : [value]).map(schema))
@@ -17,7 +17,7 @@ extension KeywordReader {
         return flag
     }
 
-    /// A number in quotes is read as that number.
+    /// Reads a number, even one in quotes.
     func number(_ value: Node) throws(Finding) -> UnsafeBytes {
         if value.kind == .number { return value.cursor.text }
         guard let text = value.string, let parsed = try? Document.parse(json: text),
@@ -96,7 +96,7 @@ extension KeywordReader {
             at: node.document.node(key).location, cause: advice)
     }
 
-    /// The keywords of an object on an array, or the other way round, which leave all its contents unchecked.
+    /// Notes the keywords of an object on an array, or the other way round, which leave all its contents unchecked.
     func noteIdleKeywords(in log: SchemaAudit.Log) {
         let isMeantForItems: Bool = keywords.types == .array && keywords.items == nil && keywords.declaredCount > 0
         let isMeantAsArray: Bool = keywords.types == .object && keywords.items != nil && keywords.declaredCount == 0

@@ -123,7 +123,7 @@ struct KeywordReader {
         keywords.dynamicReference = (fallback, isDynamic ? anchor?.withUTF8Bytes(compiler.arena.copy) : nil)
     }
 
-    /// Outside 2019-09, authors use it to mean the enclosing schema that has `$recursiveAnchor`.
+    /// Reads `$recursiveRef`. Outside 2019-09, authors use it to mean the enclosing schema that has `$recursiveAnchor`.
     private mutating func readRecursiveReference(_ value: Node) throws(Finding) {
         guard resource.dialect != .draft2019 else { return try readDynamicReference(value, anchor: "") }
         let anchor: Node? = sequence(first: node, next: \.parent).first { $0["$recursiveAnchor"]?.bool == true }
@@ -151,7 +151,8 @@ struct KeywordReader {
         }
     }
 
-    /// Draft 4's exclusive flags and the later exclusive numbers are both understood, whatever the dialect.
+    /// Reads a minimum or a maximum. Draft 4's exclusive flags and the later exclusive numbers are both understood,
+    /// whatever the dialect.
     private mutating func readBound(_ keyword: Keyword, _ value: Node) throws(Finding) {
         let isLower: Bool = keyword == .minimum || keyword == .exclusiveMinimum
         var isExclusive: Bool = keyword == .exclusiveMinimum || keyword == .exclusiveMaximum

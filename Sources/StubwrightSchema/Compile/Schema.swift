@@ -6,7 +6,7 @@ import StubwrightHTTP
 package struct Schema: Hashable {
     struct Storage {
         /// The kinds of value that pass with nothing more to check. Empty until compiled.
-        var freeKinds: TypeSet = []
+        var uncheckedKinds: TypeSet = []
         var keywords: UnsafePointer<Keywords>?
         let source: Cursor
         let document: Unmanaged<Document>

@@ -3,39 +3,44 @@ import StubwrightDocument
 /// The keywords that apply other schemas to the same value.
 extension Evaluation {
     mutating func checkApplicators(
-        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: Marks?
+        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: EvaluatedMarks?
     ) -> Bool {
         var isValid = true
         if records, value.kind == .object { remark(.describesObject, schema, value) }
         if let target = keywords.pointee.reference { isValid = evaluate(target, value, marks) }
-        if let (fallback, anchor) = keywords.pointee.dynamicReference, isValid || goesOn {
+        if let (fallback, anchor) = keywords.pointee.dynamicReference, isValid || continuesAfterFault {
             isValid = evaluate(anchor.flatMap { outermost(anchor: $0) } ?? fallback, value, marks) && isValid
         }
-        for part in keywords.pointee.allOf where isValid || goesOn { isValid = evaluate(part, value, marks) && isValid }
-        if let branches = keywords.pointee.anyOf, isValid || goesOn {
+        for part in keywords.pointee.allOf where isValid || continuesAfterFault {
+            isValid = evaluate(part, value, marks) && isValid
+        }
+        if let branches = keywords.pointee.anyOf, isValid || continuesAfterFault {
             isValid = checkUnion(.anyOf, branches, of: schema, value, marks) && isValid
         }
-        if let branches = keywords.pointee.oneOf, isValid || goesOn {
+        if let branches = keywords.pointee.oneOf, isValid || continuesAfterFault {
             isValid = checkUnion(.oneOf, branches, of: schema, value, marks) && isValid
         }
-        if let forbidden = keywords.pointee.not, isValid || goesOn, ask(forbidden, value, nil) {
+        if let forbidden = keywords.pointee.not, isValid || continuesAfterFault,
+            testWithoutExcuses(forbidden, value, nil)
+        {
             isValid = reject(.not, schema, value)
         }
-        if let condition = keywords.pointee.condition, isValid || goesOn,
-            let consequence = ask(condition, value, marks) ? keywords.pointee.then : keywords.pointee.otherwise
+        if let condition = keywords.pointee.condition, isValid || continuesAfterFault,
+            let consequence = testWithoutExcuses(condition, value, marks)
+                ? keywords.pointee.then : keywords.pointee.otherwise
         {
             isValid = evaluate(consequence, value, marks) && isValid
         }
-        guard !keywords.pointee.dependencies.isEmpty, isValid || goesOn else { return isValid }
+        guard !keywords.pointee.dependencies.isEmpty, isValid || continuesAfterFault else { return isValid }
         return checkDependencies(schema, value, marks) && isValid
     }
 
     /// A verdict that records nothing. Marks are kept only if it is a pass.
-    mutating func test(_ schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
+    mutating func test(_ schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?) -> Bool {
         let saved: (Bool, Bool, Bool) = (records, isTentative, mayHaveRemarks)
         records = false
         isTentative = true
-        let ownMarks: Marks? = marks == nil ? nil : Self.allocateMarks(for: value)
+        let ownMarks: EvaluatedMarks? = marks == nil ? nil : Self.allocateMarks(for: value)
         let passes: Bool = evaluate(schema, value, ownMarks)
         if let marks, let ownMarks {
             for index in 0..<value.count where passes && ownMarks[index] { marks[index] = true }
@@ -47,15 +52,16 @@ extension Evaluation {
         return passes
     }
 
-    private mutating func ask(_ schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
-        let saved: (Bool, Bool) = (isLiteral, mayHaveRemarks)
-        isLiteral = true
-        defer { (isLiteral, mayHaveRemarks) = saved }
+    /// As `test`, for `not` and `if`, where `required` asks a question and so excuses no property.
+    private mutating func testWithoutExcuses(_ schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?) -> Bool {
+        let saved: (Bool, Bool) = (excusesNothing, mayHaveRemarks)
+        excusesNothing = true
+        defer { (excusesNothing, mayHaveRemarks) = saved }
         return test(schema, value, marks)
     }
 
     private mutating func checkUnion(
-        _ keyword: Keyword, _ branches: List<Schema>, of schema: Schema, _ value: Cursor, _ marks: Marks?
+        _ keyword: Keyword, _ branches: List<Schema>, of schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?
     ) -> Bool {
         if schema.compiled.pointee.discriminatingProperty != nil, isReentered(schema, value) { return true }
         let needsAll: Bool = keyword == .oneOf || marks != nil
@@ -67,7 +73,7 @@ extension Evaluation {
             guard needsAll else { break }
         }
         guard var chosen = first else {
-            if goesOn { explainUnion(keyword, branches, of: schema, value) }
+            if continuesAfterFault { explainUnion(keyword, branches, of: schema, value) }
             return false
         }
         if matched > 1, keyword == .oneOf {
@@ -85,16 +91,17 @@ extension Evaluation {
         return !records || evaluate(chosen, value, nil)
     }
 
-    /// Generators write inheritance as a parent that lists its children, each of which includes the parent by `allOf`.
-    /// Inside a child, the choice has been made.
+    /// Whether a union is reached again from inside one of its own branches, where the choice has been made. Generators
+    /// write inheritance as a parent that lists its children, each of which includes the parent by `allOf`.
     private func isReentered(_ schema: Schema, _ value: Cursor) -> Bool {
         trail[..<(depth - 1)].reversed().lazy.prefix { $0.value == value }.contains { $0.schema == schema }
     }
 
-    /// A subtype has no say in the verdict on its base, but a decoder will go by it.
+    /// Remarks on the subtype that a value names. It has no say in the verdict on its base, but a decoder will go by
+    /// it.
     @inline(never)
     mutating func noteSubtype(of base: Schema, _ value: Cursor) {
-        guard !isLiteral, let named = validator.subtype(of: base, namedBy: value),
+        guard !excusesNothing, let named = validator.subtype(of: base, namedBy: value),
             !trail[..<depth].reversed().lazy.prefix(while: { $0.value == value }).contains(where: { $0.schema == named }
             )
         else { return }
@@ -105,9 +112,9 @@ extension Evaluation {
     @inline(never)
     private mutating func settleOverlap(_ branches: List<Schema>, of schema: Schema, _ value: Cursor) -> Schema? {
         let matching: [Schema] = branches.filter { test($0, value, nil) }
-        if hasExcusedProperty, !isLiteral {
+        if hasExcusedProperty, !excusesNothing {
             // A branch that matches only because its required property is excused is no rival.
-            let strict: [Schema] = matching.filter { ask($0, value, nil) }
+            let strict: [Schema] = matching.filter { testWithoutExcuses($0, value, nil) }
             if strict.count == 1 { return strict[0] }
         }
         if let named = validator.branch(of: schema, among: branches, namedBy: value), matching.contains(named) {
@@ -118,7 +125,7 @@ extension Evaluation {
         return nil
     }
 
-    private mutating func checkDependencies(_ schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
+    private mutating func checkDependencies(_ schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?) -> Bool {
         var isValid = true
         for dependency in schema.compiled.pointee.dependencies where value[dependency.trigger.text] != nil {
             steps -= value.count

@@ -94,7 +94,8 @@ extension Evaluation {
         return nil
     }
 
-    /// `anyOf: [required: [a], required: [b]]` is a choice, and to name only the first would mislead.
+    /// Whether missing properties are all that the branches object to. `anyOf: [required: [a], required: [b]]` is a
+    /// choice, and to name only the first would mislead.
     private static func onlyLackProperties(_ attempts: [Attempt], _ value: Cursor) -> Bool {
         attempts.allSatisfy { $0.branch.keywords.requiredCount > 0 && $0.branch.keywords.declaredCount == 0 }
             && attempts.allSatisfy { !$0.faults.isEmpty && $0.faults.allSatisfy { $0.value == value } }

@@ -2,14 +2,14 @@ import StubwrightDocument
 
 extension Evaluation {
     mutating func checkArray(
-        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: Marks?
+        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: EvaluatedMarks?
     ) -> Bool {
         var isValid: Bool = keywords.pointee.itemCount.contains(value.count) || reject(.itemCount, schema, value)
         steps &-= value.count
         let prefix: List<Schema> = keywords.pointee.prefixItems
         var items: Cursor.Children = value.items
         var index = 0
-        while isValid || goesOn, let item = items.next() {
+        while isValid || continuesAfterFault, let item = items.next() {
             if index < prefix.count {
                 isValid = check(prefix[index], child: item) && isValid
             } else if let rest = keywords.pointee.items {
@@ -20,14 +20,14 @@ extension Evaluation {
             marks?[index] = true
             index &+= 1
         }
-        if keywords.pointee.hasUniqueItems, isValid || goesOn {
+        if keywords.pointee.hasUniqueItems, isValid || continuesAfterFault {
             steps &-= value.span
             value.items.forEachRepeat { repeated, first in
                 isValid = reject(.repeatedItem(first: first), schema, repeated)
-                return goesOn
+                return continuesAfterFault
             }
         }
-        guard let wanted = keywords.pointee.contains, isValid || goesOn else { return isValid }
+        guard let wanted = keywords.pointee.contains, isValid || continuesAfterFault else { return isValid }
         return checkContains(wanted, of: schema, value, marks) && isValid
     }
 
@@ -36,7 +36,9 @@ extension Evaluation {
         rest.compiled.pointee.isNever ? reject(.extraItem, rest, item) : check(rest, child: item)
     }
 
-    private mutating func checkContains(_ wanted: Schema, of schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
+    private mutating func checkContains(_ wanted: Schema, of schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?)
+        -> Bool
+    {
         let range: CountRange = schema.compiled.pointee.containsCount
         var found = 0
         for (index, item) in value.items.enumerated() where test(wanted, item, nil) {
@@ -48,7 +50,7 @@ extension Evaluation {
     }
 
     mutating func checkObject(
-        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: Marks?
+        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: EvaluatedMarks?
     ) -> Bool {
         var isValid: Bool =
             keywords.pointee.propertyCount.contains(value.count) || reject(.propertyCount, schema, value)
@@ -61,7 +63,7 @@ extension Evaluation {
         var declared = 0
         var index = 0
         var keys: Cursor.Children = value.keys
-        while isValid || goesOn, let key = keys.next() {
+        while isValid || continuesAfterFault, let key = keys.next() {
             var own: Schema?
             if let position = keywords.pointee.propertyTable[key.text] {
                 own = keywords.pointee.properties[position].schema
@@ -73,7 +75,7 @@ extension Evaluation {
             }
             index &+= 1
         }
-        guard isValid || goesOn else { return false }
+        guard isValid || continuesAfterFault else { return false }
         if required < keywords.pointee.requiredCount || value.hasDuplicateKeys {
             isValid = checkRequired(schema, value) && isValid
         }
@@ -82,7 +84,7 @@ extension Evaluation {
         }
         guard defersContainers else { return isValid }
         for (index, key) in value.keys.enumerated() where key.successor.isContainer {
-            guard isValid || goesOn else { break }
+            guard isValid || continuesAfterFault else { break }
             let own: Schema? = keywords.pointee.propertyTable[key.text].flatMap {
                 keywords.pointee.properties[$0].schema
             }
@@ -94,7 +96,7 @@ extension Evaluation {
     @inline(__always)
     private mutating func checkMember(
         _ key: Cursor, by own: Schema?, _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ object: Cursor,
-        _ mark: Marks?
+        _ mark: EvaluatedMarks?
     ) -> Bool {
         var isValid = true
         var isDescribed: Bool = own != nil
@@ -130,15 +132,15 @@ extension Evaluation {
             steps -= value.count >> 2
             guard value[property.name.text] == nil, !isExcused(property.name, in: value) else { continue }
             isValid = reject(.missing(name: property.name, requirement: requirement), schema, value)
-            guard goesOn else { break }
+            guard continuesAfterFault else { break }
         }
         return isValid
     }
 
-    /// A `readOnly` property is not required in a request, nor a `writeOnly` one in a response. Any schema that is
-    /// being applied to the object may be the one that says so.
+    /// Whether a required property may be absent: a `readOnly` one in a request, or a `writeOnly` one in a response.
+    /// Any schema that is being applied to the object may be the one that says so.
     mutating func isExcused(_ name: Cursor, in object: Cursor) -> Bool {
-        guard let direction, !isLiteral else { return false }
+        guard let direction, !excusesNothing else { return false }
         for step in trail[..<depth].reversed() {
             guard step.value == object else { break }
             if validator.excludes(name, of: step.schema, from: direction) {

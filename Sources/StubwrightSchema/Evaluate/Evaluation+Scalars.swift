@@ -1,7 +1,7 @@
 import StubwrightDocument
 
 extension Evaluation {
-    /// `const`, `enum` and `x-encrypted`.
+    /// Checks `const`, `enum` and `x-encrypted`.
     mutating func checkValue(_ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor) -> Bool {
         if let constant = keywords.pointee.constant, !constant.isSameValue(as: value) {
             return reject(.values([.one(schema.node.document.node(constant))], isTag: true), schema, value)
@@ -16,7 +16,8 @@ extension Evaluation {
         return checkEncrypted(schema, declaration, value)
     }
 
-    /// The table settles every string, and a number that is spelled as the contract spells it.
+    /// Whether a value is in an `enum`. The table settles every string, and a number that is spelled as the contract
+    /// spells it.
     @inline(__always)
     private mutating func isListed(_ value: Cursor, in list: Cursor, _ table: KeyTable) -> Bool {
         if !value.isContainer, table[value.text] == Int(value.kind.rawValue) { return true }

@@ -16,7 +16,7 @@ struct Evaluation {
     }
 
     /// Which members or items of a value some keyword has evaluated, for `unevaluated…`.
-    typealias Marks = UnsafeMutablePointer<Bool>
+    typealias EvaluatedMarks = UnsafeMutablePointer<Bool>
 
     let validator: Validator
     let document: Document
@@ -39,7 +39,7 @@ struct Evaluation {
     /// Passes nested containers unseen: a quick way to rank the branches of a failed union.
     var isShallow: Bool = false
     /// Inside `not` or `if`, where `required` asks a question and so excuses no property.
-    var isLiteral: Bool = false
+    var excusesNothing: Bool = false
     /// How many equally close branches are explained in full before one is chosen.
     var branchesExplained: Int = 3
     var hasExcusedProperty: Bool = false
@@ -51,16 +51,16 @@ struct Evaluation {
 
     /// Whether to carry on after a fault.
     @inline(__always)
-    var goesOn: Bool { records && steps >= 0 }
+    var continuesAfterFault: Bool { records && steps >= 0 }
 
-    /// For a member or an item.
+    /// Evaluates a member or an item.
     @inline(__always)
     mutating func check(_ schema: Schema, child value: Cursor) -> Bool {
-        schema.storage.pointee.freeKinds.holds(value.kind) || (isShallow && value.isContainer)
+        schema.storage.pointee.uncheckedKinds.holds(value.kind) || (isShallow && value.isContainer)
             || evaluate(schema, value, nil)
     }
 
-    mutating func evaluate(_ given: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
+    mutating func evaluate(_ given: Schema, _ value: Cursor, _ marks: EvaluatedMarks?) -> Bool {
         let schema: Schema = given.compiled.pointee.alias ?? given
         let keywords: UnsafePointer<Keywords> = schema.compiled
         steps &-= 1
@@ -74,7 +74,7 @@ struct Evaluation {
 
     @inline(__always)
     private mutating func apply(
-        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: Marks?
+        _ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor, _ marks: EvaluatedMarks?
     ) -> Bool {
         guard keywords.pointee.types.admits(value) else { return reject(.type(keywords.pointee.types), schema, value) }
         var isValid = true
@@ -91,12 +91,12 @@ struct Evaluation {
             case .null, .boolean: break
             }
         }
-        guard keywords.pointee.work.contains(.applicators), isValid || goesOn else { return isValid }
+        guard keywords.pointee.work.contains(.applicators), isValid || continuesAfterFault else { return isValid }
         return checkApplicators(schema, keywords, value, marks) && isValid
     }
 
     @inline(never)
-    private mutating func applyRare(_ schema: Schema, _ value: Cursor, _ marks: Marks?) -> Bool {
+    private mutating func applyRare(_ schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?) -> Bool {
         let keywords: UnsafePointer<Keywords> = schema.compiled
         if keywords.pointee.defect != nil, let defect = schema.defect { return stop(.unusable(defect)) }
         if keywords.pointee.isNever { return reject(.never, schema, value) }
@@ -107,7 +107,7 @@ struct Evaluation {
         let rest: Schema? =
             value.kind == .object
             ? keywords.pointee.unevaluatedProperties : value.kind == .array ? keywords.pointee.unevaluatedItems : nil
-        let ownMarks: Marks? = rest == nil ? nil : Self.allocateMarks(for: value)
+        let ownMarks: EvaluatedMarks? = rest == nil ? nil : Self.allocateMarks(for: value)
         defer { ownMarks?.deallocate() }
         var isValid: Bool = apply(schema, keywords, value, ownMarks ?? marks)
         if let rest, let ownMarks {
@@ -122,25 +122,27 @@ struct Evaluation {
         return isValid
     }
 
-    private mutating func checkUnevaluated(_ rest: Schema, of schema: Schema, _ value: Cursor, _ marks: Marks) -> Bool {
+    private mutating func checkUnevaluated(_ rest: Schema, of schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks)
+        -> Bool
+    {
         var isValid = true
         let isObject: Bool = value.kind == .object
         if isObject, records { remark(.describesObject, schema, value) }
         for (index, child) in (isObject ? value.keys : value.items).enumerated() where !marks[index] {
             let passes: Bool = isObject ? checkExtra(child, by: rest, of: value) : checkExtra(item: child, by: rest)
             isValid = isValid && passes
-            guard isValid || goesOn else { break }
+            guard isValid || continuesAfterFault else { break }
         }
         return isValid
     }
 
-    static func allocateMarks(for value: Cursor) -> Marks {
-        let marks: Marks = .allocate(capacity: value.count)
+    static func allocateMarks(for value: Cursor) -> EvaluatedMarks {
+        let marks: EvaluatedMarks = .allocate(capacity: value.count)
         marks.initialize(repeating: false, count: value.count)
         return marks
     }
 
-    /// Always false.
+    /// Records a fault, if faults are wanted. Returns false, so that a caller can fail in one statement.
     @inline(__always)
     mutating func reject(_ kind: @autoclosure () -> Fault.Kind, _ schema: Schema, _ value: Cursor) -> Bool {
         if records { record(Fault(kind: kind(), schema: schema, value: value)) }
@@ -160,7 +162,7 @@ struct Evaluation {
         remarks.append(Remark(kind: kind, schema: schema, value: value))
     }
 
-    /// Always false. The first reason stands.
+    /// Ends the evaluation with no verdict, and returns false. The first reason stands.
     @inline(never)
     mutating func stop(_ reason: Halt) -> Bool {
         halt = halt ?? reason

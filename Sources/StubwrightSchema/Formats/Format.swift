@@ -5,7 +5,7 @@ package enum Format: String, CaseIterable, Sendable {
     case uriReference = "uri-reference"
     case ipv4, ipv6, byte
 
-    /// Allocates nothing, except to decode an `xn--` label of a host name.
+    /// Whether a text is in this format. It allocates nothing, except to decode an `xn--` label of a host name.
     package func accepts(_ text: UnsafeBufferPointer<UInt8>) -> Bool { fault(in: text) == nil }
 
     /// The cause of a failure as a clause, or nil if the text is valid.
@@ -35,7 +35,7 @@ package enum Format: String, CaseIterable, Sendable {
         }
     }
 
-    /// One reading serves the verdict and the hint, so the two cannot disagree.
+    /// Why a text is not in this format. One reading serves the verdict and the hint, so the two cannot disagree.
     private func fault(in text: UnsafeBufferPointer<UInt8>) -> FormatFault? {
         var scanner = FormatScanner(text)
         switch self {

@@ -14,7 +14,7 @@ enum FormatFault {
         }
     }
 
-    /// Quotes only punctuation, which keeps control characters out of reports.
+    /// What a message calls a byte. Only punctuation is quoted, which keeps control characters out of reports.
     static func name(of byte: UInt8) -> String {
         switch byte {
         case 0x20: "a space"
@@ -24,8 +24,8 @@ enum FormatFault {
         case 0x27: "an apostrophe"
         case 0x80...: "a non-ASCII character"
         default:
-            FormatBytes.digits.contains(byte)
-                ? "a digit" : FormatBytes.letters.contains(byte) ? "a letter" : "a '\(Unicode.Scalar(byte))'"
+            ASCIISet.digits.contains(byte)
+                ? "a digit" : ASCIISet.letters.contains(byte) ? "a letter" : "a '\(Unicode.Scalar(byte))'"
         }
     }
 

@@ -1,9 +1,9 @@
 /// IP addresses, host names and mailboxes.
 extension FormatScanner {
-    private static let labelBytes: FormatBytes = FormatBytes.alphanumerics.adding("-")
-    private static let atomBytes: FormatBytes = FormatBytes.alphanumerics.adding("!#$%&'*+-/=?^_`{|}~")
+    private static let labelBytes: ASCIISet = ASCIISet.alphanumerics.adding("-")
+    private static let atomBytes: ASCIISet = ASCIISet.alphanumerics.adding("!#$%&'*+-/=?^_`{|}~")
 
-    /// A leading zero is refused because some readers take it for octal.
+    /// Reads an IPv4 address. A leading zero is refused because some readers take it for octal.
     mutating func ipv4Fault() -> FormatFault? {
         let shape: FormatFault = .because("it must be four numbers joined by dots")
         for index in 0..<4 {
@@ -48,7 +48,7 @@ extension FormatScanner {
         return hasGap || groups == 8 ? nil : .because("it has fewer than eight groups and no '::'")
     }
 
-    /// RFC 1123, with the rules of IDNA for labels that claim to be encoded.
+    /// Reads a host name by RFC 1123, with the rules of IDNA for labels that claim to be encoded.
     mutating func hostnameFault() -> FormatFault? {
         guard text.count - position <= 253 else { return .because("the host name is longer than 253 characters") }
         repeat {

@@ -1,14 +1,14 @@
 /// Bytes written as text.
 extension FormatScanner {
-    private static let base64Digits: FormatBytes = FormatBytes.alphanumerics.adding("+/")
+    private static let base64Digits: ASCIISet = ASCIISet.alphanumerics.adding("+/")
 
-    /// Any version and variant passes, as the text form of RFC 9562 allows.
+    /// Reads a UUID. Any version and variant passes, as the text form of RFC 9562 allows.
     mutating func uuidFault() -> FormatFault? {
         for group in 0..<5 {
             let digits: Int = skip(.hexDigits)
             if digits == 32, text.count == 32 { return .because("it has no hyphens") }
             guard isAtEnd || sees("-") else {
-                return FormatBytes.letters.contains(text[position])
+                return ASCIISet.letters.contains(text[position])
                     ? .because("it has a letter that is not hexadecimal") : leftover
             }
             guard digits == (group == 0 ? 8 : group == 4 ? 12 : 4), group == 4 || take("-") else {
@@ -18,7 +18,7 @@ extension FormatScanner {
         return leftover
     }
 
-    /// Padding is required, as RFC 4648 says and as `JSONDecoder` needs to read `Data`.
+    /// Reads base64. Padding is required, as RFC 4648 says and as `JSONDecoder` needs to read `Data`.
     mutating func base64Fault() -> FormatFault? {
         let digits: Int = skip(Self.base64Digits)
         if sees("-") || sees("_") { return .because("it has '-' or '_', which belong to base64url") }

@@ -7,7 +7,7 @@ extension FormatScanner {
         return timeFault()
     }
 
-    /// Leaves what follows the date to the caller.
+    /// Reads a date, and leaves what follows it to the caller.
     mutating func dateFault() -> FormatFault? {
         guard let year = number(digits: 4), take("-"), let month = number(digits: 2), take("-"),
             let day = number(digits: 2)

@@ -1,14 +1,14 @@
 /// URIs and relative references, by the grammar of RFC 3986.
 extension FormatScanner {
-    private static let schemeBytes: FormatBytes = FormatBytes.alphanumerics.adding("+-.")
-    private static let hostBytes: FormatBytes = FormatBytes.alphanumerics.adding("-._~!$&'()*+,;=")
-    private static let userBytes: FormatBytes = hostBytes.adding(":")
-    private static let firstSegmentBytes: FormatBytes = hostBytes.adding("@")
+    private static let schemeBytes: ASCIISet = ASCIISet.alphanumerics.adding("+-.")
+    private static let hostBytes: ASCIISet = ASCIISet.alphanumerics.adding("-._~!$&'()*+,;=")
+    private static let userBytes: ASCIISet = hostBytes.adding(":")
+    private static let firstSegmentBytes: ASCIISet = hostBytes.adding("@")
     /// A path ends at its first `?`, and a query may hold more, so one set reads both.
-    private static let pathAndQueryBytes: FormatBytes = hostBytes.adding(":@/?")
+    private static let pathAndQueryBytes: ASCIISet = hostBytes.adding(":@/?")
 
     mutating func uriFault(needsScheme: Bool) -> FormatFault? {
-        if !(skip(Self.schemeBytes) > 0 && FormatBytes.letters.contains(text[0]) && take(":")) {
+        if !(skip(Self.schemeBytes) > 0 && ASCIISet.letters.contains(text[0]) && take(":")) {
             position = 0
             skipEncoded(Self.firstSegmentBytes)
             if sees(":") { return .because("what stands before its first ':' is not a scheme") }
@@ -48,10 +48,10 @@ extension FormatScanner {
         return skip(.hexDigits) > 0 && take(".") && skip(Self.userBytes) > 0 && isAtEnd
     }
 
-    private mutating func skipEncoded(_ members: FormatBytes) {
+    private mutating func skipEncoded(_ members: ASCIISet) {
         _ = skip(members)
-        while sees("%"), position + 2 < text.count, FormatBytes.hexDigits.contains(text[position + 1]),
-            FormatBytes.hexDigits.contains(text[position + 2])
+        while sees("%"), position + 2 < text.count, ASCIISet.hexDigits.contains(text[position + 1]),
+            ASCIISet.hexDigits.contains(text[position + 2])
         {
             position += 3
             _ = skip(members)

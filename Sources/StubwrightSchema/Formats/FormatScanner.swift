@@ -1,25 +1,3 @@
-/// A set of ASCII bytes, as 128 bits, so that a test needs no memory.
-struct FormatBytes {
-    static let digits: FormatBytes = FormatBytes(low: 0x03FF_0000_0000_0000, high: 0)
-    static let letters: FormatBytes = FormatBytes(low: 0, high: 0x07FF_FFFE_07FF_FFFE)
-    static let hexDigits: FormatBytes = digits.adding("abcdefABCDEF")
-    static let alphanumerics: FormatBytes = FormatBytes(low: digits.low, high: letters.high)
-
-    private var low: UInt64
-    private var high: UInt64
-
-    func adding(_ members: String) -> FormatBytes {
-        var result: FormatBytes = self
-        for byte in members.utf8 {
-            if byte < 64 { result.low |= 1 << UInt64(byte) } else { result.high |= 1 << UInt64(byte - 64) }
-        }
-        return result
-    }
-
-    @inline(__always)
-    func contains(_ byte: UInt8) -> Bool { byte < 128 && (byte < 64 ? low : high) &>> UInt64(byte) & 1 == 1 }
-}
-
 /// A cursor over the bytes of one value. Each format's grammar is an extension that reads on from `position`.
 struct FormatScanner {
     let text: UnsafeBufferPointer<UInt8>
@@ -44,13 +22,13 @@ struct FormatScanner {
         return true
     }
 
-    /// Reads nothing unless all of `word`, which is in lower case, is there in either case.
+    /// Reads `word`, which is given in lower case, if all of it is there in either case.
     mutating func take(word: StaticString) -> Bool {
         let count: Int = word.utf8CodeUnitCount
         guard position + count <= text.count else { return false }
         for offset in 0..<count {
             let byte: UInt8 = text[position + offset]
-            guard (FormatBytes.letters.contains(byte) ? byte | 0x20 : byte) == word.utf8Start[offset] else {
+            guard (ASCIISet.letters.contains(byte) ? byte | 0x20 : byte) == word.utf8Start[offset] else {
                 return false
             }
         }
@@ -58,9 +36,9 @@ struct FormatScanner {
         return true
     }
 
-    /// Returns how many bytes it passed.
+    /// Passes over bytes while they are `members`, and returns how many.
     @inline(__always)
-    mutating func skip(_ members: FormatBytes) -> Int {
+    mutating func skip(_ members: ASCIISet) -> Int {
         let start: Int = position
         while position < text.count, members.contains(text[position]) { position &+= 1 }
         return position - start

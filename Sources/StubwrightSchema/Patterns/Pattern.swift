@@ -3,7 +3,8 @@ package struct PatternError: Error {
     package let reason: String
 }
 
-/// Running out of steps is an answer of its own, so that no caller can mistake it for a pass or a failure.
+/// The outcome of a search. Running out of steps is an answer of its own, so that no caller can mistake it for a pass
+/// or a failure.
 package enum PatternVerdict { case match, noMatch, outOfSteps }
 
 /// An ECMA-262 regular expression with Unicode semantics, as the `pattern` keyword needs.

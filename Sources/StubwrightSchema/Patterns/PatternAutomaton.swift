@@ -45,7 +45,7 @@ struct PatternAutomaton {
 
     init(_ program: PatternProgram) { self.program = program }
 
-    /// Only building costs steps: following cells that are already filled is linear anyway.
+    /// Looks for a match. Only building costs steps: following cells that are already filled is linear anyway.
     @inline(__always)
     mutating func search(_ text: UnsafeBufferPointer<UInt8>, steps: Int) -> PatternVerdict {
         if table.isEmpty { prepare() }

@@ -29,8 +29,8 @@ struct PatternBacktracker {
 
     init(_ program: PatternProgram) { self.program = program }
 
-    /// With `remembering`, no choice is tried twice at one position, which takes the exponent out of `(?!-)(a+)+$`.
-    /// That costs an allocation, and is not possible where a backreference makes the way there matter.
+    /// Looks for a match. With `remembering`, no choice is tried twice at one position, which takes the exponent out of
+    /// `(?!-)(a+)+$`. That costs an allocation, and is not possible where a backreference makes the way there matter.
     mutating func search(_ text: UnsafeBufferPointer<UInt8>, steps: Int, remembering: Bool) -> PatternVerdict {
         if registers.isEmpty {
             registers = Array(repeating: -1, count: program.registerCount + 1)
@@ -66,7 +66,7 @@ struct PatternBacktracker {
         return .outOfSteps
     }
 
-    /// False if the path in hand fails here.
+    /// Runs one instruction. False if the path in hand fails here.
     @inline(__always)
     private mutating func perform(_ instruction: PatternInstruction) -> Bool {
         let here = Int32(truncatingIfNeeded: index)
@@ -161,7 +161,7 @@ struct PatternBacktracker {
         return isMember
     }
 
-    /// A group that has not matched is empty, as ECMA-262 has it.
+    /// Matches a backreference. A group that has not matched is empty, as ECMA-262 has it.
     private mutating func reread(_ group: Int, ignoringCase: Bool, backward: Bool) -> Bool {
         let start: Int = registers[2 * group]
         let end: Int = registers[2 * group + 1]
@@ -203,8 +203,9 @@ struct PatternBacktracker {
         registers[Int(register)] = value
     }
 
-    /// The body has matched, so its choices go. Its groups stay, with the frames that can undo them.
-    private mutating func finishLook(_ kind: PatternLook, startedAt base: Int) -> Bool {
+    /// Ends a lookaround whose body has matched, so its choices go. Its groups stay, with the frames that can undo
+    /// them.
+    private mutating func finishLook(_ kind: PatternLookaround, startedAt base: Int) -> Bool {
         stepsLeft -= frames.count - base
         guard kind != .negative else {
             unwind(to: base)

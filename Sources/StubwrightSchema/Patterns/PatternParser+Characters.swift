@@ -1,6 +1,6 @@
 /// Escapes and character classes.
 extension PatternParser {
-    /// Only a single character can be the end of a range, so the two are kept apart.
+    /// A character, or a set of them. Only a single character can be the end of a range, so the two are kept apart.
     private enum Item {
         case single(UInt32)
         case many(PatternSet)
@@ -70,7 +70,8 @@ extension PatternParser {
         return .single(scalar.value)
     }
 
-    /// An unknown letter is refused, because `\h` or `\R` means something in another dialect and is no plain letter.
+    /// Reads an escape. An unknown letter is refused, because `\h` or `\R` means something in another dialect and is no
+    /// plain letter.
     private mutating func escape() throws(PatternError) -> Item {
         let start: Int = position - 1
         guard let letter = next else { throw error("'\\' has nothing to escape", at: start) }

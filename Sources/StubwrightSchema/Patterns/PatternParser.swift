@@ -69,10 +69,10 @@ struct PatternParser {
     private enum Opening {
         case plain
         case capture(Int)
-        case look(PatternLook, behind: Bool)
+        case look(PatternLookaround, behind: Bool)
     }
 
-    /// Nil for `(?i)`, which only sets flags for the rest of the enclosing group.
+    /// Reads a group. Nil for `(?i)`, which only sets flags for the rest of the enclosing group.
     private mutating func group() throws(PatternError) -> PatternNode? {
         let start: Int = position
         let outerFlags: Flags = flags
@@ -148,7 +148,7 @@ struct PatternParser {
         return .repetition(rule, atom)
     }
 
-    /// Leaves a `{` that starts no count unread, so that it stands for itself.
+    /// Reads a quantifier. A `{` that starts no count is left unread, so that it stands for itself.
     private mutating func quantifier() throws(PatternError) -> PatternRepeat? {
         if take("*") { return PatternRepeat(least: 0, most: PatternRepeat.unbounded) }
         if take("+") { return PatternRepeat(least: 1, most: PatternRepeat.unbounded) }

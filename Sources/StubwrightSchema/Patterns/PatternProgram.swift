@@ -11,8 +11,8 @@ enum PatternInstruction {
     /// Fails a round of a repetition that read nothing since its `mark`.
     case requireProgress(register: Int32)
     case clear(registers: Range<Int32>)
-    case lookStart(PatternLook, register: Int32, after: Int32)
-    case lookEnd(PatternLook, register: Int32)
+    case lookStart(PatternLookaround, register: Int32, after: Int32)
+    case lookEnd(PatternLookaround, register: Int32)
     case backreference(group: Int32, ignoresCase: Bool, backward: Bool)
     case accept
 }
@@ -113,7 +113,8 @@ struct PatternProgram {
         if capturesGroups { instructions.append(.mark(register: opening ^ 1)) }
     }
 
-    private mutating func writeLook(_ kind: PatternLook, _ body: PatternNode, backward: Bool) throws(PatternError) {
+    private mutating func writeLook(_ kind: PatternLookaround, _ body: PatternNode, backward: Bool) throws(PatternError)
+    {
         isRegular = false
         let register: Int32 = newRegister()
         let start: Int = reserve()

@@ -11,25 +11,25 @@ struct PatternSampler {
         var original: Int? = nil
     }
 
-    private let root: PatternOutline
+    private let root: MeasuredPattern
     private let groups: [String: [Int]]
     private let shortest: Int
     private let longest: Int
-    private var palette: PatternPalette
+    private var characterFinder: PatternCharacterFinder
     private var state: UInt64
     private var attempt: Int = 0
-    private var stepsLeft: Int = 2 * PatternOutline.lengthLimit
+    private var stepsLeft: Int = 2 * MeasuredPattern.lengthLimit
     private var slots: [Slot] = []
     private var cursor: Int = 0
     private var captures: [Int: Range<Int>] = [:]
     private var isLooking: Bool = false
 
     init(_ syntax: PatternSyntax, length: ClosedRange<Int>, seed: UInt64) {
-        root = PatternOutline(syntax.root)
+        root = MeasuredPattern(syntax.root)
         groups = syntax.groups
         shortest = max(length.lowerBound, 0)
-        longest = min(length.upperBound, PatternOutline.lengthLimit - 1)
-        palette = PatternPalette(sets: syntax.sets)
+        longest = min(length.upperBound, MeasuredPattern.lengthLimit - 1)
+        characterFinder = PatternCharacterFinder(sets: syntax.sets)
         state = seed
     }
 
@@ -48,37 +48,37 @@ struct PatternSampler {
     // MARK: Laying out positions
 
     /// Tries to leave the cursor between `earliest` and `latest`, and comes as near as it can.
-    private mutating func write(_ outline: PatternOutline, endingFrom earliest: Int, to latest: Int) {
+    private mutating func write(_ measured: MeasuredPattern, endingFrom earliest: Int, to latest: Int) {
         stepsLeft -= 1
         guard stepsLeft > 0 else { return }
         // What a lookahead has laid out should be covered too, or a closing `$` would cut it off.
         let earliest: Int = min(isLooking ? earliest : max(earliest, slots.count), latest)
-        switch outline.node {
+        switch measured.node {
         case .character(let set): slots[claimSlot()].sets.append(set)
-        case .sequence: writeSequence(outline, endingFrom: earliest, to: latest)
+        case .sequence: writeSequence(measured, endingFrom: earliest, to: latest)
         case .choice:
-            let short: [PatternOutline] = outline.parts.filter { cursor + $0.least <= latest }
-            let fitting: [PatternOutline] = short.filter { cursor + $0.most >= earliest }
-            let branches: [PatternOutline] = !fitting.isEmpty ? fitting : !short.isEmpty ? short : outline.parts
-            stepsLeft -= outline.parts.count / 8
+            let short: [MeasuredPattern] = measured.parts.filter { cursor + $0.least <= latest }
+            let fitting: [MeasuredPattern] = short.filter { cursor + $0.most >= earliest }
+            let branches: [MeasuredPattern] = !fitting.isEmpty ? fitting : !short.isEmpty ? short : measured.parts
+            stepsLeft -= measured.parts.count / 8
             write(branches[random(below: branches.count)], endingFrom: earliest, to: latest)
         case .capture(let group, _):
             let start: Int = cursor
-            write(outline.parts[0], endingFrom: earliest, to: latest)
+            write(measured.parts[0], endingFrom: earliest, to: latest)
             captures[group] = start..<cursor
-        case .repetition(let rule, _): writeRounds(of: outline.parts[0], rule, endingFrom: earliest, to: latest)
-        case .look(.atomic, _, _): write(outline.parts[0], endingFrom: earliest, to: latest)
-        case .look(.positive, let behind, _): writeLook(outline.parts[0], behind: behind)
+        case .repetition(let rule, _): writeRounds(of: measured.parts[0], rule, endingFrom: earliest, to: latest)
+        case .look(.atomic, _, _): write(measured.parts[0], endingFrom: earliest, to: latest)
+        case .look(.positive, let behind, _): writeLook(measured.parts[0], behind: behind)
         case .backreference(let name, _): writeCopy(ofGroup: name)
         case .anchor(.textEnd) where !isLooking: slots.removeLast(max(slots.count - cursor, 0))
         case .anchor, .look(.negative, _, _): break
         }
     }
 
-    private mutating func writeSequence(_ outline: PatternOutline, endingFrom earliest: Int, to latest: Int) {
-        var restLeast: Int = outline.parts.reduce(0) { $0 + $1.least }
-        var restMost: Int = outline.parts.reduce(0) { $0 + $1.most }
-        for part in outline.parts {
+    private mutating func writeSequence(_ measured: MeasuredPattern, endingFrom earliest: Int, to latest: Int) {
+        var restLeast: Int = measured.parts.reduce(0) { $0 + $1.least }
+        var restMost: Int = measured.parts.reduce(0) { $0 + $1.most }
+        for part in measured.parts {
             restLeast -= part.least
             restMost -= part.most
             write(part, endingFrom: earliest - restMost, to: latest - restLeast)
@@ -86,7 +86,7 @@ struct PatternSampler {
     }
 
     private mutating func writeRounds(
-        of body: PatternOutline, _ rule: PatternRepeat, endingFrom earliest: Int, to latest: Int
+        of body: MeasuredPattern, _ rule: PatternRepeat, endingFrom earliest: Int, to latest: Int
     ) {
         let fitting: Int = body.least == 0 ? rule.most : (latest - cursor) / body.least
         let needed: Int = body.most == 0 ? 0 : (earliest - cursor + body.most - 1) / body.most
@@ -102,7 +102,7 @@ struct PatternSampler {
         }
     }
 
-    private mutating func writeLook(_ body: PatternOutline, behind: Bool) {
+    private mutating func writeLook(_ body: MeasuredPattern, behind: Bool) {
         let wasLooking: Bool = isLooking
         let resumption: Int = behind ? max(cursor, body.least) : cursor
         isLooking = true
@@ -143,14 +143,15 @@ struct PatternSampler {
                 scalars.append(scalars[offset + original])
                 continue
             }
-            let choices: [Unicode.Scalar] = palette.choices(in: slot.sets, plainOnly: isPlain)
+            let choices: [Unicode.Scalar] = characterFinder.choices(in: slot.sets, plainOnly: isPlain)
             guard !choices.isEmpty else { return nil }
             scalars.append(choices[random(below: choices.count)])
         }
         return String(String.UnicodeScalarView(scalars))
     }
 
-    /// SplitMix64, because the standard library does not promise to keep its way of drawing from a range.
+    /// A random number by SplitMix64, because the standard library does not promise to keep its way of drawing from a
+    /// range.
     private mutating func random(below limit: Int) -> Int {
         state &+= 0x9E37_79B9_7F4A_7C15
         var mixed: UInt64 = (state ^ state >> 30) &* 0xBF58_476D_1CE4_E5B9

@@ -1,6 +1,6 @@
 /// The widely used scripts of Unicode 17, as hexadecimal ranges: the standard library has no public script property.
 enum PatternScript {
-    /// `extended` adds the characters that the script shares with others, as `Script_Extensions` does.
+    /// The characters of a script. `extended` adds those that it shares with others, as `Script_Extensions` does.
     static func set(named name: String, extended: Bool) -> PatternSet? {
         guard let own = members(of: name), let shared = extended ? sharedMembers(of: name) : "" else { return nil }
         var set = PatternSet()

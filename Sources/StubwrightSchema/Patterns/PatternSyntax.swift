@@ -15,7 +15,7 @@ indirect enum PatternNode {
     case capture(group: Int, PatternNode)
     case repetition(PatternRepeat, PatternNode)
     case anchor(PatternAnchor)
-    case look(PatternLook, behind: Bool, PatternNode)
+    case look(PatternLookaround, behind: Bool, PatternNode)
     case backreference(name: String, ignoresCase: Bool)
 
     /// Whether every match begins at the start of the text, so that no later start needs a try.
@@ -43,7 +43,7 @@ struct PatternRepeat {
 }
 
 /// A part that is matched once and never backtracked into. An atomic group differs only in keeping what it read.
-enum PatternLook { case positive, negative, atomic }
+enum PatternLookaround { case positive, negative, atomic }
 
 enum PatternAnchor {
     case textStart, textEnd, lineStart, lineEnd, wordBoundary, notWordBoundary

@@ -7,7 +7,8 @@ enum PatternText {
         text[position] < 0x80 ? (UInt32(text[position]), 1) : wideScalar(at: position, in: text)
     }
 
-    /// Splits the text at the same places as reading forward does, malformed bytes included.
+    /// The code point that ends at `position`. It splits the text at the same places as reading forward does, malformed
+    /// bytes included.
     static func scalar(before position: Int, in text: UnsafeBufferPointer<UInt8>) -> Decoded {
         var start: Int = position - 1
         while start > 0, position - start < 4, text[start] & 0xC0 == 0x80 { start -= 1 }

@@ -84,7 +84,8 @@ struct DocumentIndex {
         return resource
     }
 
-    /// A quick look that spares nearly every description the walk.
+    /// Whether a document might have an identifier or an anchor: a quick look that spares nearly every description the
+    /// walk.
     private static func mayHaveIdentifiers(_ document: Document) -> Bool {
         var cursor: Cursor = document.root.cursor
         for _ in 1..<max(1, document.size) {

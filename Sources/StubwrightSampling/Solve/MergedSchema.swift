@@ -2,7 +2,7 @@ import StubwrightDocument
 import StubwrightSchema
 
 /// All that one value must satisfy once some of its schemas' choices are made.
-struct Shape {
+struct MergedSchema {
     /// A choice that is yet to be made.
     struct Union {
         let owner: Schema
@@ -22,7 +22,7 @@ struct Shape {
     /// The other branches of a `oneOf`.
     var rivals: [Schema] = []
     /// Whether a value can meet each of its members' schemas and still fail.
-    var needsJudging: Bool = false
+    var needsWholeCheck: Bool = false
 
     var types: TypeSet = .any
     var required: [String] = []
@@ -39,12 +39,13 @@ struct Shape {
     var fewest: Int = 0
     var most: Int = .max
 
-    func with(_ change: (inout Shape) -> Void) -> Shape {
-        var copy: Shape = self
+    func with(_ change: (inout MergedSchema) -> Void) -> MergedSchema {
+        var copy: MergedSchema = self
         change(&copy)
         return copy
     }
 
+    /// The narrowest range of counts that one keyword of the parts allows.
     func range(_ keyword: (Keywords) -> CountRange) -> (least: Int, most: Int) {
         parts.reduce((fewest, most)) { range, part in
             let own: CountRange = keyword(part.keywords)
@@ -58,7 +59,7 @@ struct Shape {
     /// The values of the shortest `enum` or `const`.
     var listedValues: [Node]? { parts.compactMap(\.listedValues).min { $0.count < $1.count } }
 
-    /// Equal for two values of which one may hold the other without end.
+    /// The parts that describe a container. They are equal for two values of which one may hold the other without end.
     var identity: [Schema] {
         parts.filter { part in
             let keywords: Keywords = part.keywords

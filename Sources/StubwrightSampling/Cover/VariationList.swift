@@ -1,12 +1,13 @@
 import StubwrightDocument
 import StubwrightSchema
 
-/// Walks a body's schema, nearest places first, and lists what can vary at each.
+/// What can vary at each place of a body's schema, nearest places first.
 ///
-/// Each schema is gone into once, so the list grows with the contract and not with the number of paths through it.
-/// One that is used in several places is gone into again, since each place may have a model of its own, but only
-/// while the list is short, and never inside itself.
-struct Survey {
+/// Each schema is gone into once, so the list grows with the contract and not with the number of paths through it. One
+/// that is used in several places is gone into again, since each place may have a model of its own, but only while the
+/// list is short, and never inside itself.
+struct VariationList {
+    /// How much of a schema to list.
     struct Scope {
         var limit: Int
         var repeatsWhileBelow: Int = 600
@@ -15,21 +16,22 @@ struct Survey {
         var keysRead: ([Step]) -> Set<[UInt8]>? = { _ in nil }
     }
 
+    /// A variation, and where in the payload it is.
     struct Item {
-        /// To the value that the wish is about.
+        /// The way to the value that the variation's goal is about.
         let steps: [Step]
         let variation: Variation
 
         var path: ValuePath {
-            guard case .without(let name) = variation.wish else { return ValuePath(steps) }
+            guard case .without(let name) = variation.goal else { return ValuePath(steps) }
             return ValuePath(steps + [.property(name)])
         }
     }
 
     private struct Place {
         let steps: [Step]
-        let order: Order
-        let shape: Shape
+        let requirements: Requirements
+        let merged: MergedSchema
         /// The parts that no enclosing place speaks for: all of them, or those that a branch adds.
         let parts: [Schema]
         let enclosing: Set<Schema>
@@ -44,13 +46,13 @@ struct Survey {
     /// The exemptions that name a place.
     private(set) var usedExemptions: Set<String> = []
     private(set) var isCut: Bool = false
-    /// Each member, item and branch that was come to, outer ones first, with an order for it alone.
-    private(set) var parts: [(steps: [Step], order: Order)] = []
+    /// Each member, item and branch that was come to, outer ones first, with the requirements for it alone.
+    private(set) var parts: [(steps: [Step], requirements: Requirements)] = []
 
-    init(_ order: Order, solver: Solver, scope: Scope) {
+    init(_ requirements: Requirements, solver: Solver, scope: Scope) {
         self.solver = solver
         self.scope = scope
-        enqueue(order, steps: [], enclosing: [])
+        enqueue(requirements, steps: [], enclosing: [])
         var next = 0
         var nextRepeat = 0
         while items.count <= scope.limit {
@@ -75,11 +77,12 @@ struct Survey {
         return !matching.isEmpty
     }
 
-    private mutating func enqueue(_ order: Order, steps: [Step], enclosing: Set<Schema>) {
+    private mutating func enqueue(_ requirements: Requirements, steps: [Step], enclosing: Set<Schema>) {
         guard !isExempt(steps) else { return }
-        let shape: Shape = solver.shape(of: order)
-        if !steps.isEmpty { parts.append((steps, order)) }
-        places.append(Place(steps: steps, order: order, shape: shape, parts: shape.parts, enclosing: enclosing))
+        let merged: MergedSchema = solver.mergedSchema(of: requirements)
+        if !steps.isEmpty { parts.append((steps, requirements)) }
+        places.append(
+            Place(steps: steps, requirements: requirements, merged: merged, parts: merged.parts, enclosing: enclosing))
     }
 
     /// The schemas that lead further.
@@ -96,7 +99,7 @@ struct Survey {
         guard !structure.isEmpty, structure.allSatisfy(visited.contains) else { return visit(place) }
         // Whether it may be null is said where a schema is used, so that is never a repeat.
         if let source = solver.nullability(of: place.parts) {
-            add(Variation(wish: .value(.null), claim: "be null", source: source), at: place.steps)
+            add(Variation(goal: .value(.null), claim: "be null", source: source), at: place.steps)
         }
         if !structure.allSatisfy(place.enclosing.contains) { repeats.append(place) }
     }
@@ -109,61 +112,64 @@ struct Survey {
         let structure: [Schema] = structure(of: place)
         visited.formUnion(structure)
         let enclosing: Set<Schema> = place.enclosing.union(structure)
-        for variation in solver.variations(of: place.parts, in: place.shape, place.order) {
+        for variation in solver.variations(of: place.parts, in: place.merged, place.requirements) {
             add(variation, at: place.steps)
         }
-        guard place.shape.listedValues == nil, place.order.tag == nil,
-            !place.shape.parts.contains(where: { $0.encryptionNode != nil })
+        guard place.merged.listedValues == nil, place.requirements.tag == nil,
+            !place.merged.parts.contains(where: { $0.encryptionNode != nil })
         else { return }
-        if place.shape.types.contains(.object) { visitMembers(of: place, enclosing) }
-        if place.shape.types.contains(.array) { visitItems(of: place, enclosing) }
+        if place.merged.types.contains(.object) { visitMembers(of: place, enclosing) }
+        if place.merged.types.contains(.array) { visitItems(of: place, enclosing) }
         visitBranches(of: place, enclosing)
     }
 
     private mutating func visitMembers(of place: Place, _ enclosing: Set<Schema>) {
-        let layout: ObjectLayout = solver.layout(of: place.shape.parts)
+        let layout: ObjectLayout = solver.layout(of: place.merged.parts)
         let names: [String] = solver.layout(of: place.parts).names.filter { !layout.excluded.contains($0) }
         // Until a branch is chosen, what a model reads may depend on it.
-        let read: Set<[UInt8]>? = names.isEmpty || !place.shape.unions.isEmpty ? nil : scope.keysRead(place.steps)
+        let read: Set<[UInt8]>? = names.isEmpty || !place.merged.unions.isEmpty ? nil : scope.keysRead(place.steps)
         for name in names where read?.contains(Spelling.fold(name)) != false {
             let steps: [Step] = place.steps + [.property(name)]
             guard !isExempt(steps) else { continue }
             if !layout.required.contains(name), let key = layout.keys[name] {
-                add(Variation(wish: .without(name), claim: "be absent", source: key), at: place.steps)
+                add(Variation(goal: .without(name), claim: "be absent", source: key), at: place.steps)
             }
             enqueue(
-                solver.order(for: .property(name), in: place.shape, place.order), steps: steps, enclosing: enclosing)
+                solver.requirements(for: .property(name), in: place.merged, place.requirements), steps: steps,
+                enclosing: enclosing)
         }
-        var unhinted: Order = place.order
+        var unhinted: Requirements = place.requirements
         unhinted.hint = nil
-        for key in solver.entries(of: place.shape.with { $0.parts = place.parts }, unhinted) {
-            let order: Order = solver.order(for: .entry(key), in: place.shape, unhinted)
-            enqueue(order, steps: place.steps + [.entry(key)], enclosing: enclosing)
+        for key in solver.entries(of: place.merged.with { $0.parts = place.parts }, unhinted) {
+            let requirements: Requirements = solver.requirements(for: .entry(key), in: place.merged, unhinted)
+            enqueue(requirements, steps: place.steps + [.entry(key)], enclosing: enclosing)
         }
     }
 
     private mutating func visitItems(of place: Place, _ enclosing: Set<Schema>) {
         let prefix: Int = place.parts.map(\.keywords.prefixItems.count).max() ?? 0
         for index in 0...prefix where !place.parts.schemas(ofItem: index).isEmpty {
-            let order = Order(
-                schemas: place.shape.parts.schemas(ofItem: index), name: place.order.name)
-            enqueue(order, steps: place.steps + [.item(index)], enclosing: enclosing)
+            let requirements = Requirements(
+                schemas: place.merged.parts.schemas(ofItem: index), name: place.requirements.name)
+            enqueue(requirements, steps: place.steps + [.item(index)], enclosing: enclosing)
         }
     }
 
     private mutating func visitBranches(of place: Place, _ enclosing: Set<Schema>) {
-        func follow(_ branch: Schema, to shape: Shape, claim: String, source: Node) {
+        func follow(_ branch: Schema, to merged: MergedSchema, claim: String, source: Node) {
             let steps: [Step] = place.steps + [.branch(branch)]
-            add(Variation(wish: .present, claim: claim, source: source), at: steps)
-            parts.append((steps, Order(schemas: [branch])))
-            let added: [Schema] = shape.parts.filter { !place.shape.parts.contains($0) }
-            places.append(Place(steps: steps, order: place.order, shape: shape, parts: added, enclosing: enclosing))
+            add(Variation(goal: .present, claim: claim, source: source), at: steps)
+            parts.append((steps, Requirements(schemas: [branch])))
+            let added: [Schema] = merged.parts.filter { !place.merged.parts.contains($0) }
+            places.append(
+                Place(
+                    steps: steps, requirements: place.requirements, merged: merged, parts: added, enclosing: enclosing))
         }
-        for (index, union) in place.shape.unions.enumerated() where place.parts.contains(union.owner) {
+        for (index, union) in place.merged.unions.enumerated() where place.parts.contains(union.owner) {
             for branch in union.branches {
-                let shape: Shape = solver.choosing(branch, ofUnionAt: index, in: place.shape)
+                let merged: MergedSchema = solver.choosing(branch, ofUnionAt: index, in: place.merged)
                 follow(
-                    branch, to: shape, claim: "be \(solver.phrase(for: branch, of: union.owner))", source: branch.node)
+                    branch, to: merged, claim: "be \(solver.phrase(for: branch, of: union.owner))", source: branch.node)
                 if let discriminator = solver.validator.discriminator(of: union.owner) {
                     addTags(of: branch, by: discriminator, at: place.steps + [.branch(branch)])
                 }
@@ -173,24 +179,24 @@ struct Survey {
             for case (let consequence?, let holds) in [(part.keywords.then, true), (part.keywords.otherwise, false)] {
                 let rule: String = part.keywords.message.map { " (\($0.text.string))" } ?? ""
                 follow(
-                    consequence, to: solver.deciding(part, holds, in: place.shape),
+                    consequence, to: solver.deciding(part, holds, in: place.merged),
                     claim: "take the \(holds ? "\"then\"" : "\"else\"") of a condition\(rule)", source: consequence.node
                 )
             }
         }
     }
 
-    /// The other ways to name a branch: its further tags and, for the default, no tag at all.
+    /// Adds the other ways to name a branch: its further tags and, for the default, no tag at all.
     private mutating func addTags(of branch: Schema, by discriminator: Discriminator, at steps: [Step]) {
         let property: String = discriminator.propertyName
         let byDefault: Node? = branch == discriminator.defaultSchema ? discriminator.node["defaultMapping"] : nil
         for tag in solver.tags(of: branch, by: discriminator).dropFirst() {
             let source: Node = discriminator.node["mapping"]?[tag] ?? byDefault ?? branch.node
             add(
-                Variation(wish: .value(.string(tag)), claim: "be \(tag.quoted)", source: source),
+                Variation(goal: .value(.string(tag)), claim: "be \(tag.quoted)", source: source),
                 at: steps + [.property(property)])
         }
-        if let byDefault { add(Variation(wish: .without(property), claim: "be absent", source: byDefault), at: steps) }
+        if let byDefault { add(Variation(goal: .without(property), claim: "be absent", source: byDefault), at: steps) }
     }
 }
 
@@ -198,7 +204,9 @@ extension Solver {
     /// What to call a branch, after "may be".
     func phrase(for branch: Schema, of owner: Schema) -> String {
         let types: TypeSet = validator.outline(of: [branch]).types
-        if let only = shape(of: Order(schemas: [branch])).listedValues, only.count == 1 { return only[0].brief }
+        if let only = mergedSchema(of: Requirements(schemas: [branch])).listedValues, only.count == 1 {
+            return only[0].brief
+        }
         let name: String? = branch.name ?? (branch.node.itemIndex == nil ? branch.node.key?.string : nil)
         var tag = ""
         if let discriminator = validator.discriminator(of: owner), let first = tags(of: branch, by: discriminator).first

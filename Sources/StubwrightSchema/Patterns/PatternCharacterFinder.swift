@@ -1,5 +1,5 @@
 /// Finds readable characters that belong to several sets at once.
-struct PatternPalette {
+struct PatternCharacterFinder {
     private typealias Choices = (plain: [Unicode.Scalar], all: [Unicode.Scalar])
 
     private static let printable: [Unicode.Scalar] = (0x20...0x7E as ClosedRange<UInt8>).map { Unicode.Scalar($0) }
@@ -10,7 +10,8 @@ struct PatternPalette {
 
     init(sets: [PatternSet]) { self.sets = sets }
 
-    /// With `plainOnly`, punctuation is offered only where no letter or digit would do.
+    /// The characters that are in all of these sets. With `plainOnly`, punctuation is offered only where no letter or
+    /// digit would do.
     mutating func choices(in indices: [Int], plainOnly: Bool) -> [Unicode.Scalar] {
         let choices: Choices = known[indices] ?? find(in: indices)
         return plainOnly ? choices.plain : choices.all
