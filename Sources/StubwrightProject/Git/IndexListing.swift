@@ -89,14 +89,9 @@ struct IndexListing: Sendable {
 
     /// Where the first record starts whose path does not sort before `key`.
     private func firstRecord(from key: [UInt8]) -> Int {
-        var low = 0
-        var high: Int = bytes.count
-        while low < high {
-            var start: Int = (low + high) / 2
-            while start > low, bytes[start - 1] != 0 { start -= 1 }
-            let path: ArraySlice<UInt8> = path(at: start)
-            if path.lexicographicallyPrecedes(key) { low = path.endIndex + 1 } else { high = start }
+        bytes.indices.partitionPoint { offset in
+            let start: Int = bytes[..<offset].lastIndex(of: 0).map { $0 + 1 } ?? 0
+            return !path(at: start).lexicographicallyPrecedes(key)
         }
-        return low
     }
 }

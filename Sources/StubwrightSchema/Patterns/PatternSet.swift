@@ -1,3 +1,5 @@
+import StubwrightDocument
+
 /// The code points that one position of a pattern accepts.
 ///
 /// Unicode properties stay as questions to ask of each code point: listing their members would take milliseconds.
@@ -55,12 +57,7 @@ struct PatternSet: Hashable, Sendable {
     var cost: Int { (1 + 4 * properties.count) * (ignoresCase ? 40 : 1) }
 
     private func lists(_ scalar: UInt32) -> Bool {
-        var low = 0
-        var high: Int = ranges.count
-        while low < high {
-            let middle: Int = (low + high) / 2
-            if ranges[middle].upperBound < scalar { low = middle + 1 } else { high = middle }
-        }
-        return low < ranges.count && ranges[low].lowerBound <= scalar || properties.contains { $0.holds(for: scalar) }
+        let next: Int = ranges.partitionPoint { $0.upperBound >= scalar }
+        return next < ranges.count && ranges[next].lowerBound <= scalar || properties.contains { $0.holds(for: scalar) }
     }
 }

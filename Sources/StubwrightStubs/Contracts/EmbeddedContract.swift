@@ -82,12 +82,8 @@ package final class EmbeddedContract: Sendable {
         guard
             let document = (try? parsed())?.registry.documents.first(where: { $0.source === location.source })
         else { return nil }
-        var low = 0
-        var high: Int = document.size - 1
-        while low < high {
-            let middle: Int = (low + high + 1) / 2
-            if document.node(at: middle).location.offset <= location.offset { low = middle } else { high = middle - 1 }
-        }
+        let index: Int =
+            (1..<document.size).partitionPoint { document.node(at: $0).location.offset > location.offset } - 1
         let known: [LineTable.Place] = places.withLock { places in
             let known: [LineTable.Place] =
                 places[location.path] ?? files.first { $0.path == location.path }?.lines?.places(path: location.path)
@@ -95,7 +91,7 @@ package final class EmbeddedContract: Sendable {
             places[location.path] = known
             return known
         }
-        guard known.count == document.size else { return "\(location.path)#\(document.node(at: low).pointer)" }
-        return "\(known[low].path):\(known[low].line)"
+        guard known.count == document.size else { return "\(location.path)#\(document.node(at: index).pointer)" }
+        return "\(known[index].path):\(known[index].line)"
     }
 }
