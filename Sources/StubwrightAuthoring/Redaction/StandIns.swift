@@ -32,7 +32,7 @@ enum StandIns {
         let least: Int = schemas.map(\.keywords.length.least).max() ?? 0
         let most: Int = max(least, min(schemas.map(\.keywords.length.most).min() ?? .max, least + text.count + 64))
         var generator = SeededGenerator(state: UInt64(ordinal))
-        for pattern in schemas.compactMap({ $0.keywords.pattern?.takeUnretainedValue() }) {
+        for pattern in schemas.compactMap(\.keywords.compiledPattern) {
             texts += (0..<8).compactMap { _ in pattern.sample(length: least...most, using: &generator) }
         }
         return texts.map(JSON.string)

@@ -54,7 +54,7 @@ package struct Keywords {
     /// 32 or 64, from `format`.
     package var integerBits: Int?
     package var length: CountRange = CountRange()
-    package var pattern: Unmanaged<Pattern>?
+    var pattern: Unmanaged<Pattern>?
 
     package var minimum: Bound?
     package var maximum: Bound?
