@@ -14,17 +14,6 @@ package struct Sample: Sendable {
     package let location: Location
 }
 
-/// Samples that between them show each thing that can vary in a body.
-package struct CoveringSet: Sendable {
-    package let samples: [Sample]
-    /// The warning that there were more samples than the limit.
-    package let overflow: Finding?
-    /// Warnings about all else that was left out.
-    package let omissions: [Finding]
-
-    package var findings: [Finding] { [overflow].compactMap { $0 } + omissions }
-}
-
 /// Makes payloads for one body. The same contract and seed give the same payloads on every platform.
 /// It keeps what it has worked out and takes no locks, so only one thread may use it at a time.
 package final class Sampler {
@@ -88,7 +77,7 @@ package final class Sampler {
     }
 
     /// The fullest and the smallest, then one for each variation. Two of them may have the same payload.
-    package func coveringSet(limit: Int = Sampler.defaultLimit) throws(Finding) -> CoveringSet {
+    package func coveringSet(limit: Int = Sampler.defaultLimit) throws(Finding) -> CoveringSet<Sample> {
         try onDeepStack { () throws(Finding) in
             var samples: [Sample] = [whole(try fullest(), label: "fullest"), whole(try smallest(), label: "smallest")]
             let list = VariationList(root, solver: solver, scope: VariationList.Scope(limit: max(0, limit - 2)))

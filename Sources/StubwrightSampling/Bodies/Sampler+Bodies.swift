@@ -11,15 +11,7 @@ package struct SampledBody: Sendable {
 }
 
 /// A covering set as it would be sent.
-package struct CoveringBodies: Sendable {
-    package var bodies: [(sample: Sample, body: SampledBody)] = []
-    /// The warning that there were more samples than the limit.
-    package let overflow: Finding?
-    /// Warnings about all else that was left out.
-    package var omissions: [Finding]
-
-    package var findings: [Finding] { [overflow].compactMap { $0 } + omissions }
-}
+package typealias CoveringBodies = CoveringSet<(sample: Sample, body: SampledBody)>
 
 extension Sampler {
     /// The fullest sample that the media type can carry.
@@ -34,18 +26,18 @@ extension Sampler {
     package func coveringBodies(as wanted: MediaType? = nil, limit: Int = Sampler.defaultLimit) throws(Finding)
         -> CoveringBodies
     {
-        let set: CoveringSet = try coveringSet(limit: limit)
-        var result = CoveringBodies(overflow: set.overflow, omissions: set.omissions)
+        let set: CoveringSet<Sample> = try coveringSet(limit: limit)
+        var result = CoveringBodies(samples: [], overflow: set.overflow, omissions: set.omissions)
         var refusals: [(label: String, finding: Finding)] = []
         for sample in set.samples {
             do {
-                result.bodies.append((sample, try body(of: sample, as: wanted)))
+                result.samples.append((sample, try body(of: sample, as: wanted)))
             } catch {
                 refusals.append((sample.label, error))
             }
         }
         guard let first = refusals.first else { return result }
-        guard !result.bodies.isEmpty else { throw first.finding }
+        guard !result.samples.isEmpty else { throw first.finding }
         let message =
             "\(refusals.count.counted("sample")) left out, which the media type cannot carry, such as \(first.label.quoted)"
         result.omissions.append(Finding(.samplesCapped, message, at: location))

@@ -27,7 +27,7 @@ extension StubbedOperation {
             let set: CoveringBodies = try _operation.sampler(status: status, mediaType: wanted, seed: seed)
                 .coveringBodies(as: wanted, limit: max(2, limit))
             var seen: Set<[UInt8]> = []
-            var stubs: [Stub] = set.bodies.filter { seen.insert($0.body.bytes).inserted }.map { sample, body in
+            var stubs: [Stub] = set.samples.filter { seen.insert($0.body.bytes).inserted }.map { sample, body in
                 var stub: Stub = _operation.stub(
                     "samples[\(sample.label)]", status: status, mediaType: body.mediaType.text)
                 stub.body = Data(body.bytes)

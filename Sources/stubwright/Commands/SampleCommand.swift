@@ -49,7 +49,7 @@ private func runSample(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         return .success
     }
     let set: CoveringBodies = try sampler.coveringBodies(as: mediaType, limit: limit)
-    Console.output.write(lines(of: set.bodies, labelled: arguments.has(.labels)).map { $0 + "\n" }.joined())
+    Console.output.write(lines(of: set.samples, labelled: arguments.has(.labels)).map { $0 + "\n" }.joined())
     return report(set.findings, arguments)
 }
 
