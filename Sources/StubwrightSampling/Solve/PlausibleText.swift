@@ -70,7 +70,8 @@ struct PlausibleText {
             .compactMap { $0 }
     }
 
-    /// The ASCII words of the name, in lower case.
+    /// The ASCII words of the name, in lower case. Unlike `Words.split`, this keeps a digit or an acronym with its
+    /// neighbour: `line1` is one word, and its sample is `line1-1`.
     private var words: [String] {
         var words: [[UInt8]] = [[]]
         var previous: UInt8 = 0
