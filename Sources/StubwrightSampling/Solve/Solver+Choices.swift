@@ -45,6 +45,7 @@ extension Solver {
         if branches.isEmpty {
             branches = union.branches.filter { merged.parts.contains($0.keywords.reference ?? $0) }
         }
+        if branches.isEmpty, let target, let branch = defaultBranch(of: union, for: target) { branches = [branch] }
         if branches.isEmpty { branches = ranked(union.branches, merged, requirements) }
         let overlaps: [Bool] = isLenient && union.isExclusive ? [false, true] : [false]
         return overlaps.flatMap { mayOverlap in branches.map { ($0, mayOverlap) } }.lazy.map { branch, mayOverlap in

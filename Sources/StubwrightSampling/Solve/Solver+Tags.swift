@@ -27,6 +27,15 @@ extension Solver {
         }
     }
 
+    /// The branch of `defaultMapping`, if a target gives the discriminating property a value that names no other.
+    func defaultBranch(of union: MergedSchema.Union, for target: VariationTarget) -> Schema? {
+        guard let discriminator = validator.discriminator(of: union.owner),
+            target.next == .property(discriminator.propertyName),
+            case .value(.string(let tag))? = target.inner.ownGoal, !discriminator.knows(tag)
+        else { return nil }
+        return union.branches.first { $0 == discriminator.defaultSchema }
+    }
+
     /// The tags that lead to a branch or a subtype, best first. For the default, the last is one that names nothing.
     func tags(of branch: Schema, by discriminator: Discriminator) -> [String] {
         let isDefault: Bool = branch == discriminator.defaultSchema
