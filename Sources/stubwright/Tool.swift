@@ -1,8 +1,6 @@
 import StubwrightDocument
 import StubwrightProject
 
-let toolVersion: String = "0.1.0"
-
 /// In the order that `--help` lists them.
 let commands: [Command] = [
     .check,

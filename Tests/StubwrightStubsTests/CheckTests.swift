@@ -116,6 +116,10 @@ import StubwrightTesting
         }
     }
 
+    @Test func theHARNamesTheVersionThatWroteIt() {
+        withStubs { stubs in #expect(JSONBody(stubs.har())["/log/creator/version"]?.string == toolVersion) }
+    }
+
     @Test func theHARIsOneThatCheckReads() async throws {
         let stubs = Stubs(unreported: ShopAPI.contract)
         stubs.add(sequence: [ShopAPI.getOrder.ok, ShopAPI.getOrder.garbled, ShopAPI.getOrder.picture])

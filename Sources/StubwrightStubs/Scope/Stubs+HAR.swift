@@ -1,5 +1,6 @@
 import Foundation
 import StubwrightContract
+import StubwrightDocument
 import StubwrightHTTP
 
 extension Stubs {
@@ -8,7 +9,7 @@ extension Stubs {
     /// Credentials in headers and queries are redacted, and bodies are as they were sent. A response that is broken on
     /// purpose, or that came from the network, is left out.
     public func har() -> Data {
-        var writer = HARWriter(version: String(Generated.latestFormat), routers: apis.map(\.router))
+        var writer = HARWriter(version: toolVersion, routers: apis.map(\.router))
         for record in state.withLock({ $0.records }) {
             var exchange = Exchange(request: record.request.message)
             if let stub = record.entry?.stub, let status = stub.outcome.status, !stub.isBrokenOnPurpose {
