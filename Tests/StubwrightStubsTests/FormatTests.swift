@@ -50,7 +50,15 @@ import StubwrightTesting
     }
 
     @Test func aLaterFormatIsRefused() {
-        let contract = Generated.contract(format: 2, name: "next", files: [Generated.File(path: "a", json: "{}")])
-        #expect(throws: Finding.self) { try contract.embedded.parsed() }
+        func failures(format: Int) -> [String] {
+            let file = Generated.File(path: "a", json: #"{"openapi": "3.1.0", "paths": {}}"#)
+            return Stubs(unreported: Generated.contract(format: format, name: "next", files: [file])).finish()
+        }
+        #expect(failures(format: 1) == [])
+        #expect(
+            failures(format: 2) == [
+                "the stubs for next are in format 2, and this library reads up to 1; update the Stubwright package "
+                    + "(invalid-contract)"
+            ])
     }
 }
