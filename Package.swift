@@ -23,8 +23,9 @@ let package: Package = Package(
             name: "CStubwrightCrypto", pkgConfig: "libcrypto", providers: [.apt(["libssl-dev"]), .brew(["openssl@3"])]),
         .target(name: "StubwrightCrypto", dependencies: ["StubwrightContract", "CStubwrightCrypto"]),
         .target(name: "StubwrightSampling", dependencies: ["StubwrightContract"]),
-        .target(name: "StubwrightCodegen", dependencies: ["StubwrightSampling"]),
-        .target(name: "StubwrightStubs", dependencies: ["StubwrightSampling"]),
+        .target(name: "StubwrightResponder", dependencies: ["StubwrightSampling"]),
+        .target(name: "StubwrightCodegen", dependencies: ["StubwrightResponder"]),
+        .target(name: "StubwrightStubs", dependencies: ["StubwrightResponder"]),
         .target(name: "StubwrightTesting", dependencies: ["StubwrightStubs"]),
         .target(name: "StubwrightAuthoring", dependencies: ["StubwrightContract"]),
         .target(
@@ -49,6 +50,7 @@ let package: Package = Package(
         .testTarget(
             name: "StubwrightCodegenTests", dependencies: ["StubwrightCodegen", "StubwrightTesting", "StubwrightYAML"],
             exclude: ["Project"]),
+        .testTarget(name: "StubwrightResponderTests", dependencies: ["StubwrightResponder"]),
         .testTarget(name: "StubwrightContractTests", dependencies: ["StubwrightContract", "StubwrightYAML"]),
         .testTarget(name: "StubwrightCryptoTests", dependencies: ["StubwrightCrypto"]),
         .testTarget(name: "StubwrightSamplingTests", dependencies: ["StubwrightTesting", "StubwrightYAML"]),

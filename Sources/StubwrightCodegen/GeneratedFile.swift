@@ -14,8 +14,8 @@ package struct GeneratedFile {
     }
 
     /// The arguments that tie a member to its operation. They are read back, so every format keeps this spelling.
-    static func arguments(for plan: OperationPlan) -> String {
-        "name: \(SwiftLiteral.line(plan.name)), \(route(of: plan.operation))"
+    static func arguments(for member: OperationMember) -> String {
+        "name: \(SwiftLiteral.line(member.name)), \(route(of: member.operation))"
     }
 
     private static func route(of operation: APIOperation) -> String {
@@ -24,21 +24,21 @@ package struct GeneratedFile {
 
     /// An error for each member that would pass to another operation, since its tests would still compile. Where the
     /// old operation is gone and the new one is new, the operation has only moved.
-    func reassignments(in plans: [OperationPlan], of contract: Contract) -> [Finding] {
-        let before: [String: (route: String, location: Location)] = members()
+    func reassignments(in members: [OperationMember], of contract: Contract) -> [Finding] {
+        let before: [String: (route: String, location: Location)] = routesByMember()
         let oldRoutes: Set<String> = Set(before.values.map(\.route))
-        return plans.compactMap { plan in
-            let route: String = Self.route(of: plan.operation)
-            guard let old = before[plan.name], old.route != route else {
+        return members.compactMap { member in
+            let route: String = Self.route(of: member.operation)
+            guard let old = before[member.name], old.route != route else {
                 return nil
             }
             let owner: APIOperation? = contract.operations.first { Self.route(of: $0) == old.route }
             guard owner != nil || oldRoutes.contains(route) else { return nil }
             return Finding(
                 .nameClash,
-                "the member \(plan.name.quoted) would pass from \(owner?.title ?? "an operation that is gone") to "
-                    + "\(plan.operation.title), and its tests would still compile",
-                at: plan.operation.location,
+                "the member \(member.name.quoted) would pass from \(owner?.title ?? "an operation that is gone") to "
+                    + "\(member.operation.title), and its tests would still compile",
+                at: member.operation.location,
                 notes: [
                     Note("give this operation an operationId of its own"),
                     Note("or, if the change is meant, delete this file and generate it again", at: old.location),
@@ -46,8 +46,8 @@ package struct GeneratedFile {
         }
     }
 
-    /// A body's lines cannot be taken for these, since they are indented further.
-    private func members() -> [String: (route: String, location: Location)] {
+    /// The route that each member of this file has. A body's lines cannot be taken for one: they are indented further.
+    private func routesByMember() -> [String: (route: String, location: Location)] {
         let opening = "            name: \""
         var members: [String: (route: String, location: Location)] = [:]
         for line in source.bytes.split(separator: 0x0A) where line.starts(with: opening.utf8) {

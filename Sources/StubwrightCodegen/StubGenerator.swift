@@ -1,6 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
-import StubwrightHTTP
+import StubwrightResponder
 
 package enum Backend: String, CaseIterable, Sendable {
     case urlProtocol = "urlprotocol"
@@ -19,7 +19,7 @@ package struct StubGenerator {
     package var backend: Backend = .urlProtocol
     package var typeName: String
     package var access: AccessLevel = .internal
-    /// Those that get a member.
+    /// The operations that get a member.
     package var operations: [APIOperation]
     package var rules: RuleSettings = RuleSettings()
     package var referenceFolders: [(prefix: String, path: String)] = []
@@ -32,44 +32,16 @@ package struct StubGenerator {
         operations = contract.operations
     }
 
-    /// The text is nil where a finding is an error. `previous` is the file that this one is to replace.
+    /// The file's text and the findings. The text is nil where a finding is an error. `previous` is the file that
+    /// this one is to replace.
     package func run(replacing previous: GeneratedFile? = nil) -> (text: String?, findings: [Finding]) {
         DeepStack.run {
-            var planner = Planner(self)
-            let plans: [OperationPlan] = planner.plan()
-            let findings: [Finding] = planner.findings + (previous?.reassignments(in: plans, of: contract) ?? [])
+            var namer = MemberNamer(self)
+            let members: [OperationMember] = namer.members()
+            let findings: [Finding] = namer.findings + (previous?.reassignments(in: members, of: contract) ?? [])
             guard !findings.hasErrors else { return (nil, findings) }
-            var printer = FilePrinter(self, plans: plans)
+            var printer = FilePrinter(self, members: members)
             return (printer.text(), findings)
         }
-    }
-}
-
-/// A fixture that is a response of one operation.
-package struct ResponseFixture: Sendable {
-    package enum Name: Sendable {
-        /// `200.json`
-        case status
-        /// The middle of `200.NAME.json`, or the stem of a file that the configuration binds.
-        case file(String)
-        case configured(String)
-    }
-
-    package let source: Source
-    package let operation: APIOperation
-    package let key: ResponseKey
-    package var name: Name = .status
-    package var mediaType: MediaType?
-    /// An extension only hints at the type: `.json` stands for `application/problem+json` too.
-    package var isMediaTypeExact: Bool = false
-    package var headers: [(name: String, value: String)] = []
-    package var isInvalid: Bool = false
-    /// Where the configuration binds it.
-    package var entry: Location?
-
-    package init(source: Source, operation: APIOperation, key: ResponseKey) {
-        self.source = source
-        self.operation = operation
-        self.key = key
     }
 }

@@ -144,6 +144,13 @@ import StubwrightTesting
         #expect(rules(in: found) == ["required", "no-stub"])
     }
 
+    @Test func aHostMayHaveAnInternationalName() async {
+        await withStubs { stubs in
+            stubs.answer(host: "bücher.example", status: 204)
+            #expect(await stubs.send(get("https://bücher.example/a.png")) == .status(204))
+        }
+    }
+
     @Test func anUncheckedStubIsOutsideTheContract() async {
         await withStubs(ShopAPI.contract) { stubs in
             stubs.add(.unchecked(matching: { $0.httpMethod == "POST" }, status: 201, headers: ["A": "b"], body: "made"))

@@ -8,7 +8,15 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 # What a test bundle links. The first depends on all the others.
-LIBRARIES = ["StubwrightStubs", "StubwrightSampling", "StubwrightContract", "StubwrightSchema", "StubwrightHTTP", "StubwrightDocument"]
+LIBRARIES = [
+    "StubwrightStubs",
+    "StubwrightResponder",
+    "StubwrightSampling",
+    "StubwrightContract",
+    "StubwrightSchema",
+    "StubwrightHTTP",
+    "StubwrightDocument",
+]
 
 
 @dataclass(frozen=True)

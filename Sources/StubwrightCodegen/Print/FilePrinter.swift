@@ -1,37 +1,39 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightResponder
 
 /// Writes the Swift file. Each stub is a computed property with one literal, so that nothing is built before a test
 /// uses it, and the type checker has little to do.
 struct FilePrinter {
-    /// What the libraries know the file's layout by. The tool's version would make every update stale.
+    /// The number by which the libraries know the file's layout. The tool's version would make every update stale.
     private static let format: Int = 1
-    /// A longer body that several stubs have is written once.
+    /// The most bytes that are repeated. A longer body that several stubs have is written once.
     private static let longestRepeatedBody: Int = 400
 
     private let generator: StubGenerator
-    private let plans: [OperationPlan]
+    private let members: [OperationMember]
     private let patterns: [String: RoutePattern]
-    /// With a space after it, unless it is empty.
+    /// The access modifier with a space after it, or nothing.
     private let access: String
     private let stubType: String
     private var typeNames: Set<String>
-    private var uses: [[UInt8]: Int] = [:]
+    /// How many stubs have each long body.
+    private var bodyCounts: [[UInt8]: Int] = [:]
     private var sharedNames: [[UInt8]: String] = [:]
-    private var shared: [(name: String, literal: String)] = []
+    private var sharedConstants: [(name: String, literal: String)] = []
     private var output: String = ""
     private var isStandalone: Bool { generator.backend == .ohhttpStubs }
 
-    init(_ generator: StubGenerator, plans: [OperationPlan]) {
+    init(_ generator: StubGenerator, members: [OperationMember]) {
         self.generator = generator
-        self.plans = plans
+        self.members = members
         patterns = generator.backend == .ohhttpStubs ? Router(generator.contract).patterns() : [:]
         access = generator.access == .internal ? "" : generator.access.rawValue + " "
         // With its module, since an app may have a `Stub` of its own.
         stubType = generator.backend == .ohhttpStubs ? "Stub" : "StubwrightStubs.Stub"
-        typeNames = MemberName.namedTypes.union(plans.map(\.name) + [generator.typeName])
-        for stub in plans.flatMap(\.stubs) where stub.body.count > Self.longestRepeatedBody {
-            uses[stub.body, default: 0] += 1
+        typeNames = MemberName.namedTypes.union(members.map(\.name) + [generator.typeName])
+        for body in members.flatMap(\.stubs).map(\.entry.response.body) where body.count > Self.longestRepeatedBody {
+            bodyCounts[body, default: 0] += 1
         }
     }
 
@@ -45,7 +47,7 @@ struct FilePrinter {
         line("")
         comment([SwiftLiteral.paragraph(root["info"]?["title"]?.scalarText)], indent: 0)
         line("\(access)enum \(generator.typeName) {")
-        for plan in plans { write(plan, conformance: isStandalone ? support.protocolName : nil) }
+        for member in members { write(member, conformance: isStandalone ? support.protocolName : nil) }
         writeShared()
         if isStandalone { line("    #if canImport(StubwrightStubs)") }
         writeContract()
@@ -55,59 +57,64 @@ struct FilePrinter {
         return output
     }
 
-    private mutating func write(_ plan: OperationPlan, conformance: String?) {
-        let node: Node = plan.operation.node
-        var type: String = Identifier.upperCamelCase(plan.name) + "Stubs"
+    private mutating func write(_ member: OperationMember, conformance: String?) {
+        let node: Node = member.operation.node
+        var type: String = Identifier.upperCamelCase(member.name) + "Stubs"
         while !typeNames.insert(type).inserted { type += "_" }
         let summary: [String] = SwiftLiteral.paragraph(node["summary"]?.string)
         let details: [String] = SwiftLiteral.paragraph(node["description"]?.string)
-        let title: String = "`\(plan.operation.title)`" + (node["deprecated"]?.bool == true ? " (deprecated)" : "")
+        let title: String = "`\(member.operation.title)`" + (node["deprecated"]?.bool == true ? " (deprecated)" : "")
         comment([summary, details == summary ? [] : details, [title]], indent: 4)
-        line("    \(access)static var \(SwiftLiteral.identifier(plan.name)): \(type) {")
+        line("    \(access)static var \(SwiftLiteral.identifier(member.name)): \(type) {")
         let operationType: String = isStandalone ? "_Operation" : "StubwrightStubs.Generated.Operation"
-        if let pattern = patterns[plan.operation.identifier] {
-            let server: String = share(Array(pattern.server.utf8), as: "_\(plan.name)_server") {
+        if let pattern = patterns[member.operation.identifier] {
+            let server: String = share(Array(pattern.server.utf8), as: "_\(member.name)_server") {
                 SwiftLiteral.line(pattern.server)
             }
-            line("        let operation = _Operation(\n            \(GeneratedFile.arguments(for: plan)),")
+            line("        let operation = _Operation(\n            \(GeneratedFile.arguments(for: member)),")
             line("            server: \(server), pattern: \(SwiftLiteral.line(pattern.path)),")
-            line("            errorStatuses: \(plan.errorStatuses))")
+            line("            errorStatuses: \(member.errorStatuses))")
         } else {
             line("        let operation = \(operationType)(\n            contract,")
-            line("            \(GeneratedFile.arguments(for: plan)))")
+            line("            \(GeneratedFile.arguments(for: member)))")
         }
         line("        return \(type)(_operation: operation)\n    }\n")
         line("    \(access)struct \(type): \(conformance ?? "StubwrightStubs.StubbedOperation") {")
         line("        \(access)let _operation: \(operationType)")
-        let errors: [String] = plan.stubs.filter { $0.status >= 400 && !$0.isBrokenOnPurpose }.map { "self.\($0.name)" }
+        let errors: [String] = member.stubs.filter { $0.entry.status >= 400 && !$0.entry.response.isBrokenOnPurpose }
+            .map { "self.\($0.name)" }
         if !errors.isEmpty {
             line("        \(access)var _errorStubs: [\(stubType)] { [\(errors.joined(separator: ", "))] }")
         }
-        for stub in plan.stubs { write(stub, of: plan) }
+        for stub in member.stubs { write(stub, of: member) }
         line("    }\n")
     }
 
-    private mutating func write(_ stub: StubPlan, of plan: OperationPlan) {
+    private mutating func write(_ stub: StubMember, of member: OperationMember) {
+        let response: CannedResponse = stub.entry.response
         let origin: String =
-            switch stub.origin {
-            case .fixture(let path): "from `\(path)`" + (stub.isBrokenOnPurpose ? ", which is broken on purpose" : "")
+            switch response.origin {
+            case .fixture(let path):
+                "from `\(path)`" + (response.isBrokenOnPurpose ? ", which is broken on purpose" : "")
             case .example: "with the contract's example"
             case .sample: "with a sample of the contract's schema"
             case .noBody: "with no body"
+            case .generatedCode, .test: "from Swift code"
             }
         line("")
         comment(
             [
-                stub.isBrokenOnPurpose ? [] : SwiftLiteral.paragraph(stub.summary),
-                ["Status \(stub.status), \(origin)."],
+                response.isBrokenOnPurpose ? [] : SwiftLiteral.paragraph(stub.entry.summary),
+                ["Status \(stub.entry.status), \(origin)."],
             ],
             indent: 8)
-        var arguments: [String] = [SwiftLiteral.line(stub.name), "status: \(stub.status)"]
-        if let mediaType = stub.mediaType { arguments.append("mediaType: \(SwiftLiteral.line(mediaType))") }
-        if !stub.headers.isEmpty { arguments.append("headers: \(SwiftLiteral.dictionary(stub.headers))") }
+        var arguments: [String] = [SwiftLiteral.line(stub.name), "status: \(stub.entry.status)"]
+        if let mediaType = response.mediaType { arguments.append("mediaType: \(SwiftLiteral.line(mediaType))") }
+        let headers: [(String, String)] = response.givenHeaders.fields.map { ($0.name, $0.value) }
+        if !headers.isEmpty { arguments.append("headers: \(SwiftLiteral.dictionary(headers))") }
         var rows: [String] = [arguments.joined(separator: ", ")]
-        if !stub.body.isEmpty { rows.append(body(stub.body, named: "_\(plan.name)_\(stub.name)_body")) }
-        if stub.isBrokenOnPurpose { rows.append("isBrokenOnPurpose: true") }
+        if !response.body.isEmpty { rows.append(body(response.body, named: "_\(member.name)_\(stub.name)_body")) }
+        if response.isBrokenOnPurpose { rows.append("isBrokenOnPurpose: true") }
         let margin: String = "\n" + String(repeating: " ", count: 16)
         line("        \(access)var \(SwiftLiteral.identifier(stub.name)): \(stubType) {")
         line("            _operation.stub(\(rows.count > 1 ? margin : "")\(rows.joined(separator: "," + margin)))")
@@ -121,7 +128,7 @@ struct FilePrinter {
             isText ? SwiftLiteral.block(bytes, indent: 20) : SwiftLiteral.base64Block(bytes, indent: 20)
         }
         return (isText ? "text: " : "base64: ")
-            + (uses[bytes, default: 0] > 1 ? share(bytes, as: name, literal) : literal())
+            + (bodyCounts[bytes, default: 0] > 1 ? share(bytes, as: name, literal) : literal())
     }
 
     /// The name of a constant with this content, which is named after its first use.
@@ -130,12 +137,12 @@ struct FilePrinter {
         var name: String = wanted
         while !typeNames.insert(name).inserted { name += "_" }
         sharedNames[content] = name
-        shared.append((name, literal()))
+        sharedConstants.append((name, literal()))
         return name
     }
 
     private mutating func writeShared() {
-        for (name, literal) in shared {
+        for (name, literal) in sharedConstants {
             line("    private static var \(name): Swift.String {\n        \(literal)\n    }\n")
         }
     }
@@ -169,7 +176,7 @@ struct FilePrinter {
         ].compactMap { $0 }
     }
 
-    /// Routing reads neither a server's password nor its query.
+    /// A server's URL without its password and query, neither of which routing reads.
     private static func withoutCredentials(_ url: String) -> String {
         var pieces: [String] = url.split(atFirst: "#").before.split(atFirst: "?").before.split(atEach: "/")
         let host: Int = pieces.count > 2 && pieces[1].isEmpty ? 2 : 0

@@ -10,10 +10,10 @@ enum SwiftLiteral {
         "some", "static", "struct", "subscript", "super", "switch", "throw", "throws", "true", "try", "typealias",
         "var", "where", "while",
     ]
-    /// With more, an escape would be longer than the character that it saves.
+    /// The most `#` signs around a raw literal. With more, an escape would be longer than the character that it saves.
     private static let mostHashes: Int = 2
 
-    /// As a declaration spells it. After a dot, a keyword needs no backticks.
+    /// A name as a declaration spells it. After a dot, a keyword needs no backticks.
     static func identifier(_ name: String) -> String { keywords.contains(name) ? "`\(name)`" : name }
 
     static func line(_ text: String) -> String {

@@ -26,4 +26,15 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
         let wanted: String = name.lowercased()
         return fields.first { $0.name.lowercased() == wanted }?.value
     }
+
+    /// The values by name, as Foundation holds headers. A repeated name keeps its first value.
+    package var dictionary: [String: String] {
+        Dictionary(fields.map { ($0.name, $0.value) }, uniquingKeysWith: { first, _ in first })
+    }
+
+    /// Adds the fields of `other`, in place of any that have the same names.
+    package mutating func merge(_ other: HTTPHeaders) {
+        fields.removeAll { other[$0.name] != nil }
+        fields += other.fields
+    }
 }

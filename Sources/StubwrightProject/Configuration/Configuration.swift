@@ -25,7 +25,7 @@ package struct Configuration: Sendable {
         package let name: String?
         package let isInvalid: Bool
         package let mediaType: MediaType?
-        package let headers: [(name: String, value: String)]
+        package let headers: HTTPHeaders
     }
 
     package struct KeyEntry: Sendable {

@@ -115,12 +115,12 @@ struct ConfigurationReader {
         var files: [(pattern: Node, glob: Glob)] = []
         for pattern in try node.field("files").oneOrMany { files.append((pattern, try glob(pattern))) }
         guard !files.isEmpty else { throw node.configurationError("\"files\" names no file") }
-        var headers: [(name: String, value: String)] = []
+        var headers = HTTPHeaders()
         for header in try node["headers"]?.mapping() ?? [] {
-            headers.append((header.name, header.value.string == "" ? "" : try header.value.text()))
+            headers.fields.append(
+                HTTPHeaders.Field(header.name, header.value.string == "" ? "" : try header.value.text()))
         }
-        let mediaType: String? =
-            try node["mediaType"]?.text() ?? headers.first { $0.name.lowercased() == "content-type" }?.value
+        let mediaType: String? = try node["mediaType"]?.text() ?? headers["Content-Type"]
         return Configuration.FixtureEntry(
             node: node, files: files, contract: node["contract"], subject: try subject(of: node),
             name: try node["name"]?.text(),

@@ -29,7 +29,7 @@ package struct Fixture: Sendable {
     package var name: String?
     /// Broken on purpose: an error if it is valid.
     package var isInvalid: Bool = false
-    package var headers: [(name: String, value: String)] = []
+    package var headers: HTTPHeaders = [:]
 }
 
 /// The parts of `<status>[.<name>][.invalid].<ext>` and `request[.<name>][.invalid].<ext>`.

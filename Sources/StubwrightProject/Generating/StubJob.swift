@@ -2,16 +2,18 @@ import StubwrightCodegen
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 
 /// One output, with the contract, operations and fixtures that it names.
 struct StubJob {
     let project: Project
     let output: StubOutput
     let entry: ContractEntry
-    /// Those that become stubs, and those that name no operation: a misspelled folder must not lose a stub quietly.
+    /// The fixtures that become stubs, and those that name no operation: a misspelled folder must not lose a stub
+    /// quietly.
     private(set) var fixtures: [Fixture] = []
     private var identifiers: Set<String> = []
-    /// A file given on the command line may have the name of one of the project's contracts.
+    /// Whether the contract is one of the project's. A file given on the command line may only share a name with one.
     private var isProjectContract: Bool {
         project.contracts.contains { $0.path == entry.path && $0.name == entry.name }
     }
@@ -127,7 +129,7 @@ extension Fixture {
 }
 
 extension Finding {
-    /// For an error about a name: a fault of the configuration if that has a place for it, else of the command line.
+    /// An error about a name, as a fault of the configuration if that has a place for it, else of the command line.
     fileprivate func blaming(_ place: Location?) -> Finding {
         location == nil ? Finding(place == nil ? .usage : .configuration, message, at: place, notes: notes) : self
     }

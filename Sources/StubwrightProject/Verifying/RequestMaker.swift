@@ -11,7 +11,7 @@ struct RequestMaker {
     private let router: Router
     private var credentials: [String: String] = [:]
     private var usualCredential: String?
-    private var headers: [HTTPHeaders.Field] = []
+    private var headers: HTTPHeaders = [:]
     private var sharedValues: [String: JSON] = [:]
     private var ownValues: [Node: [String: JSON]] = [:]
     private(set) var skipped: Set<Node> = []
@@ -39,9 +39,9 @@ struct RequestMaker {
         }
         for (name, value) in options.headers.map({ ($0.name, VerifySettings.Value.secret($0.variable)) })
             + settings.headers
-        where HTTPHeaders(headers)[name] == nil {
+        where headers[name] == nil {
             if case .string(let text) = try resolve(value, for: "a header") {
-                headers.append(HTTPHeaders.Field(name, text))
+                headers.fields.append(HTTPHeaders.Field(name, text))
             }
         }
         sharedValues = try resolve(settings.parameters, among: contract.operations)
@@ -102,7 +102,7 @@ struct RequestMaker {
         var lacking: [Parameter] = []
         for parameter in try router.parameters(of: operation)
         where values[parameter.name] == nil && (parameter.isRequired || parameter.place == .path) {
-            if parameter.place == .header, HTTPHeaders(headers)[parameter.name] != nil { continue }
+            if parameter.place == .header, headers[parameter.name] != nil { continue }
             values[parameter.name] = parameter.example(in: contract)
             if values[parameter.name] == nil { lacking.append(parameter) }
         }
@@ -132,8 +132,7 @@ struct RequestMaker {
         for scheme in met ?? [] {
             router.authorize(&request, scheme: scheme, secret: credentials[scheme] ?? usualCredential ?? "")
         }
-        request.headers.fields.removeAll { HTTPHeaders(headers)[$0.name] != nil }
-        request.headers.fields += headers
+        request.headers.merge(headers)
         return request
     }
 

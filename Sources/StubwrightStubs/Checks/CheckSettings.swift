@@ -18,9 +18,6 @@ struct CheckSettings: Sendable {
     var secrets: [PlaintextSearch] = []
     var cipher: ClosureCipher = ClosureCipher()
 
-    /// Changes whenever a request would have to be checked again.
-    var revision: Int { enforced.count + expectations.count + cipher.decryptors.count }
-
     func options(for contract: EmbeddedContract) -> ValidationOptions {
         var rules: RuleSettings = contract.rules
         // Few tests sign in first.

@@ -1,6 +1,7 @@
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 
 /// Turns all that happened in one test into its failures.
 struct ScopeReview {
@@ -12,7 +13,8 @@ struct ScopeReview {
     }
 
     private let state: Stubs.State
-    private let apis: [ServedAPI]
+    private let responder: Responder<StubEntry>
+    private let apis: [RoutedContract]
     private let site: CallSite
     private let blamesStubs: Bool
     private var failures: [StubFailure] = []
@@ -21,11 +23,14 @@ struct ScopeReview {
 
     private var settings: CheckSettings { state.settings }
 
-    static func failures(of state: Stubs.State, apis: [ServedAPI], site: CallSite, blamesStubs: Bool) -> [StubFailure] {
-        var review = ScopeReview(state: state, apis: apis, site: site, blamesStubs: blamesStubs)
+    static func failures(
+        of state: Stubs.State, responder: Responder<StubEntry>, apis: [RoutedContract], site: CallSite,
+        blamesStubs: Bool
+    ) -> [StubFailure] {
+        var review = ScopeReview(state: state, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
         review.failures = state.failures
-        for entry in state.entries { review.check(entry) }
-        for record in state.records { review.check(record) }
+        for entry in responder.entries { review.check(entry) }
+        for record in responder.journal { review.check(record) }
         review.checkExpectations()
         review.checkThatSecretsWereSought()
         return merged(review.failures).map { failure in
@@ -48,7 +53,7 @@ struct ScopeReview {
             let rules: Set<ContractRule> = ContractRule.all(covering: finding)
             guard
                 !settings.allowances.contains(where: {
-                    rules.contains($0.rule) && ($0.operation?.isSame(as: operation) ?? true)
+                    rules.contains($0.rule) && ($0.operation.map { $0.id == operation.id } ?? true)
                 })
             else { continue }
             let isWarning: Bool = finding.severity != .error
@@ -60,10 +65,10 @@ struct ScopeReview {
         }
     }
 
-    private mutating func check(_ record: RequestRecord) {
+    private mutating func check(_ record: RequestRecord<StubEntry>) {
         for violation in violations(in: record) {
             func applies(_ exception: CheckSettings.Exception) -> Bool {
-                violation.rules.contains(exception.rule) && (exception.operation.map(record.isFor) ?? true)
+                violation.rules.contains(exception.rule) && (exception.operation.map { record.isFor($0.id) } ?? true)
             }
             broken.formUnion(violation.rules)
             let expected: [Int] = settings.expectations.indices.filter { applies(settings.expectations[$0]) }
@@ -71,30 +76,31 @@ struct ScopeReview {
             guard expected.isEmpty, !settings.allowances.contains(where: applies) else { continue }
             failures.append(
                 StubFailure(
-                    "\(record.request): \(violation.text)", at: (blamesStubs ? record.entry?.site : nil) ?? site,
+                    "\(record.request.recorded): \(violation.text)",
+                    at: (blamesStubs ? record.entry?.site : nil) ?? site,
                     isWarning: violation.isWarning))
         }
     }
 
-    private func violations(in record: RequestRecord) -> [Violation] {
-        var found: [Violation] = leaks(in: record.request)
+    private func violations(in record: RequestRecord<StubEntry>) -> [Violation] {
+        var found: [Violation] = leaks(in: record.request.original)
         var miss: String?
-        if let reading = record.reading, record.isChecked {
-            let api: ServedAPI = apis[reading.api]
-            let verdict: ExchangeVerdict =
-                record.revision == settings.revision ? reading.verdict : api.check(record.request.message, settings)
-            let findings: [Finding] = settings.options(for: api.embedded).rules.apply(to: verdict.requestFindings)
+        if let reading = record.request.reading {
+            let api: RoutedContract = apis[reading.api]
+            let findings: [Finding] = settings.options(for: api.embedded).rules.apply(
+                to: responder.findings(for: record))
             for (finding, text) in api.embedded.texts(of: findings) {
                 if finding.rule == .unknownOperation {
                     miss = text
                 } else {
                     let rules: Set<ContractRule> = ContractRule.all(covering: finding)
-                    let isFailure: Bool = finding.fails(record.request)
+                    let isFailure: Bool = finding.fails(record.request.original)
                     found.append(Violation(rules: rules, text: text, isWarning: !isFailure))
                 }
             }
         }
-        if let advice = record.adviceIfUnstubbed {
+        if case .missed(let cause) = record.fate {
+            let advice: [String] = cause.advice(for: record.request.reading, among: apis)
             let lines: [String] = [miss ?? "no stub answers this request (\(ContractRule.noStub))"] + advice
             found.append(
                 Violation(
@@ -131,7 +137,7 @@ struct ScopeReview {
             let others: [String] = broken.subtracting([expectation.rule]).map(\.description).sorted()
             let detail: String =
                 others.isEmpty
-                ? "\(state.records.count.counted("request was", "requests were")) sent"
+                ? "\(responder.journal.count.counted("request was", "requests were")) sent"
                 : "the requests broke \(others.listed("and"))"
             failures.append(
                 StubFailure(
@@ -142,7 +148,7 @@ struct ScopeReview {
 
     /// Only a warning, since a `setUp` may forbid a secret for tests that rightly send nothing.
     private mutating func checkThatSecretsWereSought() {
-        guard !settings.secrets.isEmpty, state.records.isEmpty else { return }
+        guard !settings.secrets.isEmpty, responder.journal.isEmpty else { return }
         let message = "forbidPlaintext had no request to search; if the app sent one, it bypassed these stubs"
         failures.append(StubFailure(message, at: site, isWarning: true))
     }

@@ -1,22 +1,24 @@
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 
 extension Stub {
     /// What the contract has against the parts of this response that a test made.
     func findings(settings: CheckSettings) -> [Finding] {
-        guard isMadeInTest || hasHeadersFromTest, !isBrokenOnPurpose, let operation, let status = outcome.status
+        let isMadeInTest: Bool = response.origin == .test
+        guard isMadeInTest || hasHeadersFromTest, !response.isBrokenOnPurpose, let operation,
+            var message = response.message
         else { return [] }
+        if !isMadeInTest { message.body = .notCaptured }
         do {
             let declared: APIOperation = try operation.resolved().operation
             let checker: ExchangeChecker = settings.checker(
                 for: try operation.embedded.router(baseURL: nil), of: operation.embedded)
-            let response = HTTPResponse(
-                status: status, headers: HTTPHeaders(headers), body: isMadeInTest ? HTTPBody(body) : .notCaptured)
-            let findings: [Finding] = checker.findings(for: response, of: declared)
-            if !operation.lists(status) {
+            let findings: [Finding] = checker.findings(for: message, of: declared)
+            if !operation.lists(message.status) {
                 // `default` describes the API's own errors, which a body in JSON is taken for.
-                let isJSON: Bool = header("Content-Type").map { MediaType($0).isJSON } == true
+                let isJSON: Bool = message.headers["Content-Type"].map { MediaType($0).isJSON } == true
                 guard isJSON, !findings.contains(where: { $0.rule == .undeclaredStatus }) else { return [] }
             }
             // A fixture has no headers of its own, so their absence is no fault of the test's.

@@ -2,6 +2,7 @@ import Foundation
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 
 /// What the files from `stubwright generate` are built on. Tests have no need to name any of it.
 public enum Generated {
@@ -50,15 +51,13 @@ public enum Generated {
         package let embedded: EmbeddedContract
         /// The generated member's name.
         package let name: String
-        let method: String
-        let path: String
+        let id: OperationID
 
         /// `path` is the template as the contract writes it.
         public init(_ contract: APIContract, name: String, method: String, path: String) {
             embedded = contract.embedded
             self.name = name
-            self.method = method.uppercased()
-            self.path = path
+            id = OperationID(owner: embedded, method: method.uppercased(), path: path)
         }
 
         /// A response whose body is UTF-8 text, or empty.
@@ -66,11 +65,11 @@ public enum Generated {
             _ name: String, status: Int, mediaType: String? = nil, headers: [String: String] = [:], text: String = "",
             isBrokenOnPurpose: Bool = false
         ) -> Stub {
-            var stub = Stub(
-                name: "\(self.name).\(name)", target: .operation(self), outcome: .status(status), body: Data(text.utf8))
-            stub.setHeaders(mediaType.map { ["Content-Type": $0] } ?? [:])
+            var response = CannedResponse(
+                .status(status), mediaType: mediaType, body: Array(text.utf8), origin: .generatedCode)
+            response.isBrokenOnPurpose = isBrokenOnPurpose
+            var stub = Stub(name: "\(self.name).\(name)", target: .operation(self), response: response)
             stub.setHeaders(headers)
-            stub.isBrokenOnPurpose = isBrokenOnPurpose
             return stub
         }
 
@@ -82,7 +81,7 @@ public enum Generated {
             var stub: Stub = stub(
                 name, status: status, mediaType: mediaType, headers: headers, isBrokenOnPurpose: isBrokenOnPurpose)
             if let body = Data(base64Encoded: Data(base64.utf8), options: .ignoreUnknownCharacters) {
-                stub.body = body
+                stub.response.body = Array(body)
             } else {
                 stub.defect = "its body is damaged; run `stubwright generate` again"
             }
@@ -92,14 +91,8 @@ public enum Generated {
         /// The parsed contract, and this operation in it.
         package func resolved() throws(Finding) -> (contract: Contract, operation: APIOperation) {
             let contract: Contract = try embedded.parsed()
-            if let operation = contract.operations.first(where: names) { return (contract, operation) }
-            return (contract, try contract.operation(named: "\(method) \(path)"))
+            if let operation = contract.operations.first(where: id.names) { return (contract, operation) }
+            return (contract, try contract.operation(named: id.title))
         }
-
-        func isSame(as other: Operation) -> Bool {
-            embedded === other.embedded && path == other.path && method == other.method
-        }
-
-        func names(_ operation: APIOperation) -> Bool { operation.path == path && operation.method == method }
     }
 }

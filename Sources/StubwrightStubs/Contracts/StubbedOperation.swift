@@ -2,6 +2,7 @@ import Foundation
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 
 /// One operation of a generated API, such as `RegistrationAPI.registerUser`. It has a member for each fixture.
 ///
@@ -20,12 +21,11 @@ extension StubbedOperation {
     /// One stub for each error status that the contract declares, and always a 500; then a time-out, no connection and
     /// a lost connection. Made for `@Test(arguments:)`.
     public var failures: [Stub] {
-        let generated: [Stub] = _errorStubs.filter { !$0.isBrokenOnPurpose }
-        var statuses: Set<Int> = Set(generated.compactMap(\.outcome.status)).union([500])
+        let generated: [Stub] = _errorStubs.filter { !$0.response.isBrokenOnPurpose }
+        var statuses: Set<Int> = Set(generated.compactMap(\.response.status)).union([500])
         // A contract that cannot be read fails the test that uses any of these stubs.
         if let (contract, operation) = try? _operation.resolved() {
-            let keys: [ResponseKey] = ((try? contract.responses(of: operation)) ?? []).map(\.key)
-            statuses.formUnion(keys.filter(\.isFailure).compactMap(\.status))
+            statuses.formUnion(((try? contract.responses(of: operation)) ?? []).errorStatuses)
         }
         let responses: [Stub] = statuses.sorted().map { code in
             generated.first { $0.outcome == .status(code) } ?? _operation.stub("status(\(code))", status: code)
@@ -41,7 +41,7 @@ extension StubbedOperation {
         ]
         return Stub(
             name: "\(_operation.name) (\(names[code] ?? "URLError \(code.rawValue)"))", target: .operation(_operation),
-            outcome: .transport(code), body: Data())
+            response: CannedResponse(.transportFailure(code: code.rawValue), origin: .test))
     }
 
     /// A response made in the test. It is checked against the contract when it is added, except that an error status
@@ -50,10 +50,10 @@ extension StubbedOperation {
     /// Without a `Content-Type` among `headers`, it gets the one that the contract declares.
     public func status(_ status: Int, body: Data = Data(), headers: [String: String] = [:]) -> Stub {
         var stub: Stub = _operation.stub("status(\(status))", status: status, headers: headers)
-        stub.body = body
-        stub.isMadeInTest = true
-        if stub.header("Content-Type") == nil, !body.isEmpty {
-            stub.setHeaders(["Content-Type": mediaType(of: body, status: status)])
+        stub.response.body = Array(body)
+        stub.response.origin = .test
+        if stub.response.headers["Content-Type"] == nil, !body.isEmpty {
+            stub.response.mediaType = mediaType(of: body, status: status)
         }
         return stub
     }

@@ -7,7 +7,8 @@ import StubwrightHTTP
 public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflectable {
     /// The request, with the session's extra headers and with the body in `httpBody`.
     public let urlRequest: URLRequest
-    let isBodyCaptured: Bool
+    /// The request as it is checked and matched.
+    let message: HTTPRequest
     /// As the contract types them. Empty for a request outside any contract.
     var parameters: [DecodedParameter] = []
     /// As in "GET /users/{id}".
@@ -18,13 +19,16 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
         request.httpBodyStream = nil
         request.httpBody = body?.isEmpty == false ? body : nil
         urlRequest = request
-        isBodyCaptured = body != nil
+        message = HTTPRequest(
+            method: (request.httpMethod ?? "GET").uppercased(),
+            url: Self.url(of: request).absoluteString.split(atFirst: "#").before,
+            headers: HTTPHeaders(request.allHTTPHeaderFields ?? [:]), body: body.map { HTTPBody($0) } ?? .notCaptured)
     }
 
     /// The URL as it was sent.
-    public var url: URL { urlRequest.url ?? URL(fileURLWithPath: "/") }
+    public var url: URL { Self.url(of: urlRequest) }
     /// In upper case.
-    public var method: String { (urlRequest.httpMethod ?? "GET").uppercased() }
+    public var method: String { message.method }
     /// Empty if there was none.
     public var body: Data { urlRequest.httpBody ?? Data() }
     /// The body as UTF-8 text.
@@ -57,12 +61,9 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     /// Empty, so that a failed expectation does not print the request's credentials.
     public var customMirror: Mirror { Mirror(self, children: []) }
 
-    var message: HTTPRequest {
-        HTTPRequest(
-            method: method, url: url.absoluteString.split(atFirst: "#").before,
-            headers: HTTPHeaders(urlRequest.allHTTPHeaderFields ?? [:]),
-            body: isBodyCaptured ? HTTPBody(body) : .notCaptured)
-    }
+    var isBodyCaptured: Bool { message.body != .notCaptured }
+
+    private static func url(of request: URLRequest) -> URL { request.url ?? URL(fileURLWithPath: "/") }
 
     private func declared(_ name: String) -> Node? {
         parameters.first { $0.name == name || ($0.place == .header && $0.name.lowercased() == name.lowercased()) }?

@@ -1,5 +1,7 @@
 import Foundation
 import StubwrightDocument
+import StubwrightHTTP
+import StubwrightResponder
 
 typealias Reply = Result<(data: Data, response: HTTPURLResponse), URLError>
 
@@ -46,18 +48,14 @@ public final class PendingRequest: Sendable {
 }
 
 extension Stub {
+    /// The response in Foundation's types, with its body in one piece.
     func reply(to request: URLRequest) -> Reply {
-        switch outcome {
-        case .transport(let code): return .failure(URLError(code, for: request))
-        case .status(let status):
-            var fields: [String: String] = headers
-            if header("Content-Length") == nil, !body.isEmpty { fields["Content-Length"] = String(body.count) }
-            guard let url = request.url,
-                let response = HTTPURLResponse(
-                    url: url, statusCode: status, httpVersion: "HTTP/1.1", headerFields: fields)
-            else { return .failure(URLError(.badURL)) }
-            return .success((request.httpMethod == "HEAD" ? Data() : body, response))
-        }
+        if case .transport(let code) = outcome { return .failure(URLError(code, for: request)) }
+        guard let message = response.message(answering: request.httpMethod ?? "GET"), let url = request.url,
+            let head = HTTPURLResponse(
+                url: url, statusCode: message.status, httpVersion: "HTTP/1.1", headerFields: message.headers.dictionary)
+        else { return .failure(URLError(.badURL)) }
+        return .success((Data(message.body.bytes ?? []), head))
     }
 }
 

@@ -1,5 +1,7 @@
 import Foundation
 import StubwrightDocument
+import StubwrightHTTP
+import StubwrightResponder
 
 extension Stub {
     /// A response for a call outside any contract. Neither it nor the requests that it answers are checked, except by
@@ -8,7 +10,8 @@ extension Stub {
         matching isMatch: @escaping @Sendable (URLRequest) -> Bool, status: Int = 200, headers: [String: String] = [:],
         body: Data = Data()
     ) -> Stub {
-        var stub = Stub(name: "unchecked", target: .unchecked(isMatch), outcome: .status(status), body: body)
+        let response = CannedResponse(.status(status), body: Array(body), origin: .test)
+        var stub = Stub(name: "unchecked", target: .unchecked(isMatch), response: response)
         stub.setHeaders(headers)
         return stub
     }
@@ -42,7 +45,7 @@ extension Stub {
     /// Answers after so many seconds. To decide the moment yourself, use `Stubs.hold(_:)`.
     public func delayed(by seconds: TimeInterval) -> Stub {
         guard (0...86_400).contains(seconds) else { return failing("a delay must be from 0 seconds to a day") }
-        return changed { $0.delay = seconds }
+        return changed { $0.response.delay = seconds }
     }
 
     /// Adds headers to the response, in place of any with the same names. Those that the contract declares are checked.
@@ -50,12 +53,14 @@ extension Stub {
         changed { stub in
             stub.setHeaders(headers)
             stub.hasHeadersFromTest = true
-            if stub.header("Content-Type") != header("Content-Type") { stub.isMadeInTest = true }
+            if stub.response.headers["Content-Type"] != response.headers["Content-Type"] {
+                stub.response.origin = .test
+            }
         }
     }
 
     /// Exempts the response from the contract, for testing what the app does with an answer that should never come.
-    public func brokenOnPurpose() -> Stub { changed { $0.isBrokenOnPurpose = true } }
+    public func brokenOnPurpose() -> Stub { changed { $0.response.isBrokenOnPurpose = true } }
 
     func changed(_ change: (inout Stub) -> Void) -> Stub {
         var stub: Stub = self

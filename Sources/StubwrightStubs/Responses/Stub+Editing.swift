@@ -1,5 +1,6 @@
 import Foundation
 import StubwrightDocument
+import StubwrightResponder
 
 /// Changes to a JSON body. The result is checked against the contract when the stub is added.
 extension Stub {
@@ -34,7 +35,7 @@ extension Stub {
     }
 
     private func edited(at pointer: String, _ edit: Edit) -> Stub {
-        guard let root = try? Document.parse(json: Source(path: "", bytes: body)).root else {
+        guard let root = try? Document.parse(json: Source(path: "", bytes: response.body)).root else {
             return failing("its body is not JSON, so \(pointer.quoted) cannot be changed")
         }
         let steps: [String] = JSONPointer.steps(of: pointer) ?? JSONPointer.steps(of: "/" + pointer) ?? []
@@ -55,8 +56,8 @@ extension Stub {
         }
         let json: JSON? = DeepStack.run(over: root) { Self.applying(edit, at: steps[...], to: JSON(root)) }
         return changed { stub in
-            stub.body = Data((json?.text() ?? "").utf8)
-            stub.isMadeInTest = true
+            stub.response.body = Array((json?.text() ?? "").utf8)
+            stub.response.origin = .test
         }
     }
 

@@ -1,4 +1,6 @@
 import Foundation
+import StubwrightHTTP
+import StubwrightResponder
 
 /// A canned answer to a request. Generated code has one for each fixture: `RegistrationAPI.registerUser.ok`.
 public struct Stub: Sendable, CustomStringConvertible {
@@ -8,10 +10,6 @@ public struct Stub: Sendable, CustomStringConvertible {
         case status(Int)
         /// No response.
         case transport(URLError.Code)
-
-        var status: Int? {
-            if case .status(let status) = self { status } else { nil }
-        }
     }
 
     enum Target: Sendable {
@@ -23,17 +21,20 @@ public struct Stub: Sendable, CustomStringConvertible {
     typealias Condition = @Sendable (RecordedRequest) -> String?
 
     /// How the request ends.
-    public let outcome: Outcome
+    public var outcome: Outcome {
+        switch response.outcome {
+        case .status(let status): .status(status)
+        case .transportFailure(let code): .transport(URLError.Code(number: code))
+        }
+    }
     /// The response's exact bytes.
-    public internal(set) var body: Data
+    public var body: Data { Data(response.body) }
     /// The response's headers, with its `Content-Type`.
-    public private(set) var headers: [String: String] = [:]
+    public var headers: [String: String] { response.headers.dictionary }
 
-    var name: String
+    let name: String
     let target: Target
-    var isBrokenOnPurpose: Bool = false
-    /// A fixture was checked when its stub was generated. Anything else is checked when it is added.
-    var isMadeInTest: Bool = false
+    var response: CannedResponse
     /// Why the stub could not be made as asked. It fails the test that adds it.
     var defect: String?
     /// What the set of samples that this stub heads does not show. Each is a warning in the test that adds it.
@@ -41,18 +42,16 @@ public struct Stub: Sendable, CustomStringConvertible {
     var hasHeadersFromTest: Bool = false
     var conditions: [Condition] = []
     var isOnceOnly: Bool = false
-    var delay: TimeInterval = 0
 
-    init(name: String, target: Target, outcome: Outcome, body: Data) {
+    init(name: String, target: Target, response: CannedResponse) {
         self.name = name
         self.target = target
-        self.outcome = outcome
-        self.body = body
+        self.response = response
     }
 
     /// As in `listReceipts.notFound (404)`, which is how a case of a parameterised test is shown.
     public var description: String {
-        guard let status = outcome.status, !name.hasSuffix("(\(status))") else { return name }
+        guard let status = response.status, !name.hasSuffix("(\(status))") else { return name }
         return "\(name) (\(status))"
     }
 
@@ -60,15 +59,16 @@ public struct Stub: Sendable, CustomStringConvertible {
         if case .operation(let operation) = target { operation } else { nil }
     }
 
-    func header(_ name: String) -> String? {
-        headers.first { $0.key.lowercased() == name.lowercased() }?.value
-    }
-
-    /// Each replaces any header of the same name, whatever its letter case.
+    /// Adds headers, each in place of any with the same name, whatever its letter case.
     mutating func setHeaders(_ added: [String: String]) {
-        for (name, value) in added {
-            headers = headers.filter { $0.key.lowercased() != name.lowercased() }
-            headers[name] = value
-        }
+        for field in HTTPHeaders(added).fields { response.givenHeaders.merge(HTTPHeaders([field])) }
+    }
+}
+
+extension URLError.Code {
+    /// The code with this number. Only Apple's Foundation has a code for every number.
+    fileprivate init(number: Int) {
+        let code: URLError.Code? = URLError.Code(rawValue: number)
+        self = code ?? .unknown
     }
 }

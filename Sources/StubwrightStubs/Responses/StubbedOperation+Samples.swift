@@ -2,6 +2,7 @@ import Foundation
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 import StubwrightSampling
 
 extension StubbedOperation {
@@ -30,7 +31,8 @@ extension StubbedOperation {
             var stubs: [Stub] = set.samples.filter { seen.insert($0.body.bytes).inserted }.map { sample, body in
                 var stub: Stub = _operation.stub(
                     "samples[\(sample.label)]", status: status, mediaType: body.mediaType.text)
-                stub.body = Data(body.bytes)
+                stub.response.body = body.bytes
+                stub.response.origin = .sample
                 return stub
             }
             stubs[0].omissions = set.omissions.map(text)

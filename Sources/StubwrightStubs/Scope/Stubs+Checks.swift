@@ -1,5 +1,6 @@
 import Foundation
 import StubwrightDocument
+import StubwrightResponder
 
 /// Tightening and loosening the checks. Each of these holds for the whole test, wherever in it the call stands.
 extension Stubs {
@@ -8,7 +9,8 @@ extension Stubs {
         _ rule: ContractRule, for operation: (any StubbedOperation)? = nil, fileID: StaticString = #fileID,
         filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        except(rule, for: operation, at: CallSite(fileID, filePath, line), in: \.allowances)
+        guard let allowance = exception(rule, for: operation, at: CallSite(fileID, filePath, line)) else { return }
+        state.withLock { $0.settings.allowances.append(allowance) }
     }
 
     /// Says that a request breaks a rule on purpose. The test fails unless one does.
@@ -16,7 +18,8 @@ extension Stubs {
         _ rule: ContractRule, for operation: (any StubbedOperation)? = nil, fileID: StaticString = #fileID,
         filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        except(rule, for: operation, at: CallSite(fileID, filePath, line), in: \.expectations)
+        guard let expectation = exception(rule, for: operation, at: CallSite(fileID, filePath, line)) else { return }
+        changeOptions { $0.expectations.append(expectation) }
     }
 
     /// Makes an error of a rule that is off or only a warning, such as `.missingCredentials`.
@@ -25,7 +28,7 @@ extension Stubs {
     ) {
         if let fault = rule.fault { return fail(fault, at: CallSite(fileID, filePath, line)) }
         guard let rule = rule.rule else { return }
-        state.withLock { _ = $0.settings.enforced.insert(rule) }
+        changeOptions { _ = $0.enforced.insert(rule) }
     }
 
     /// Fails the test if any request has this secret in its URL, headers or body, either as it is or merely encoded:
@@ -54,17 +57,27 @@ extension Stubs {
             return fail(
                 "no x-encrypted value names the key \(key.quoted)\(known)", at: CallSite(fileID, filePath, line))
         }
-        state.withLock { $0.settings.cipher.decryptors.append((key, decrypt)) }
+        changeOptions { $0.cipher.decryptors.append((key, decrypt)) }
     }
 
-    private func except(
-        _ rule: ContractRule, for operation: (any StubbedOperation)?, at site: CallSite,
-        in list: WritableKeyPath<CheckSettings, [CheckSettings.Exception]>
-    ) {
-        if let fault = rule.fault { return fail(fault, at: site) }
+    /// Nil for a rule that a test cannot name, which fails the test.
+    private func exception(_ rule: ContractRule, for operation: (any StubbedOperation)?, at site: CallSite)
+        -> CheckSettings.Exception?
+    {
+        if let fault = rule.fault {
+            fail(fault, at: site)
+            return nil
+        }
         if let operation { requireContract(of: operation._operation, at: site) }
-        let exception = CheckSettings.Exception(
-            rule: rule, operation: operation?._operation, site: site)
-        state.withLock { $0.settings[keyPath: list].append(exception) }
+        return CheckSettings.Exception(rule: rule, operation: operation?._operation, site: site)
+    }
+
+    /// Makes a change to the settings that decides what a check finds. The responder is told under the same lock, so
+    /// that changes from several threads reach it in order.
+    private func changeOptions(_ change: (inout CheckSettings) -> Void) {
+        state.withLock { state in
+            change(&state.settings)
+            responder.setOptions(apis.map { state.settings.options(for: $0.embedded) })
+        }
     }
 }

@@ -2,6 +2,7 @@ import Foundation
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 
 extension Stubs {
     /// The requests so far and their stubs' responses as a HAR file, which `stubwright check` reads.
@@ -10,11 +11,10 @@ extension Stubs {
     /// purpose, or that came from the network, is left out.
     public func har() -> Data {
         var writer = HARWriter(version: toolVersion, routers: apis.map(\.router))
-        for record in state.withLock({ $0.records }) {
+        for record in responder.journal {
             var exchange = Exchange(request: record.request.message)
-            if let stub = record.entry?.stub, let status = stub.outcome.status, !stub.isBrokenOnPurpose {
-                exchange.response = HTTPResponse(
-                    status: status, headers: HTTPHeaders(stub.headers), body: HTTPBody(stub.body))
+            if let response = record.entry?.response, !response.isBrokenOnPurpose {
+                exchange.response = response.message
             }
             writer.add(exchange, comment: record.entry?.stub.description)
         }

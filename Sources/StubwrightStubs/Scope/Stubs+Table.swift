@@ -1,5 +1,6 @@
 import Foundation
 import StubwrightDocument
+import StubwrightResponder
 
 /// Filling the table. Where several stubs match a request, the one added last answers it.
 extension Stubs {
@@ -56,18 +57,16 @@ extension Stubs {
         host: String, fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
         guard let name = hostName(host, at: CallSite(fileID, filePath, line)) else { return }
-        state.withLock { $0.openHosts.append(name) }
+        responder.passThrough(name)
     }
 
     /// Removes every stub. The requests so far are kept, and so are their violations.
-    public func removeAll() {
-        state.withLock { state in
-            for index in state.entries.indices { state.entries[index].isRemoved = true }
-        }
-    }
+    public func removeAll() { responder.removeAll() }
 
     private func hostName(_ text: String, at site: CallSite) -> HostName? {
-        let name = HostName(text)
+        // Foundation sends an international name in Punycode, so that is the spelling to look for.
+        let url: URL? = URL(string: text.contains(substring: "://") ? text : "http://" + text)
+        let name = HostName(url?.absoluteString ?? text)
         guard let fault = name.fault else { return name }
         fail(fault, at: site)
         return nil
@@ -75,12 +74,12 @@ extension Stubs {
 
     private func append(_ entries: [StubEntry]) {
         for entry in entries {
-            if let status = entry.stub.outcome.status, !(100...999).contains(status) {
+            if let status = entry.response.status, !(100...999).contains(status) {
                 fail("\(status) is not an HTTP status", at: entry.site)
             }
             guard entry.host == nil, let operation = entry.stub.operation else { continue }
             requireContract(of: operation, at: entry.site)
         }
-        state.withLock { $0.entries += entries }
+        responder.add(entries)
     }
 }

@@ -1,23 +1,23 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightResponder
 
 /// One test's stubs, and the requests that they got. Nothing is shared with any other test. Safe to use from any thread.
 ///
 /// In a test, get one from `withStubs`, `makeStubs` or the `.stubs` trait, which report its failures.
 public final class Stubs: Sendable, CustomReflectable {
     struct State: Sendable {
-        var entries: [StubEntry] = []
-        var records: [RequestRecord] = []
         var settings: CheckSettings = CheckSettings()
-        var openHosts: [HostName] = []
         /// Mistakes in the test itself.
         var failures: [StubFailure] = []
         var pending: [PendingRequest] = []
         var isFinished: Bool = false
     }
 
-    let apis: [ServedAPI]
+    /// The contracts that could be read, in the order in which `responder` has them.
+    let apis: [RoutedContract]
+    let responder: Responder<StubEntry>
     let state: Locked<State>
     let site: CallSite
     let arrivals: Arrivals = Arrivals()
@@ -44,16 +44,20 @@ public final class Stubs: Sendable, CustomReflectable {
         self.site = site
         self.blamesStubs = blamesStubs
         var initial = State()
-        var apis: [ServedAPI] = []
+        var apis: [RoutedContract] = []
         for contract in contracts {
             do {
                 let router: Router = try contract.embedded.router(baseURL: contract.baseURL)
-                apis.append(ServedAPI(embedded: contract.embedded, router: router))
+                apis.append(RoutedContract(embedded: contract.embedded, router: router))
             } catch {
                 initial.failures.append(StubFailure(contract.embedded.text(of: error), at: site))
             }
         }
         self.apis = apis
+        responder = Responder(
+            apis: apis.map {
+                ServedAPI(owner: $0.embedded, checker: initial.settings.checker(for: $0.router, of: $0.embedded))
+            })
         state = Locked(initial)
         lateRequests = LateRequests(at: site)
         protocolClass = ProtocolClasses.next()
@@ -72,12 +76,12 @@ public final class Stubs: Sendable, CustomReflectable {
     }
 
     /// Every request so far, in the order of arrival.
-    public var requests: [RecordedRequest] { state.withLock { $0.records.map(\.request) } }
+    public var requests: [RecordedRequest] { responder.journal.map(\.request.recorded) }
 
     /// The requests to one operation, whether or not a stub answered them.
     public func requests(to operation: some StubbedOperation) -> [RecordedRequest] {
         requireContract(of: operation._operation, at: site)
-        return state.withLock { $0.records.filter { $0.isFor(operation._operation) }.map(\.request) }
+        return responder.journal.filter { $0.isFor(operation._operation.id) }.map(\.request.recorded)
     }
 
     /// Stops answering, cancels the requests that are still waiting, and returns the text of each failure. It
@@ -114,6 +118,7 @@ public final class Stubs: Sendable, CustomReflectable {
         let late: [StubFailure] = lateRequests.failures
         ProtocolClasses.retire(protocolClass, leaving: lateRequests)
         SharedSession.release(self)
+        responder.close()
         let final: State = state.withLock { state in
             defer {
                 state.isFinished = true
@@ -122,7 +127,8 @@ public final class Stubs: Sendable, CustomReflectable {
             return state
         }
         for request in final.pending { request.cancel() }
-        return ScopeReview.failures(of: final, apis: apis, site: site, blamesStubs: blamesStubs) + late
+        return ScopeReview.failures(of: final, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
+            + late
     }
 
     func fail(_ message: String, at site: CallSite) {

@@ -1,13 +1,14 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightResponder
 
 /// What generated members are called. Users' tests depend on these names, so the rules never change.
 package enum MemberName {
     /// What every operation has beside its stubs.
     static let reserved: Set<String> = ["status", "failure", "failures", "samples"]
 
-    /// Swift gives these a meaning after any dot.
-    private static let special: Set<String> = ["self", "init"]
+    /// The names to which Swift gives a meaning after any dot.
+    private static let specialAfterDot: Set<String> = ["self", "init"]
     /// What the API's type has beside its operations, in either back end.
     private static let reservedOnType: Set<String> = ["contract", "resetStubs", "blockUnstubbedRequests"]
     /// The modules and types that generated code names.
@@ -39,7 +40,7 @@ package enum MemberName {
         1: "informational", 2: "success", 3: "redirection", 4: "clientError", 5: "serverError",
     ]
 
-    /// An operation's name is the contract's, which users can seldom change, so one that is taken gets an underscore.
+    /// An operation's member. One that is taken gets an underscore, since users can seldom change the contract.
     static func of(_ operation: APIOperation) -> String {
         reservedOnType.contains(operation.identifier) ? operation.identifier + "_" : usable(operation.identifier)
     }
@@ -52,7 +53,7 @@ package enum MemberName {
         }
     }
 
-    /// Empty if the name has no letter or digit.
+    /// A fixture's member. Empty if the name has no letter or digit.
     static func of(_ fixture: ResponseFixture) -> String {
         switch fixture.name {
         case .status: of(fixture.key) + (fixture.isInvalid ? "Invalid" : "")
@@ -70,7 +71,7 @@ package enum MemberName {
         return nil
     }
 
-    private static func usable(_ name: String) -> String { special.contains(name) ? name + "_" : name }
+    private static func usable(_ name: String) -> String { specialAfterDot.contains(name) ? name + "_" : name }
 
     private static func isPlain(_ name: String) -> Bool { name.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == "_" } }
 }

@@ -1,0 +1,122 @@
+import StubwrightContract
+import StubwrightDocument
+import StubwrightHTTP
+import StubwrightSchema
+
+/// Answers requests from a table of canned responses, checks them against its contracts, and keeps a journal of them.
+/// It does no I/O: an adapter brings the requests and delivers the answers. Safe to use from any thread.
+package final class Responder<Entry: TableEntry>: Sendable {
+    private struct Row: Sendable {
+        let entry: Entry
+        /// Whether a once-only entry has answered.
+        var isSpent: Bool = false
+        /// A removed entry keeps its row, since its response may still have to be checked.
+        var isRemoved: Bool = false
+    }
+
+    /// All that decides a request's fate. The journal is apart, so that a copy of this shares no storage with it.
+    private struct Setup: Sendable {
+        var apis: [ServedAPI]
+        /// How often the options of `apis` have been replaced.
+        var optionsVersion: Int = 0
+        var rows: [Row] = []
+        var openHosts: [HostName] = []
+    }
+
+    private struct State: Sendable {
+        var setup: Setup
+        var journal: [RequestRecord<Entry>] = []
+        var isClosed: Bool = false
+    }
+
+    private let state: Locked<State>
+
+    package init(apis: [ServedAPI]) { state = Locked(State(setup: Setup(apis: apis))) }
+
+    /// Every entry that was ever added, oldest first.
+    package var entries: [Entry] { state.withLock { $0.setup.rows.map(\.entry) } }
+
+    /// Every request so far, in the order of arrival.
+    package var journal: [RequestRecord<Entry>] { state.withLock { $0.journal } }
+
+    /// Adds to the table. Where several entries match a request, the one added last answers it.
+    package func add(_ entries: [Entry]) { state.withLock { $0.setup.rows += entries.map { Row(entry: $0) } } }
+
+    /// Stops every entry so far from answering.
+    package func removeAll() {
+        state.withLock { state in
+            for index in state.setup.rows.indices { state.setup.rows[index].isRemoved = true }
+        }
+    }
+
+    /// Lets through the requests to a host that no entry answers.
+    package func passThrough(_ host: HostName) { state.withLock { $0.setup.openHosts.append(host) } }
+
+    /// Replaces the options of each API, in their order. They hold for the requests in the journal too.
+    package func setOptions(_ options: [ValidationOptions]) {
+        state.withLock { state in
+            for index in options.indices { state.setup.apis[index].checker.bodies.options = options[index] }
+            state.setup.optionsVersion += 1
+        }
+    }
+
+    /// Stops answering, so that the journal is final.
+    package func close() { state.withLock { $0.isClosed = true } }
+
+    /// Decides what becomes of a request, and adds that to the journal. Nil once the responder is closed.
+    package func answer(_ request: HTTPRequest, original: Entry.Original) -> RequestRecord<Entry>? {
+        guard let setup = state.withLock({ $0.isClosed ? nil : $0.setup }) else { return nil }
+        let record: RequestRecord<Entry> = match(request, original: original, in: setup)
+        return state.withLock { state in
+            guard !state.isClosed else { return nil }
+            state.journal.append(record)
+            return record
+        }
+    }
+
+    /// What its contract has against a request, under the present options and at the default severities.
+    package func findings(for record: RequestRecord<Entry>) -> [Finding] {
+        if case .unchecked? = record.entry?.target { return [] }
+        guard let reading = record.request.reading else { return [] }
+        let setup: Setup = state.withLock { $0.setup }
+        guard record.optionsVersion != setup.optionsVersion else { return reading.verdict.requestFindings }
+        return setup.apis[reading.api].checker.check(Exchange(request: record.request.message)).requestFindings
+    }
+
+    /// Finds the entry for a request. The entries' own closures run here, so no lock is held.
+    private func match(_ message: HTTPRequest, original: Entry.Original, in setup: Setup) -> RequestRecord<Entry> {
+        let url = URLParts(message.url)
+        let readings: [RequestReading?] = RequestReading.all(of: message, by: setup.apis)
+        let candidates: [ReceivedRequest<Entry.Original>] = (readings.isEmpty ? [nil] : readings).map {
+            ReceivedRequest(message: message, url: url, original: original, reading: $0)
+        }
+        var declined: [(entry: Entry, reason: String)] = []
+        var others: [Entry] = []
+        for (index, row) in setup.rows.enumerated().reversed() where !row.isRemoved {
+            guard let request = candidates.first(where: row.entry.target.covers) else {
+                others.append(row.entry)
+                continue
+            }
+            if let reason = row.entry.objection(to: request) {
+                declined.append((row.entry, reason))
+            } else if row.entry.isOnceOnly, !spend(index) {
+                declined.append((row.entry, "it answers once and has done so"))
+            } else {
+                return RequestRecord(
+                    request: request, fate: .answered(by: row.entry), optionsVersion: setup.optionsVersion)
+            }
+        }
+        let fate: RequestRecord<Entry>.Fate =
+            setup.openHosts.contains { $0.names(url) }
+            ? .passedThrough : .missed(Miss(of: candidates[0], declined: declined, others: others))
+        return RequestRecord(request: candidates[0], fate: fate, optionsVersion: setup.optionsVersion)
+    }
+
+    /// Uses up a once-only entry. False if another request got there first.
+    private func spend(_ index: Int) -> Bool {
+        state.withLock { state in
+            defer { state.setup.rows[index].isSpent = true }
+            return !state.setup.rows[index].isSpent
+        }
+    }
+}

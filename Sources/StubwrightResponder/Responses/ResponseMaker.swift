@@ -1,0 +1,138 @@
+import StubwrightContract
+import StubwrightDocument
+import StubwrightHTTP
+import StubwrightSampling
+import StubwrightSchema
+
+/// Makes canned responses from fixtures and from the contract alone. Each body that it supplies has passed the check
+/// that a fixture would get.
+package struct ResponseMaker {
+    private struct SampleKey: Hashable {
+        let schema: Node
+        let mediaType: MediaType
+    }
+
+    private let checker: ContractChecker
+    /// The samples made so far, since a large API gives hundreds of responses one schema.
+    private var samples: [SampleKey: Body] = [:]
+    var contract: Contract { checker.contract }
+
+    /// `keyNames` are the project's keys. None is read, so no value is made up that one of them must decrypt.
+    package init(contract: Contract, rules: RuleSettings = RuleSettings(), keyNames: Set<String> = []) {
+        let judge = EncryptedValueJudge(cipher: WithheldKeys(names: keyNames))
+        checker = ContractChecker(contract: contract, options: ValidationOptions(rules: rules, encryption: judge))
+    }
+
+    /// The fixture's exact bytes, with the media type and the headers that the contract has for them.
+    func response(from fixture: ResponseFixture, status: Int, declaration: BodyDeclaration?) -> CannedResponse {
+        var type: MediaType? = fixture.mediaType
+        if !fixture.isMediaTypeExact {
+            if let declared = declaration?.content(for: type)?.mediaType {
+                type = declared.isWildcard ? type : declared
+            } else if fixture.source.bytes.isEmpty {
+                type = nil
+            }
+        }
+        var response = CannedResponse(
+            .status(status), mediaType: type?.text, headers: headers(of: declaration, beside: fixture.headers),
+            body: Array(fixture.source.bytes), origin: .fixture(path: fixture.source.path))
+        response.isBrokenOnPurpose = fixture.isInvalid
+        return response
+    }
+
+    /// A response from the contract alone. `subject` is what a failure calls it.
+    mutating func response(to method: String, status: Int, declaration: BodyDeclaration, subject: String)
+        throws(Finding) -> CannedResponse
+    {
+        let isEmpty: Bool = declaration.contents.isEmpty || HTTPResponse.hasNoBody(status: status, method: method)
+        let made: (body: Body, origin: CannedResponse.Origin)? = isEmpty ? nil : try body(for: declaration, of: subject)
+        return CannedResponse(
+            .status(status), mediaType: made?.body.mediaType?.text, headers: headers(of: declaration, beside: [:]),
+            body: made.map { Array($0.body.source.bytes) } ?? [], origin: made?.origin ?? .noBody)
+    }
+
+    /// JSON if the response can be that, and an example before a sample. Throws why the first type has neither.
+    private mutating func body(for declaration: BodyDeclaration, of subject: String) throws(Finding)
+        -> (body: Body, origin: CannedResponse.Origin)
+    {
+        let preferred: [MediaContent] = declaration.content(for: nil).map { [$0] } ?? []
+        var failures: [Finding] = []
+        for content in preferred + declaration.contents.filter({ $0.mediaType != preferred.first?.mediaType }) {
+            if let example = examples(of: content).first(where: { fault(of: $0, in: content) == nil }) {
+                return (example, .example)
+            }
+            do {
+                return (try sample(of: content, for: subject), .sample)
+            } catch {
+                failures.append(error)
+            }
+        }
+        throw failures[0]
+    }
+
+    /// The first field of each name in `given`, and a value for each other header that the response must have.
+    private func headers(of declaration: BodyDeclaration?, beside given: HTTPHeaders) -> HTTPHeaders {
+        var taken: Set<String> = []
+        var headers = HTTPHeaders(given.fields.filter { taken.insert($0.name.lowercased()).inserted })
+        taken.formUnion(["content-type", "content-length", "content-encoding"])
+        for member in (try? declaration?.node["headers"].map(contract.resolve))?.members ?? [] {
+            guard let header = try? contract.resolve(member.value), header["required"]?.bool == true,
+                header["schema"] != nil, taken.insert(member.name.lowercased()).inserted
+            else { continue }
+            let content = MediaContent(header: header)
+            let sampler = Sampler(contract: contract, content: content, direction: .response, subject: member.name)
+            guard let value = try? sampler.sample().value.document().root, value.kind != .object else { continue }
+            let items: [Node] = value.kind == .array ? value.items : [value]
+            headers.fields.append(HTTPHeaders.Field(member.name, items.compactMap(\.scalarText).joined(separator: ",")))
+        }
+        return headers
+    }
+
+    /// The examples of the media type, then those of its schema, each in every spelling that may be meant.
+    private func examples(of content: MediaContent) -> some Sequence<Body> {
+        var values: [Node] = ((try? contract.examples(of: content)) ?? []).map(\.value)
+        for schema in [content.schema, try? content.schema.map(contract.resolve)] {
+            values += [schema?["example"]].compactMap { $0 } + (schema?["examples"]?.items ?? [])
+        }
+        let type: MediaType = content.mediaType.type == "text" ? MediaType("text/plain") : .json
+        let sent: MediaType = content.mediaType.isWildcard ? type : content.mediaType
+        return values.lazy.flatMap { (value: Node) -> [Body] in
+            var texts: [String] = []
+            // JSON is often written inside a string.
+            if let text = value.string,
+                !sent.isJSON || [.object, .array].contains((try? Document.parse(json: text))?.root.kind)
+            {
+                texts.append(text)
+            }
+            if sent.isJSON { texts.append(value.json(indent: 2)) }
+            return texts.map { Body(source: Source(path: "", text: $0), mediaType: sent) }
+        }
+    }
+
+    private mutating func sample(of content: MediaContent, for subject: String) throws(Finding) -> Body {
+        // The sampler starts from the entry's example, which makes the sample that entry's alone.
+        let hasExample: Bool = content.node["example"] != nil || content.node["examples"] != nil
+        let key: SampleKey? = (hasExample ? nil : content.schema).map { schema in
+            let named: Node? = schema.count == 1 ? try? schema["$ref"].map(contract.registry.target(of:)) : nil
+            return SampleKey(schema: named ?? schema, mediaType: content.mediaType)
+        }
+        if let known = key.flatMap({ samples[$0] }) { return known }
+        let sampled: SampledBody = try Sampler(
+            contract: contract, content: content, direction: .response, subject: subject
+        ).body(indent: 2)
+        let body = Body(source: Source(path: "", bytes: sampled.bytes), mediaType: sampled.mediaType)
+        if var fault = fault(of: body, in: content) {
+            fault.message = "in its sample, \(fault.message)"
+            fault.location = fault.notes.first?.location
+            throw fault
+        }
+        if let key { samples[key] = body }
+        return body
+    }
+
+    /// The body's first error. A rule that the project has relaxed still counts, since nobody chose this body.
+    private func fault(of body: Body, in content: MediaContent) -> Finding? {
+        let findings: [Finding] = checker.findings(for: body, against: .content(content, .response))
+        return (findings + checker.options.rules.apply(to: findings)).first { $0.severity == .error }
+    }
+}
