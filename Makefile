@@ -54,6 +54,7 @@ format: python
 conformance: shared python build
 	@$(REQUIRE) node
 	$(VENV)/bin/python "$(SHARED)/tools/conformance.py" $(TOOL)
+	$(VENV)/bin/python "$(SHARED)/tools/scenarios.py" $(TOOL) --only secrets
 	rm -rf .build/encrypted-cases
 	$(VENV)/bin/python "$(SHARED)/tools/encrypted_cases.py" .build/encrypted-cases
 	$(VENV)/bin/python "$(SHARED)/tools/conformance.py" $(TOOL) cases --cases .build/encrypted-cases

@@ -41,7 +41,21 @@ package struct StubGenerator {
             let findings: [Finding] = namer.findings + (previous?.reassignments(in: members, of: contract) ?? [])
             guard !findings.hasErrors else { return (nil, findings) }
             var printer = FilePrinter(self, members: members)
-            return (printer.text(), findings)
+            return (printer.text(), findings + fixtures.compactMap(credentialWarning))
         }
+    }
+
+    /// Generated code is committed and shipped, so what `lint` would call a credential does not work in it.
+    func withoutCredentials(_ text: [UInt8]) -> [UInt8] { rules.isOn(.secret) ? SecretPolicy().defusing(text) : text }
+
+    private func credentialWarning(for fixture: ResponseFixture) -> Finding? {
+        let written: [UInt8] = Array(fixture.source.bytes)
+        let served: [UInt8] = withoutCredentials(written)
+        guard let offset = written.indices.first(where: { written[$0] != served[$0] }) else { return nil }
+        return Finding(
+            .secret, "this looks like a credential, so its stub has X's in its place",
+            at: fixture.source.location(at: offset),
+            severity: .warning, notes: [Note("write REDACTED in its place, and revoke it if it is real")]
+        ).withoutExcerpt
     }
 }

@@ -32,7 +32,7 @@ package struct Keyring: Cipher {
             guard error == .wrongKey else { throw error }
             // Algorithms that share a layout are easily mixed up, and look just like a wrong key.
             for other in EncryptedDeclaration.Algorithm.allCases where other != declaration.algorithm {
-                guard let text = try? key.open(value.bytes, other), ReadableText.isUTF8(text) else { continue }
+                guard let text = try? key.open(value.bytes, other), ReadableText.isPrintableUTF8(text) else { continue }
                 throw .rejected(reason: "is encrypted with \(other.rawValue), not \(declaration.algorithm.rawValue)")
             }
             throw error

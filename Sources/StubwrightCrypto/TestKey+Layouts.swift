@@ -90,6 +90,6 @@ extension CipherFailure {
     static func diagnosing(unauthenticated bytes: [UInt8]) -> CipherFailure {
         if bytes.count < 6 { return .rejected(reason: "fails authentication: the key is wrong, or it was altered") }
         let isMostlyASCII: Bool = bytes.count >= 24 && bytes.filter { $0 >= 0x80 }.count * 8 < bytes.count
-        return isMostlyASCII || ReadableText.isUTF8(bytes) ? .altered : .wrongKey
+        return isMostlyASCII || ReadableText.isPrintableUTF8(bytes) ? .altered : .wrongKey
     }
 }

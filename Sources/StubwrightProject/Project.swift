@@ -154,13 +154,6 @@ extension Configuration {
 }
 
 extension Finding {
-    /// With its own place and those of its notes changed alike.
-    package func moving(_ move: (Location) -> Location) -> Finding {
-        var copy: Finding = self
-        copy.location = location.map(move)
-        copy.notes = notes.map { Note($0.message, at: $0.location.map(move)) }
-        return copy
-    }
 
     static func noSuchPath(_ path: String) -> Finding {
         Finding(.unreadable, "there is no such file or folder", at: Location(path: path))

@@ -83,6 +83,28 @@ package final class Responder<Entry: TableEntry>: Sendable {
         return setup.apis[reading.api].checker.check(Exchange(request: record.request.message)).requestFindings
     }
 
+    /// Each exchange so far, with the checker of the contract that read it. A response that is broken on purpose, or
+    /// that came from the network, is left out.
+    package var exchanges: [(exchange: Exchange, entry: Entry?, checker: ExchangeChecker?)] {
+        let state: State = state.withLock { $0 }
+        return state.journal.map { record in
+            let response: HTTPResponse? = record.entry.flatMap {
+                $0.response.isBrokenOnPurpose ? nil : $0.response.message
+            }
+            let checker: ExchangeChecker? = record.request.reading.map { state.setup.apis[$0.api].checker }
+            return (Exchange(request: record.request.message, response: response), record.entry, checker)
+        }
+    }
+
+    /// The policy that knows the secrets of every exchange so far.
+    package func secretPolicy() -> SecretPolicy {
+        var policy = SecretPolicy(contracts: state.withLock { $0.setup.apis.map(\.checker.bodies.contract) })
+        for (exchange, _, checker) in exchanges {
+            policy.learn(from: checker.map { $0.evidence(of: $0.route(exchange)) } ?? policy.evidence(of: exchange))
+        }
+        return policy
+    }
+
     /// Finds the entry for a request. The entries' own closures run here, so no lock is held.
     private func match(_ message: HTTPRequest, original: Entry.Original, in setup: Setup) -> RequestRecord<Entry> {
         let url = URLParts(message.url)

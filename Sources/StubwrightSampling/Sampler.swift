@@ -36,7 +36,7 @@ package final class Sampler {
         contract: Contract, operation: APIOperation, part: BodyPart, mediaType: MediaType? = nil, seed: UInt64 = 0,
         cipher: (any Cipher)? = nil
     ) throws(Finding) {
-        switch ContractChecker(contract: contract).expectation(for: mediaType, as: part, of: operation) {
+        switch ContractChecker(contract: contract).expectation(for: mediaType, as: part, of: operation).demand {
         case .content(let content, let direction):
             self.init(
                 contract: contract, content: content, direction: direction, subject: part.phrase(of: operation),
@@ -60,7 +60,7 @@ package final class Sampler {
         let schema: Node? = content.schema ?? content.itemSchema
         var example: Node? = (try? contract.examples(of: content))?.first?.value
         let type: MediaType = content.mediaType
-        if schema?.count ?? 0 == 0, type.isJSON || type.isForm || type.isMultipart {
+        if schema?.count ?? 0 == 0, type.isJSON || type.format == .form || type.format == .multipart {
             // With no schema to go by, an object is the likeliest. An example of one is often given as its text.
             example = example?.string.flatMap { try? Document.parse(json: $0).root } ?? example
             example = example ?? (try? Document.parse(json: "{}").root)

@@ -87,10 +87,7 @@ package final class Validator {
         }
         let explainer = Explainer(
             validator: self, root: value, schema: schema, direction: direction, subject: subject)
-        if let refusal = outcome.refusal {
-            hideSecrets(in: value, describedBy: schemaNode)
-            return [refusal]
-        }
+        if let refusal = outcome.refusal { return [refusal] }
         return explainer.findings(faults: outcome.faults, remarks: outcome.remarks)
     }
 

@@ -1,3 +1,4 @@
+import StubwrightContract
 import StubwrightDocument
 import StubwrightProject
 
@@ -54,7 +55,7 @@ private func fail(_ finding: Finding, in command: Command?, format: ReportFormat
     if format != .text {
         format.write(Report(findings: [finding]), style: TextStyle())
     } else if finding.rule == .usage, finding.location == nil {
-        Console.errors.write(Help.usageError(finding.message, for: command))
+        Console.errors.write(Help.usageError(SecretPolicy().masking(finding.message), for: command))
     } else {
         Console.errors.write(TextReport(style: TextStyle(usesColor: Console.errors.usesColor)).render([finding]))
     }

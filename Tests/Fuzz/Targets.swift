@@ -7,14 +7,16 @@ import StubwrightYAML
 /// Each takes any bytes, and traps if the code under test crashes or breaks a promise.
 let targets: [String: @Sendable (Source) -> Void] = [
     "json": fuzzJSON, "yaml": fuzzYAML, "pattern": fuzzPattern, "request": fuzzRequest, "har": fuzzHAR,
-    "contract": fuzzContract,
+    "contract": fuzzContract, "secrets": fuzzSecrets,
 ]
 
 /// Printing a finding is part of the work: it reads the source again.
 private func render(_ findings: [Finding]) {
-    for location in findings.flatMap({ [$0.location] + $0.notes.map(\.location) }).compactMap({ $0 }) {
-        precondition(location.position.line >= 1)
-        precondition(Excerpt(at: location)?.text.utf8.contains(0x0A) != true)
+    for finding in FindingFinisher().masked(findings) {
+        for case let location? in [finding.location] + finding.notes.map(\.location) {
+            precondition(location.position.line >= 1)
+        }
+        precondition(finding.excerpt?.text.utf8.contains(0x0A) != true)
     }
 }
 
@@ -112,6 +114,20 @@ private func fuzzRequest(_ source: Source) {
         shop.check(
             Exchange(request: request, response: HTTPResponse(status: 200, headers: headers, body: request.body))
         ).findings)
+}
+
+/// The first line is a media type, and the rest a body. JSON stays JSON when it is redacted.
+private func fuzzSecrets(_ source: Source) {
+    let split = source.bytes.firstIndex(of: 0x0A) ?? 0
+    let body = Body(
+        bytes: source.bytes[split...].dropFirst(),
+        mediaType: MediaType(UnsafeBytes(rebasing: source.bytes[..<split]).string))
+    _ = SecretPolicy().defusing(body.bytes)
+    _ = SecretPolicy.withoutSecrets(server: body.source.text)
+    render([Finding(.syntax, body.source.text, at: body.source.location(at: 0))])
+    guard let outcome = try? Redactor(SecretPolicy()).redacted(body, against: nil), body.mediaType?.isJSON == true
+    else { return }
+    precondition((try? Body(bytes: outcome.bytes).json()) != nil)
 }
 
 private func fuzzHAR(_ source: Source) { render(shop.check(har: source).findings) }

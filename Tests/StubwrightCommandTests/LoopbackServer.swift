@@ -67,7 +67,7 @@ final class LoopbackServer: @unchecked Sendable {
 
     private func serve(_ reply: (Request) -> Reply) {
         defer { finished.signal() }
-        while lock.withLock({ !isStopped && received.count < 50 }) {
+        while lock.withLock({ !isStopped && received.count < 500 }) {
             guard isReadable(listener, within: 20) else { continue }
             let client = accept(listener, nil, nil)
             defer { close(client) }

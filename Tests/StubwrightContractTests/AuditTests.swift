@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import Testing
 
 private func audit(operation: String) throws -> [String] {
@@ -55,5 +56,5 @@ private func findings(for text: String, content: String) throws -> [Finding] {
     let all = try findings(
         for: #"{"a": "hunter2", "b": 1, "b": 2}"#,
         content: "application/jsonl: {itemSchema: {properties: {a: {writeOnly: true}}}}")
-    #expect(all.compactMap { $0.location.flatMap(Excerpt.init)?.text } == [#"{"a": ***, "b": 1, "b": 2}"#])
+    #expect(all.compactMap { $0.shown.excerpt?.text } == [#"{"a": ***, "b": 1, "b": 2}"#])
 }

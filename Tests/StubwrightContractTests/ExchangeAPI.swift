@@ -42,12 +42,16 @@ extension HTTPRequest {
 extension Finding {
     var place: String { location.map { "\($0.path):\($0.position.line):\($0.position.column)" } ?? "" }
 
+    /// As a report has it.
+    var shown: Finding { FindingFinisher().masked([self])[0] }
+
     /// The excerpt from the caret on.
-    var pointedText: String { location.flatMap(Excerpt.init).map { String($0.text.dropFirst($0.caret)) } ?? "" }
+    var pointedText: String { shown.excerpt.map { String($0.text.dropFirst($0.caret)) } ?? "" }
 
     /// All that a report could print of this finding.
     var everythingShown: String {
-        let excerpts = ([location] + notes.map(\.location)).compactMap { $0.flatMap(Excerpt.init)?.text }
-        return ([message, pointer ?? ""] + notes.map(\.message) + excerpts).joined(separator: "\n")
+        let shown = shown
+        return ([shown.message, shown.pointer ?? "", shown.excerpt?.text ?? ""] + shown.notes.map(\.message)).joined(
+            separator: "\n")
     }
 }

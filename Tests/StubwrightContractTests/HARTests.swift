@@ -199,12 +199,15 @@ func aCachedBodyNeedsNoHeadersOfItsOwn(status: Int, expected: [Rule]) throws {
 @Test(arguments: [.absent, .notCaptured, .present([0xFF, 0, 1]), HTTPBody(text: "é\n\"")] as [HTTPBody])
 func whatIsWrittenIsReadBack(body: HTTPBody) throws {
     let request = HTTPRequest(
-        method: "PUT", url: "https://a.example/b?c=d%20e", headers: ["A": "1", "A": "2"], body: body)
+        method: "PUT", url: "https://a.example/b?c=d%20e", headers: ["A": "1", "A": "2", "Content-Type": "image/png"],
+        body: body)
     let exchanges = [
-        Exchange(request: request), Exchange(request: request, response: HTTPResponse(status: 200, body: body)),
+        Exchange(request: request),
+        Exchange(
+            request: request, response: HTTPResponse(status: 200, headers: ["Content-Type": "image/png"], body: body)),
     ]
-    var writer = HARWriter(version: "1")
-    for exchange in exchanges { writer.add(exchange) }
+    var writer = HARWriter()
+    for exchange in exchanges { writer.add(RedactedExchange(exchange, by: Redactor(SecretPolicy()), checker: nil)) }
     #expect(try HARFile(Source(path: "a.har", text: writer.text)).entries.map(\.exchange) == exchanges)
 }
 
@@ -214,8 +217,10 @@ func whatIsWrittenIsReadBack(body: HTTPBody) throws {
     request.headers.fields += [
         .init("X-Client", "hunter2"), .init("Authorization", "Basic hunter2"), .init("Cookie", "a=hunter2"),
     ]
-    var writer = HARWriter(version: "1", routers: [api.router])
-    writer.add(Exchange(request: request))
+    var writer = HARWriter()
+    writer.add(
+        RedactedExchange(
+            Exchange(request: request), by: Redactor(SecretPolicy(api.router.contract)), checker: api.checker))
     #expect(!writer.text.contains(substring: "hunter2"))
     #expect(
         api.checker.check(har: Source(path: "a.har", text: writer.text)).findings.map(\.rule) == [.undeclaredParameter])

@@ -65,8 +65,14 @@ func illFormedUTF8IsRefused(bytes: [UInt8]) {
     let text = #"{"a":"é😀"}"#
     let little = text.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
     let big = text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }
-    for bytes in [[0xEF, 0xBB, 0xBF] + Array(text.utf8), little, big, [0xFF, 0xFE] + little, [0xFE, 0xFF] + big] {
-        #expect(try Document.parse(json: Source(path: "", bytes: bytes)).root.json() == text)
+    for bytes in [[0xEF, 0xBB, 0xBF] + Array(text.utf8), [0xFF, 0xFE] + little, [0xFE, 0xFF] + big] {
+        #expect(try Document.parse(json: Source(path: "", bytes: bytes).decoded()).root.json() == text)
+    }
+    for unmarked in [little, big] {
+        let fault = #expect(throws: Finding.self) {
+            try Document.parse(json: Source(path: "", bytes: unmarked).decoded())
+        }
+        #expect(fault?.message.contains(substring: "byte order mark") == true)
     }
 }
 

@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightSampling
 import StubwrightSchema
 import StubwrightStubs

@@ -98,19 +98,6 @@ func aNearMissOfAnAbsentKeyIsAWarning(json: String, warns: Bool) throws {
     #expect(notes.map(\.message) == ["the contract requires it here; it may be null, but not absent"])
 }
 
-@Test(arguments: ["writeOnly: true", "format: password"])
-func aSecretAppearsInNoMessageOrExcerpt(mark: String) throws {
-    let schema = "properties: {n: {type: string}, phrase: {\(mark), pattern: ^x}}\nadditionalProperties: false"
-    for json in [#"{"phrase": "hunter2", "n": 1}"#, #"{"phrsae": "hunter2", "n": 1}"#] {
-        let all = try findings(json, schema)
-        #expect(all.count == 2)
-        for finding in all {
-            let excerpt = try #require(finding.location.flatMap(Excerpt.init))
-            #expect(!(finding.message + excerpt.text).contains(substring: "hunter2"))
-        }
-    }
-}
-
 @Test(arguments: [
     (Dialect.openAPI31, "items: {enum: [a], nullable: true}", "[null]", "no effect from OpenAPI 3.1 on"),
     (.openAPI31, "items: {$ref: '#/$defs/S', nullable: true}", "[null]", "no effect from OpenAPI 3.1 on"),

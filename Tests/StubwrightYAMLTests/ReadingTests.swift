@@ -84,7 +84,7 @@ func offsetsCountBytes(lineBreak: String, filler: String) throws {
 
 @Test func utf16IsRead() throws {
     let bytes = "\u{FEFF}é: 1".utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }
-    #expect(try Document.parse(jsonOrYAML: Source(path: "a", bytes: bytes)).root.json() == #"{"é":1}"#)
+    #expect(try Document.parse(jsonOrYAML: Source(path: "a", bytes: bytes).decoded()).root.json() == #"{"é":1}"#)
 }
 
 @Test(arguments: [
@@ -98,7 +98,7 @@ func theReaderIsPickedByContent(path: String, text: String, json: String) throws
 @Test(
     arguments: [
         ("a.JSON", "[1,]", .trailingComma, "trailing comma"), ("a.json", "// note\n1", .comment, "comments"),
-        ("a.yaml", "[1e99999]", .limit, "exponent"), ("-", "{\"a\": [1", .syntax, "cut short"),
+        ("a.yaml", "[1e99999]", .limit, "exponent"), ("a.json", "{\"a\": [1", .syntax, "cut short"),
         ("-", "{a: *b}", .syntax, "alias"), ("a.yml", "{\"a\": [1", .syntax, "never closed"),
     ] as [(String, String, Rule, String)])
 func theRightReadersErrorStands(path: String, text: String, rule: Rule, words: String) throws {

@@ -15,7 +15,7 @@ package struct ShapeComparison {
             contract.withValidator { validator in
                 var comparison = ShapeComparison()
                 let outline: SchemaOutline = validator.outline(at: schema)
-                if let schema { validator.hideSecrets(in: fixture, describedBy: schema) }
+
                 comparison.compare([fixture], [live], outline, label: "")
                 return comparison.findings
             }
@@ -52,7 +52,7 @@ package struct ShapeComparison {
         let new: [String?: [Node.Member]] = group(live)
         for name in Set(old.keys).union(new.keys).sorted(by: { $0 ?? "" < $1 ?? "" }) {
             let key: Node? = (old[name] ?? new[name])?.first?.key
-            let path: String = label + (label.isEmpty ? "" : ".") + (key?.isSecret == true ? "*" : name ?? "*")
+            let path: String = label + (label.isEmpty ? "" : ".") + (name ?? "*")
             if let before = old[name], let after = new[name] {
                 compare(before.map(\.value), after.map(\.value), outline.property(before[0].name), label: path)
             } else if let key, name != nil, old[name] == nil {

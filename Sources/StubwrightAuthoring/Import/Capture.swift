@@ -15,9 +15,11 @@ package struct Capture: Sendable {
         func body(_ part: BodyPart) -> Body? {
             guard let bytes = (part == .request ? request.body : response.body).bytes else { return nil }
             let source = Source(path: location.path, bytes: bytes)
-            let isJSON: Bool = mediaType(part) == nil && (try? Document.parse(json: source)) != nil
-            return Body(
+            let isJSON: Bool = mediaType(part) == nil && (try? Body(source: source).json()) != nil
+            var body = Body(
                 source: source, mediaType: mediaType(part) ?? (isJSON ? .json : MediaType("application/octet-stream")))
+            if case .withoutFiles = part == .request ? request.body : response.body { body.lacksFiles = true }
+            return body
         }
 
         func mediaType(_ part: BodyPart) -> MediaType? {
@@ -31,7 +33,7 @@ package struct Capture: Sendable {
         package var carriesJSON: Bool {
             [.request, part].contains { part in
                 guard mediaType(part)?.isJSON != true else { return true }
-                return body(part).flatMap { try? Document.parse(json: $0.source) }?.root.cursor.isContainer == true
+                return body(part).flatMap { try? $0.json() }?.root.cursor.isContainer == true
             }
         }
 
@@ -44,6 +46,7 @@ package struct Capture: Sendable {
 
         package func finding(_ rule: Rule, _ message: String) -> Finding {
             Finding(rule, "entry \(number): \(message)", at: location, severity: .warning, cause: message)
+                .withoutExcerpt
         }
     }
 
@@ -51,34 +54,25 @@ package struct Capture: Sendable {
     /// How many entries got no answer, or were a browser's or a proxy's own business.
     package private(set) var passedOver: Int = 0
     package private(set) var findings: [Finding] = []
-    private var credentials: Set<String> = []
+    /// Knows the secrets of every entry, and so finds them wherever another repeats them.
+    package var policy: SecretPolicy = SecretPolicy()
 
     package init() {}
 
-    /// Knows the tokens and cookies that the capture's headers hold, and so finds them in its bodies too.
-    package var redactor: Redactor { Redactor(credentials: Array(credentials)) }
-
-    /// - Parameter credentialNames: the names of the contracts' own API keys, in lower case.
-    package mutating func add(_ source: Source, credentialNames: Set<String> = []) throws(Finding) {
+    package mutating func add(_ source: Source) throws(Finding) {
         let file = try HARFile(source)
-        file.document.source.hideAll()
         findings += file.faults
-        for found in Secret.all(in: file.document, credentialNames: credentialNames) {
-            let text = String(decoding: found.node.cursor.text[found.secret.range], as: UTF8.self)
-            // A cookie may as well hold a time zone or a user's number, which bodies are right to repeat.
-            let isPlain: Bool = text.count < 16 && (Int(text) != nil || !text.utf8.contains(where: \.isASCIIDigit))
-            if !isPlain || !found.secret.kind.contains(substring: "cookie") { credentials.insert(text) }
-        }
+        let reader: SecretPolicy = policy
+        policy.learn(from: file.entries.map { reader.evidence(of: $0.exchange) } + [reader.evidence(ofListsIn: file)])
         for entry in file.entries {
             var request: HTTPRequest = entry.exchange.request
             request.method = request.method.uppercased()
             let url = URLParts(request.url)
-            var response: HTTPResponse? = entry.exchange.response
-            // Browsers record the cached body with a 304, and that body is what the client got.
-            if response?.status == 304, response?.body.bytes != nil { response?.status = 200 }
+            var response: HTTPResponse? = entry.exchangeAsReceived.response
             // Tools say that they did not keep a body even where there was none to keep.
             let status: Int = response?.status ?? 0
-            if response?.body == .notCaptured, request.method == "HEAD" || status == 204 || (300..<400).contains(status)
+            if response?.body == .notCaptured,
+                HTTPResponse.hasNoBody(status: status, method: request.method) || (300..<400).contains(status)
             {
                 response?.body = .absent
             }

@@ -69,10 +69,11 @@ package struct FixturePlan {
         let variables: [(name: String, value: String)] = zip(
             operation.path.split(atEach: "/").reversed(), call.url.path.split(atEach: "/").reversed()
         ).filter { $0.0.hasPrefix("{") }.map { ($0, $1) }
-        for (name, value) in variables + call.url.queryItems where !Redactor.isCredentialName(name) {
+        for (name, value) in variables + call.url.queryItems where !redactor.policy.isSecret(name: name, value: value) {
             let words: [String] = Words.split(name)
             guard let number = Int(value), (0..<100_000).contains(number), name.count <= 24,
-                words.first?.utf8.first?.isASCIILetter == true, !words.contains(where: Redactor.isCredentialName)
+                words.first?.utf8.first?.isASCIILetter == true, !redactor.policy.isSecret(name: name),
+                !name.withUTF8Bytes(redactor.policy.holdsSecret(key:))
             else { continue }
             return ((words.count > 1 ? words.filter { $0 != "id" } : words) + [value]).joined(separator: "-")
         }

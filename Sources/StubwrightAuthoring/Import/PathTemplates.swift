@@ -10,17 +10,17 @@ struct PathTemplates {
     /// Endpoints with these names answer with them too, as `/users/me` may with `"username": "me"`.
     private static let keywords: Set<String> = ["me", "self", "current", "default", "latest", "all"]
 
-    private let redactor: Redactor
+    private let policy: SecretPolicy
     /// Paths whose last segment is a value, though it looks like a word.
     private var named: Set<[String]> = []
 
-    init(_ calls: [Capture.Call], redactor: Redactor) {
-        self.redactor = redactor
+    init(_ calls: [Capture.Call], policy: SecretPolicy) {
+        self.policy = policy
         for call in calls {
             let segments: [String] = Self.segments(of: call.url.path)
             guard segments.count >= 2, let last = segments.last?.percentDecoded.lowercased(),
                 !Self.keywords.contains(last), !Self.isPlumbing(segments.dropLast()),
-                let root = call.body(call.part).flatMap({ try? Document.parse(json: $0.source) })?.root
+                let root = call.body(call.part).flatMap({ try? $0.json() })?.root
             else { continue }
             // `/users/alice` is one of many if its answer says that this is its name.
             let isEchoed: Bool = (root.members + (root["data"]?.members ?? [])).contains { member in
@@ -31,7 +31,7 @@ struct PathTemplates {
         }
     }
 
-    /// `/users/42` gives `/users/{userId}`, with the value of each variable.
+    /// `/users/42` gives `/users/{userId}`, with the value of each variable, which is empty if it may be secret.
     func template(of path: String) -> (path: String, values: [String: String]) {
         let segments: [String] = Self.segments(of: path)
         var written: [String] = []
@@ -41,16 +41,18 @@ struct PathTemplates {
             let suffix: String = [".json", ".xml"].first(where: segment.hasSuffix) ?? ""
             let value: String = String(segment.dropLast(suffix.count)).percentDecoded
             let isVersion: Bool = index + 1 < segments.count && Self.isPlumbing(segments[...index])
-            let isValue: Bool = value.withUTF8Bytes {
-                !redactor.ranges(in: $0).isEmpty || (DataText.isIdentifier($0) && !isVersion)
-            }
+            let followsSecretName: Bool = index > 0 && policy.isSecret(name: segments[index - 1])
+            let isSecret: Bool =
+                policy.isSecret(name: "", value: value)
+                || (followsSecretName && !value.withUTF8Bytes(ValueLook.isWording))
+            let isValue: Bool = isSecret || (value.withUTF8Bytes(DataText.isIdentifier) && !isVersion)
             guard isValue || named.contains(Array(segments[...index])) else {
                 written.append(segment.percentEncoded(keeping: "%:@!$&'()*+,;="))
                 continue
             }
             let owner: String = written.last.map { $0.hasPrefix("{") ? "" : Words.typeName($0, singular: true) } ?? ""
             let name: String = names.claim([Identifier.camelCase(owner + "Id")])
-            values[name] = value
+            values[name] = isSecret || followsSecretName ? "" : value
             written.append("{\(name)}" + suffix)
         }
         return ("/" + written.joined(separator: "/"), values)
@@ -67,9 +69,9 @@ struct PathTemplates {
 extension ContractDraft {
     /// Describes these calls, which all go to one host. What a browser loaded beside them is left out, unless that is
     /// all there is.
-    package convenience init(title: String, calls: [Capture.Call], redactor: Redactor) {
-        self.init(title: title)
-        let templates = PathTemplates(calls, redactor: redactor)
+    package convenience init(title: String, calls: [Capture.Call], policy: SecretPolicy) {
+        self.init(title: title, policy: policy)
+        let templates = PathTemplates(calls, policy: policy)
         let routes: [(path: String, values: [String: String])] = calls.map { templates.template(of: $0.url.path) }
         // An error page counts where its path is the API's.
         let wanted: Set<String> = Set(zip(calls, routes).filter { !$0.0.isAsset }.map(\.1.path))
@@ -90,17 +92,23 @@ extension ContractDraft {
 
     private static func sample(of body: Body) -> Node? {
         let type: MediaType = body.mediaType ?? .json
-        if type.isForm {
-            let fields: [(name: String, value: String)] = URLParts("?" + body.source.text).queryItems
-            guard !fields.contains(where: { $0.name.contains(substring: "[") || $0.name.contains(substring: ".") })
-            else { return nil }
-            let form: Document? = try? JSON.object(fields.map { JSON.Member($0.name, .string($0.value)) }).document()
+        if type.format == .form {
+            let fields: [NamedSlice] = NamedSlice.form(SourceSlice(body.source).trimmed)
+            // A name with more in it is nested, or is no name: `curl -d` sends JSON and bare text under this type.
+            let areNames: Bool = fields.allSatisfy { field in
+                field.value.offset > field.key.range.upperBound
+                    && field.name.utf8.allSatisfy { $0.isASCIIAlphanumeric || "_-$:".utf8.contains($0) || $0 >= 0x80 }
+            }
+            guard areNames else { return nil }
+            let form: Document? = try? JSON.object(
+                fields.map { JSON.Member($0.name, .string($0.value.decodedText(.form))) }
+            ).document()
             return form?.duplicateKeys.isEmpty == true ? form?.root : nil
         }
-        guard let document = try? Document.parse(json: body.source), document.duplicateKeys.isEmpty else {
+        guard let document = try? body.json(), document.duplicateKeys.isEmpty else {
             return nil
         }
-        let mayHoldJSON: Bool = ["text/plain", "text/html"].contains(type.essence) && document.root.cursor.isContainer
+        let mayHoldJSON: Bool = type.isGenericText && document.root.cursor.isContainer
         return type.isJSON || mayHoldJSON ? document.root : nil
     }
 }

@@ -8,7 +8,13 @@ package final class ContractDraft {
     private var servers: [String] = []
     private var operations: [OperationDraft] = []
 
-    package init(title: String) { self.title = title }
+    private let policy: SecretPolicy
+
+    /// The policy tells which keys and names are secrets, and so stay out of the contract.
+    package init(title: String, policy: SecretPolicy = SecretPolicy()) {
+        self.title = title
+        self.policy = policy
+    }
 
     package func add(server: String) {
         if !servers.contains(server) { servers.append(server) }
@@ -19,7 +25,7 @@ package final class ContractDraft {
         if let known = operations.first(where: { $0.method == method && $0.path == path }) {
             return known
         }
-        operations.append(OperationDraft(method: method, path: path))
+        operations.append(OperationDraft(method: method, path: path, policy: policy))
         return operations[operations.count - 1]
     }
 
@@ -66,7 +72,7 @@ extension ContractDraft {
         guard Set(names).count == names.count, !names.contains(""),
             ["{", "}"].allSatisfy({ path.split(atEach: $0).count == names.count + 1 })
         else { throw Finding(.usage, "each {variable} of a path needs braces and a name of its own", at: nil) }
-        guard !path.withUTF8Bytes({ !TokenShape.matches(in: $0).isEmpty }) else {
+        guard !path.withUTF8Bytes(policy.holdsSecret(key:)) else {
             throw Finding(.usage, "the path holds a credential; put a {variable} in its place", at: nil)
         }
         if let origin = url.origin { add(server: origin) }

@@ -1,3 +1,4 @@
+import StubwrightContract
 import StubwrightDocument
 import StubwrightSchema
 
@@ -16,6 +17,7 @@ final class ObservedObjects {
     private var positions: [[UInt8]: Int] = [:]
     /// How many members repeat their key inside their value, as `"BTC": {"Symbol": "BTC"}` does.
     private var echoes: Int = 0
+    private var hasSecretKey: Bool = false
     private var successor: ObservedObjects?
 
     /// The record that this one has become part of, else itself.
@@ -29,12 +31,13 @@ final class ObservedObjects {
 
     func isRequired(_ field: Field) -> Bool { field.shape.count >= count }
 
-    func add(_ object: Cursor, depth: Int) {
+    func add(_ object: Cursor, secretKeys: Set<Cursor>, depth: Int) {
         count += 1
         for key in object.keys {
             let name: [UInt8] = Array(key.text)
             if positions[name] == nil { append(Field(key: name, shape: ObservedValues())) }
-            self[name]?.add(key.successor, depth: depth + 1)
+            hasSecretKey = hasSecretKey || secretKeys.contains(key)
+            self[name]?.add(key.successor, secretKeys: secretKeys, depth: depth + 1)
             let isEchoed: Bool = key.successor.keys.contains {
                 ($0.successor.kind == .string || $0.successor.kind == .number) && $0.successor.text.equals(key.text)
             }
@@ -57,6 +60,7 @@ final class ObservedObjects {
             absorbed.successor = kept
             kept.count += absorbed.count
             kept.echoes += absorbed.echoes
+            kept.hasSecretKey = kept.hasSecretKey || absorbed.hasSecretKey
             for field in absorbed.fields {
                 if let own = kept[field.key] {
                     own.merge(field.shape, pending: &pending)
@@ -83,7 +87,7 @@ final class ObservedObjects {
 extension ObservedObjects {
     var isMap: Bool {
         guard !fields.isEmpty else { return false }
-        if fields.contains(where: { Self.mustStayOut($0.key) }) { return true }
+        if hasSecretKey || fields.contains(where: { Self.mustStayOut($0.key) }) { return true }
         let members: Int = fields.reduce(0) { $0 + $1.shape.count }
         // A stray value among hundreds does not make every key a property.
         let kinds: [Int] = Dictionary(grouping: fields.map(\.shape.kinds).filter { !$0.isEmpty }) { $0 }.values.map(
@@ -107,11 +111,10 @@ extension ObservedObjects {
             || records.allSatisfy { $0.fields.allSatisfy { Self.isCode($0.key) || Self.isDatum($0.key) } }
     }
 
-    /// A key that is a credential or an address is not copied, and one that is not Unicode cannot be.
+    /// A key that is random or an address is not copied, and one that is not Unicode cannot be.
     private static func mustStayOut(_ key: [UInt8]) -> Bool {
         key.withUnsafeBufferPointer {
-            !TokenShape.matches(in: $0).isEmpty || Format.email.accepts($0) || !$0.string.utf8.elementsEqual($0)
-                || DataText.isOpaque($0)
+            Format.email.accepts($0) || !$0.isUTF8 || ValueLook.isRandom($0)
         }
     }
 
@@ -133,16 +136,10 @@ enum DataText {
         guard !text.isEmpty else { return false }
         let isNumeric: Bool =
             text.contains(where: \.isASCIIDigit) && text.allSatisfy { $0.isASCIIDigit || ".,-".utf8.contains($0) }
-        return isNumeric || [Format.dateTime, .email].contains { $0.accepts(text) } || isOpaque(text)
+        return isNumeric || [Format.dateTime, .email].contains { $0.accepts(text) } || ValueLook.isRandom(text)
             || text.split { !$0.isASCIIAlphanumeric }.contains { word in
                 word.count >= 8 ? changes(in: word) >= 3 : word.count >= 5 && word.allSatisfy(\.isASCIIDigit)
             }
-    }
-
-    /// Long and random enough to be a credential.
-    static func isOpaque(_ text: UnsafeBytes) -> Bool {
-        Format.uuid.accepts(text)
-            || text.split { !$0.isASCIIAlphanumeric }.contains { $0.count >= 16 && changes(in: $0) * 5 >= $0.count }
     }
 
     /// How often digits and letters take turns.

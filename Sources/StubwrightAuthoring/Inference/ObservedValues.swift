@@ -23,7 +23,7 @@ final class ObservedValues {
     /// The types without null, and with any number as one.
     var kinds: TypeSet { types.subtracting(.null).union(types.contains(.integer) ? .number : []) }
 
-    func add(_ value: Cursor, depth: Int = 0) {
+    func add(_ value: Cursor, secretKeys: Set<Cursor> = [], depth: Int = 0) {
         count += 1
         types.formUnion(value.isPlainInteger ? .integer : value.kind == .number ? .number : TypeSet(value.kind))
         guard depth < Self.deepest else {
@@ -41,11 +41,11 @@ final class ObservedValues {
         case .array:
             for item in value.items {
                 items = items ?? ObservedValues()
-                items?.add(item, depth: depth + 1)
+                items?.add(item, secretKeys: secretKeys, depth: depth + 1)
             }
         case .object:
             storedRecord = storedRecord ?? ObservedObjects()
-            storedRecord?.add(value, depth: depth)
+            storedRecord?.add(value, secretKeys: secretKeys, depth: depth)
         }
     }
 

@@ -25,7 +25,10 @@ package final class OperationDraft {
     private var credentials: [JSON.Member]?
     private(set) var schemes: [JSON.Member] = []
 
-    init(method: String, path: String) {
+    private let policy: SecretPolicy
+
+    init(method: String, path: String, policy: SecretPolicy) {
+        self.policy = policy
         self.method = method
         self.path = path
     }
@@ -52,7 +55,8 @@ package final class OperationDraft {
         }
         guard let sample, !contents[index].isUnstructured else { return }
         let shape: ObservedValues = contents[index].shape ?? ObservedValues()
-        withExtendedLifetime(sample) { shape.add(sample.cursor) }
+        let secretKeys: Set<Cursor> = Set(policy.holders(in: sample).filter(\.isKey).map(\.cursor))
+        withExtendedLifetime(sample) { shape.add(sample.cursor, secretKeys: secretKeys) }
         contents[index].shape = shape
     }
 
@@ -68,11 +72,13 @@ package final class OperationDraft {
                     ["type": "apiKey", "in": place, "name": .string(name)]))
         }
         for (name, value) in URLParts(request.url).queryItems where !name.isEmpty {
-            guard !name.withUTF8Bytes({ DataText.isIdentifier($0) || !TokenShape.matches(in: $0).isEmpty }) else {
-                continue
+            // A bare value in a query is read as a name.
+            let isValue: Bool = name.withUTF8Bytes {
+                DataText.isIdentifier($0) || policy.holdsSecret(key: $0) || (value.isEmpty && !ValueLook.isWording($0))
             }
+            guard !isValue else { continue }
             let isRepeat: Bool = !seen.insert(name).inserted
-            if Redactor.isCredentialName(name) {
+            if policy.isSecret(name: name) {
                 carry(key: name, in: "query")
             } else if let index = query.firstIndex(where: { $0.name == name }) {
                 query[index].values.append(value)
@@ -81,7 +87,7 @@ package final class OperationDraft {
                 query.append((name, [value], false))
             }
         }
-        for field in request.headers.fields where Redactor.isCredentialName(field.name) && !field.value.isEmpty {
+        for field in request.headers.fields where policy.isSecret(name: field.name) && !field.value.isEmpty {
             let name: String = field.name.lowercased()
             let scheme: String = field.value.split(atFirst: " ").before.lowercased()
             if name == "authorization", scheme == "bearer" || scheme == "basic" {
@@ -160,7 +166,7 @@ package final class OperationDraft {
         var parameter: JSON = ["name": .string(name), "in": "path", "required": true, "schema": schema]
         // `verify` needs a value. Anything but a small number might be a credential, or someone's name.
         if schema["type"] == "integer", let value = values.first.flatMap({ Int($0) }), value < 100_000,
-            !Words.split(path).contains(where: { Redactor.isCredentialName(Words.singular($0)) })
+            !Words.split(path).contains(where: { policy.isSecret(name: $0) })
         {
             parameter["example"] = JSON(value)
         }

@@ -85,7 +85,8 @@ struct MemberNamer {
         findings.append(
             Finding(
                 .missingStub, "\(effect): \(cause.message)", at: location ?? cause.location,
-                notes: site + (location == nil ? [] : [Note("a fixture can take its place")])))
+                notes: site + (location == nil ? [] : [Note("a fixture can take its place")])
+            ).retelling([cause]))
     }
 }
 

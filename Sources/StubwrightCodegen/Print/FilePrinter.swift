@@ -110,7 +110,9 @@ struct FilePrinter {
             indent: 8)
         var arguments: [String] = [SwiftLiteral.line(stub.name), "status: \(stub.entry.status)"]
         if let mediaType = response.mediaType { arguments.append("mediaType: \(SwiftLiteral.line(mediaType))") }
-        let headers: [(String, String)] = response.givenHeaders.fields.map { ($0.name, $0.value) }
+        let headers: [(String, String)] = response.givenHeaders.fields.map {
+            ($0.name, String(decoding: generator.withoutCredentials(Array($0.value.utf8)), as: UTF8.self))
+        }
         if !headers.isEmpty { arguments.append("headers: \(SwiftLiteral.dictionary(headers))") }
         var rows: [String] = [arguments.joined(separator: ", ")]
         if !response.body.isEmpty { rows.append(body(response.body, named: "_\(member.name)_\(stub.name)_body")) }
@@ -124,8 +126,9 @@ struct FilePrinter {
     /// The argument that gives a stub these bytes.
     private mutating func body(_ bytes: [UInt8], named name: String) -> String {
         let isText: Bool = SwiftLiteral.isText(bytes)
-        let literal: () -> String = {
-            isText ? SwiftLiteral.block(bytes, indent: 20) : SwiftLiteral.base64Block(bytes, indent: 20)
+        let literal: () -> String = { [generator] in
+            let served: [UInt8] = generator.withoutCredentials(bytes)
+            return isText ? SwiftLiteral.block(served, indent: 20) : SwiftLiteral.base64Block(served, indent: 20)
         }
         return (isText ? "text: " : "base64: ")
             + (bodyCounts[bytes, default: 0] > 1 ? share(bytes, as: name, literal) : literal())
@@ -156,14 +159,16 @@ struct FilePrinter {
             let (json, table): (String, LineTable) = file.render()
             let others: String = table.otherFiles.isEmpty ? "" : ", otherFiles: \(SwiftLiteral.list(table.otherFiles))"
             line("            StubwrightStubs.Generated.File(\n                path: \(SwiftLiteral.line(file.path)),")
-            line("                json: \(SwiftLiteral.block(Array(json.utf8), indent: 20)),")
+            line(
+                "                json: \(SwiftLiteral.block(generator.withoutCredentials(Array(json.utf8)), indent: 20)),"
+            )
             line("                lines: \(SwiftLiteral.block(Array(table.text.utf8), indent: 20))\(others)),")
         }
         line((["        ]"] + settings(for: files)).joined(separator: ",\n        ") + ")")
     }
 
     private func settings(for files: [SlicedFile]) -> [String] {
-        let servers: [String] = generator.contract.extraServers.map(Self.withoutCredentials)
+        let servers: [String] = generator.contract.extraServers.map(SecretPolicy.withoutSecrets(server:))
         let rules: [(String, String)] = generator.rules.severities.map { ($0.rawValue, $1.rawValue) }
         var prefixes: Set<String> = []
         let refs: [(String, String)] = generator.referenceFolders.filter { prefix, folder in
@@ -176,17 +181,11 @@ struct FilePrinter {
         ].compactMap { $0 }
     }
 
-    /// A server's URL without its password and query, neither of which routing reads.
-    private static func withoutCredentials(_ url: String) -> String {
-        var pieces: [String] = url.split(atFirst: "#").before.split(atFirst: "?").before.split(atEach: "/")
-        let host: Int = pieces.count > 2 && pieces[1].isEmpty ? 2 : 0
-        pieces[host] = pieces[host].split(atEach: "@").last ?? ""
-        return pieces.joined(separator: "/")
-    }
-
     private mutating func comment(_ paragraphs: [[String]], indent: Int) {
         for text in paragraphs.filter({ !$0.isEmpty }).joined(separator: [""]) {
-            line(String(repeating: " ", count: indent) + (text.isEmpty ? "///" : "/// \(text.printable)"))
+            line(
+                String(repeating: " ", count: indent)
+                    + (text.isEmpty ? "///" : "/// \(SecretPolicy().masking(text).printable)"))
         }
     }
 

@@ -85,7 +85,7 @@ struct ContractSlice {
             case .keywords: visit(keyword: member)
             case .names, .data: add(value, .keywords)
             case .example: if name == "value" || name == "dataValue" { keep(example: value) }
-            case .pathItem where name == "parameters" || name == "servers": add(value, .keywords)
+            case .pathItem where name == "parameters" || name == "servers": visit(keyword: member)
             case .pathItem:
                 for operation in name == "additionalOperations" ? value.members.map(\.value) : [value]
                 where (try? contract.resolve(operation)).map(operations.contains) == true {
@@ -99,6 +99,8 @@ struct ContractSlice {
         let name: String = member.name
         let value: Node = member.value
         switch name {
+        case "servers" where value.kind == .array: for server in value.items { keep(server: server) }
+        case "host" where value.parent == contract.root: keep(value, as: SecretPolicy.withoutSecrets(server:))
         case "example": keep(example: value)
         case "examples" where value.kind == .object && contract.version != .swagger2:
             for example in value.members { add(example.value, .example) }
@@ -114,6 +116,30 @@ struct ContractSlice {
         case _ where Self.prose.contains(name) || (name.hasPrefix("x-") && name != EncryptedDeclaration.keyword): break
         default: add(value, .keywords)
         }
+    }
+
+    /// A server without its credentials, whether they stand in its URL or in its variables.
+    private mutating func keep(server: Node) {
+        guard let url = server["url"], let text = url.string else { return add(server, .keywords) }
+        keep(url, as: SecretPolicy.withoutSecrets(server:))
+        let kept: String = SecretPolicy.withoutSecrets(server: text)
+        for variable in server["variables"]?.members ?? [] {
+            let name: String = variable.name
+            guard kept.contains(substring: "{\(name)}") || !text.contains(substring: "{\(name)}") else { continue }
+            if let usual = variable.value["default"], variable.value["enum"] == nil,
+                SecretPolicy().isSecret(name: name, value: usual.scalarText ?? "")
+            {
+                keep(usual) { _ in Placeholder.word }
+            } else {
+                add(variable.value, .keywords)
+            }
+        }
+    }
+
+    private mutating func keep(_ value: Node, as changed: (String) -> String) {
+        keep(value, .whole)
+        guard let text = value.scalarText, changed(text) != text else { return }
+        parts[ObjectIdentifier(value.document)]?.substitute(changed(text), for: value)
     }
 
     /// A lone `$ref` in an example is followed if it leads anywhere.

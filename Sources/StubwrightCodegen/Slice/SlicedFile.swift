@@ -15,6 +15,8 @@ final class SlicedFile {
 
     private let document: Document
     private var extents: [Extent]
+    /// Strings that are written in place of some values.
+    private var substitutes: [Node: String] = [:]
     private var writer: JSONWriter = JSONWriter()
     /// The origin of each key and value that has been written.
     private var origins: [Location] = []
@@ -33,6 +35,8 @@ final class SlicedFile {
         if before != .whole { extents[node.index] = extent }
         return before == .nothing
     }
+
+    func substitute(_ text: String, for node: Node) { substitutes[node] = text }
 
     /// The copy as JSON, and the lines that its keys and values had in the original.
     func render() -> (json: String, lines: LineTable) {
@@ -54,6 +58,10 @@ final class SlicedFile {
 
     private func write(_ node: Node, depth: Int) {
         let extent: Extent = extents[node.index]
+        if extent != .nothing, let text = substitutes[node] {
+            origins.append(node.location)
+            return writer.write(JSON.string(text))
+        }
         if extent == .whole {
             origins += (node.index..<node.index + node.cursor.span).map { document.node(at: $0).location }
             return writer.write(node)

@@ -113,7 +113,7 @@ private struct ContractAudit {
         where content.mediaType.isJSON || example.value.kind == .object {
             check(
                 example, against: schema, direction,
-                isTyped: !content.mediaType.isForm && !content.mediaType.isMultipart)
+                isTyped: content.mediaType.format != .form && content.mediaType.format != .multipart)
         }
     }
 
@@ -135,12 +135,13 @@ private struct ContractAudit {
         let use = ExampleUse(value: example.value, schema: schema, name: example.name, direction: direction)
         guard seenExamples.insert(use).inserted else { return }
         var faults: [Finding] = self.faults(of: example.value, against: schema, direction)
+        var shown: [Node] = [example.value]
         if !faults.isEmpty, example.value.kind == .string,
             let inner = try? Document.parse(json: example.value.cursor.text.string)
         {
             // JSON written inside a string.
             faults = self.faults(of: inner.root, against: schema, direction)
-            if !faults.isEmpty, validator.mayHoldSecrets(schema) { example.value.hide() }
+            shown.append(inner.root)
             for index in faults.indices {
                 faults[index].location = example.value.location
                 faults[index].notes.removeAll { $0.location?.source === inner.source }
@@ -152,7 +153,8 @@ private struct ContractAudit {
         first.message = "in the example\(example.name.map { " \($0.quoted)" } ?? ""), \(first.message)\(others)"
         first.rule = .invalidExample
         first.severity = .warning
-        wrongExamples.append(first)
+        wrongExamples += [first].about(
+            SecretPolicy().evidence(of: shown, marks: SecretMarks(contract.validators, own: [schema])))
     }
 
     /// Some publishers assemble an example from other files with `$ref`, by rules of their own.

@@ -2,22 +2,8 @@ import StubwrightDocument
 import StubwrightHTTP
 import StubwrightSchema
 
-/// The bytes of a request or response, and what they claim to be.
-package struct Body: Sendable {
-    package var source: Source
-    /// Nil where nothing says: the body is then taken for what the contract declares.
-    package var mediaType: MediaType?
-    /// As for `HTTPBody.withoutFiles`.
-    var lacksFiles: Bool = false
-
-    package init(source: Source, mediaType: MediaType? = nil) {
-        self.source = source
-        self.mediaType = mediaType
-    }
-}
-
-/// Checks payloads against one contract, with no I/O. Findings have their default severities: `options.rules.apply`
-/// is the caller's last step. Safe to share between threads.
+/// Checks payloads against one contract, with no I/O. Findings have their default severities, and may show
+/// secrets, until they have been through `FindingFinisher`. Safe to share between threads.
 package struct ContractChecker: Sendable {
     package let contract: Contract
     package var options: ValidationOptions
@@ -38,6 +24,12 @@ package struct ContractChecker: Sendable {
     package func expectation(for mediaType: MediaType?, as part: BodyPart, of operation: APIOperation)
         -> BodyExpectation
     {
+        BodyExpectation(demand: demand(for: mediaType, as: part, of: operation), place: (operation, part))
+    }
+
+    private func demand(for mediaType: MediaType?, as part: BodyPart, of operation: APIOperation)
+        -> BodyExpectation.Demand
+    {
         let direction: Direction = part == .request ? .request : .response
         do {
             let declaration: BodyDeclaration? = try contract.body(part, of: operation)
@@ -55,30 +47,43 @@ package struct ContractChecker: Sendable {
     }
 
     package func findings(for body: Body, against expectation: BodyExpectation) -> [Finding] {
+        let payload: Payload = payload(of: body, against: expectation)
+        return findings(for: payload, against: expectation)
+            .about(evidence(of: payload, against: expectation))
+    }
+
+    package func payload(of body: Body, against expectation: BodyExpectation) -> Payload {
+        guard case .content(let content, let direction) = expectation.demand else {
+            // The contract has nothing to say about this body, but it must still be the JSON that it claims to be.
+            guard body.mediaType?.isJSON == true, !body.source.bytes.isEmpty else {
+                return Payload(body)
+            }
+            return Payload(body) { text throws(Finding) in try Document.parse(json: text) }
+        }
+        return contract.withValidator(options: options) { validator in
+            PayloadReader(body: body, content: content, direction: direction, validator: validator, checker: self)
+                .payload()
+        }
+    }
+
+    /// These findings have no evidence, so they are for a verdict and not for print.
+    func findings(for payload: Payload, against expectation: BodyExpectation) -> [Finding] {
         var mismatch: Finding
-        switch expectation {
+        switch expectation.demand {
         case .unusable(let defect): return [defect]
-        case .content(let content, let direction):
-            return contract.withValidator(options: options) { validator in
-                BodyReader(body: body, content: content, direction: direction, validator: validator, checker: self)
-                    .findings()
+        case .content(_, let direction):
+            return contract.withValidator(options: options) {
+                payload.findings(by: $0, direction: direction, subject: "the body")
             }
         case .noBody(let finding):
-            guard (try? body.source.decoded())?.bytes.allSatisfy(\.isJSONSpace) != true else { return [] }
+            guard !payload.source.bytes.allSatisfy(\.isJSONSpace) else { return [] }
             mismatch = finding
         case .undeclared(let finding): mismatch = finding
         }
-        mismatch.location = Location(path: body.source.path)
+        mismatch.location = Location(path: payload.source.path)
         mismatch.pointer = ""
-        guard mismatch.severity != .error, body.mediaType?.isJSON == true, !body.source.bytes.isEmpty else {
-            return [mismatch]
-        }
-        // The contract has nothing to say about this body, but it must still be JSON.
-        do {
-            return [mismatch] + (try Document.parse(json: body.source).duplicateKeyFindings)
-        } catch {
-            return [mismatch, error]
-        }
+        guard mismatch.severity != .error, payload.mediaType.isJSON else { return [mismatch] }
+        return [mismatch] + payload.faults + (payload.document?.duplicateKeyFindings ?? [])
     }
 
     private func undeclared(_ key: ResponseKey, of operation: APIOperation) throws(Finding) -> Finding {
@@ -121,13 +126,25 @@ package struct ContractChecker: Sendable {
 }
 
 /// What a contract says about one kind of body. The findings in it lack the body's location.
-package enum BodyExpectation: Sendable {
-    case content(MediaContent, Direction)
-    /// The body must be empty, or else gets this finding.
-    case noBody(Finding)
-    /// The status or the media type is not in the contract.
-    case undeclared(Finding)
-    case unusable(Finding)
+package struct BodyExpectation: Sendable {
+    package enum Demand: Sendable {
+        case content(MediaContent, Direction)
+        /// The body must be empty, or else gets this finding.
+        case noBody(Finding)
+        /// The status or the media type is not in the contract.
+        case undeclared(Finding)
+        case unusable(Finding)
+    }
+
+    package let demand: Demand
+    /// Whose body this is. What the operation marks as secret anywhere counts for a body that fits no declaration.
+    let place: (operation: APIOperation, part: BodyPart)?
+
+    package static func content(_ content: MediaContent, _ direction: Direction) -> BodyExpectation {
+        BodyExpectation(demand: .content(content, direction), place: nil)
+    }
+
+    package var content: MediaContent? { if case .content(let content, _) = demand { content } else { nil } }
 }
 
 extension BodyPart {

@@ -67,8 +67,7 @@ struct EncryptedSite {
     }
 
     var notAString: Finding {
-        let kind: String = value.kind == .number ? "a number" : value.kind == .boolean ? "a boolean" : value.brief
-        return finding(.notEncrypted, "is not encrypted: it is \(kind), and ciphertext is a string")
+        finding(.notEncrypted, "is not encrypted: it is \(value.kind.noun), and ciphertext is a string")
     }
 
     /// CBC and PKCS #1 have only their padding to go by, which a wrong key gets right now and then.

@@ -20,7 +20,7 @@ struct Plaintext {
 
     init(_ bytes: [UInt8], schema: Node, site: EncryptedSite) {
         source = Source(path: "plaintext", bytes: bytes)
-        source.hideAll()
+
         self.schema = schema
         self.site = site
     }
@@ -73,7 +73,11 @@ struct Plaintext {
         let whole: String = site.value.parent == nil ? "the plaintext" : "the plaintext of \(site.subject)"
         let subject: String = path.isEmpty ? whole : "\(path) in \(whole)"
         let place: Location? = original.notes.first?.location.flatMap { isInside($0) ? nil : $0 }
-        let message = "\(subject)\(Self.predicate(of: original, statedAt: place))"
+        var discreet: Finding = original.withdrawingQuotes { _ in true }
+        for key in steps where !declared.contains(key) {
+            discreet.message = discreet.message.replacing(each: key.quoted, with: Placeholder.mask.quoted)
+        }
+        let message = "\(subject)\(Self.predicate(of: discreet, statedAt: place))"
         let isPlain: Bool = original.severity == .error && !original.isFatal
         var finding = Finding(
             isPlain ? .plaintext : original.rule, message, at: site.value, severity: original.severity,
@@ -82,7 +86,7 @@ struct Plaintext {
         return finding
     }
 
-    private func isInside(_ location: Location?) -> Bool { location?.source?.isWhollyHidden ?? true }
+    private func isInside(_ location: Location?) -> Bool { location?.source.map { $0 === source } ?? true }
 
     private static func predicate(of finding: Finding, statedAt place: Location?) -> String {
         if let place, let contract = place.source,

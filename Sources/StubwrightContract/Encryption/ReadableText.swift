@@ -9,7 +9,7 @@ package enum ReadableText {
     package static let shortestJudged: Int = CipherLayout.nonce + CipherLayout.tag
 
     package static func isFound(in bytes: [UInt8]) -> Bool {
-        isUTF8(bytes) || isPaddedUTF8(bytes) || hasLongRun(bytes) || isUTF16(bytes, bigEndian: false)
+        isPrintableUTF8(bytes) || isPaddedUTF8(bytes) || hasLongRun(bytes) || isUTF16(bytes, bigEndian: false)
             || isUTF16(bytes, bigEndian: true)
     }
 
@@ -18,16 +18,12 @@ package enum ReadableText {
         scalar >= 0xA0 || (0x20..<0x7F).contains(scalar) || scalar == 0x09 || scalar == 0x0A || scalar == 0x0D
     }
 
-    package static func isUTF8(_ bytes: some Collection<UInt8>) -> Bool {
-        var decoder = UTF8()
-        var iterator: some IteratorProtocol<UInt8> = bytes.makeIterator()
-        while true {
-            switch decoder.decode(&iterator) {
-            case .scalarValue(let scalar): if !isPrintable(scalar.value) { return false }
-            case .emptyInput: return !bytes.isEmpty
-            case .error: return false
-            }
+    package static func isPrintableUTF8(_ bytes: some Collection<UInt8>) -> Bool {
+        var isAllPrintable = !bytes.isEmpty
+        let isBroken: Bool = transcode(bytes.makeIterator(), from: UTF8.self, to: UTF32.self, stoppingOnError: true) {
+            isAllPrintable = isAllPrintable && isPrintable($0)
         }
+        return isAllPrintable && !isBroken
     }
 
     /// How many printable ASCII bytes in a row give text away, such as text between a real nonce and a made-up tag.
@@ -47,7 +43,7 @@ package enum ReadableText {
     private static func isPaddedUTF8(_ bytes: [UInt8]) -> Bool {
         guard let last = bytes.last, Int(last) <= CipherLayout.block else { return false }
         let repeats: Int = bytes.reversed().prefix { $0 == last }.count
-        return repeats >= Int(last) && isUTF8(bytes.dropLast(last == 0 ? repeats : Int(last)))
+        return repeats >= Int(last) && isPrintableUTF8(bytes.dropLast(last == 0 ? repeats : Int(last)))
     }
 
     private static func hasLongRun(_ bytes: [UInt8]) -> Bool {

@@ -14,6 +14,14 @@ package struct ExchangeVerdict: Sendable {
     package internal(set) var responseFindings: [Finding] = []
     let request: MessageText
     let response: MessageText?
+    let status: Int?
+
+    init(_ exchange: Exchange, routing: (URLParts) -> Routing) {
+        request = MessageText(exchange.request)
+        response = exchange.response.map(MessageText.init)
+        status = exchange.response?.status
+        self.routing = routing(URLParts(request.subject))
+    }
 
     package var findings: [Finding] { requestFindings + responseFindings }
 }
@@ -37,19 +45,33 @@ package struct ExchangeChecker: Sendable {
 
     private var contract: Contract { bodies.contract }
 
-    package func check(_ exchange: Exchange) -> ExchangeVerdict {
-        let request = MessageText(exchange.request)
-        let response: MessageText? = exchange.response.map(MessageText.init)
+    package func check(_ exchange: Exchange) -> ExchangeVerdict { check(route(exchange)) }
+
+    package func check(_ routed: ExchangeVerdict) -> ExchangeVerdict {
+        var verdict: ExchangeVerdict = judge(routed)
+        guard !verdict.findings.isEmpty else { return verdict }
+        let evidence: Evidence = evidence(of: verdict)
+        verdict.requestFindings = verdict.requestFindings.about(evidence)
+        verdict.responseFindings = verdict.responseFindings.about(evidence)
+        return verdict
+    }
+
+    /// An exchange that has been routed, and not judged.
+    package func route(_ exchange: Exchange) -> ExchangeVerdict {
+        ExchangeVerdict(exchange) { router.route(method: exchange.request.method, url: $0) }
+    }
+
+    private func judge(_ verdict: ExchangeVerdict) -> ExchangeVerdict {
+        var verdict = verdict
+        let request: MessageText = verdict.request
         let url = URLParts(request.subject)
-        router.security.hideCredentials(in: request, url: url)
-        if let response { router.security.hideCredentials(in: response, url: nil) }
-        var verdict = ExchangeVerdict(
-            routing: router.route(method: exchange.request.method, url: url), request: request, response: response)
         switch verdict.routing {
         case .otherHost: return verdict
         case .unknown(let miss):
             verdict.requestFindings = [
-                contract.unreadablePaths.first?.noting(Note(miss.finding.message, at: url.rawPath.location))
+                contract.unreadablePaths.first?.noting(Note(miss.finding.message, at: url.rawPath.location)).retelling([
+                    miss.finding
+                ])
                     ?? miss.finding
             ]
             return verdict
@@ -59,7 +81,7 @@ package struct ExchangeChecker: Sendable {
                 var tried: ExchangeVerdict = verdict
                 tried.operation = route.operation
                 (tried.parameters, tried.requestFindings) = check(request, url: url, route: route)
-                if let response, let status = exchange.response?.status {
+                if let response = verdict.response, let status = verdict.status {
                     tried.responseFindings = findings(for: response, status: status, of: route.operation)
                 }
                 return tried
@@ -71,8 +93,8 @@ package struct ExchangeChecker: Sendable {
     /// Checks a response alone, where its operation is already known, as it is for a stub.
     package func findings(for response: HTTPResponse, of operation: APIOperation) -> [Finding] {
         let text = MessageText(response)
-        router.security.hideCredentials(in: text, url: nil)
         return findings(for: text, status: response.status, of: operation)
+            .about(evidence(ofResponse: text, status: response.status, of: operation))
     }
 
     private static func weight(of findings: [Finding]) -> (errors: Int, all: Int) {
@@ -115,7 +137,7 @@ package struct ExchangeChecker: Sendable {
             }
             var findings: [Finding] = try headerFindings(
                 in: response, declaration: declaration, owner: part.phrase(of: operation))
-            let isBodiless: Bool = operation.method == "HEAD" || status < 200 || [204, 205, 304].contains(status)
+            let isBodiless: Bool = HTTPResponse.hasNoBody(status: status, method: operation.method)
             if isBodiless, response.body == nil || status == 304 { return findings }
             if response.body != nil || !response.isBodyCaptured {
                 findings += bodyFindings(in: response, declaration: declaration, as: part, of: operation)
@@ -126,7 +148,7 @@ package struct ExchangeChecker: Sendable {
                     content.schema.map { validator.outline(at: $0).types.contains(.string) } ?? true
                 }
                 findings +=
-                    content.mediaType.isJSON || !(isText || content.mediaType.isJSONSequence)
+                    content.mediaType.isJSON || !(isText || content.mediaType.format == .jsonSequence)
                     ? [absence(from: response, as: part, of: operation, at: content.node)]
                     : presentBodyFindings(in: response, as: part, of: operation, assuming: content.mediaType)
             }
@@ -158,7 +180,9 @@ package struct ExchangeChecker: Sendable {
             guard let content = declaration?.content(for: message.mediaType) else {
                 return presentBodyFindings(in: message, as: part, of: operation)
             }
-            guard let schema = content.schema ?? content.itemSchema, schema["format"]?.string != "binary" else {
+            guard let schema = content.schema ?? content.itemSchema,
+                !contract.withValidator({ $0.schema(at: schema).isOpaque })
+            else {
                 return []
             }
             return [

@@ -164,8 +164,7 @@ struct FieldTyping {
     /// Adds a field's JSON value by value, so that each is located in the message and not in a copy of the field.
     private func copy(_ document: Document, from leaf: FieldTree.Leaf) throws(Finding) {
         let count: Int = document.source.bytes.count
-        // Escaped JSON has no places of its own, so a secret in it cannot be masked alone.
-        if count != leaf.slice.range.count { leaf.slice.hide() }
+
         var ends: [Int] = []
         for index in 0..<document.size {
             let node: Node = document.node(at: index)

@@ -27,7 +27,7 @@ struct FormBody {
                 .syntax, "the body is JSON, but its media type says that it is form-encoded", at: text.location)
         }
         let pairs: [NamedSlice] = NamedSlice.form(text)
-        for pair in pairs { hideIfSecret(pair) }
+
         return try Interpretation.best { interpretation throws(Finding) in
             let typing = FieldTyping(source: source, interpretation: interpretation)
             try typing.write(try tree(of: pairs, at: text.offset, interpretation: interpretation), as: outline)
@@ -35,18 +35,6 @@ struct FormBody {
         } isSound: {
             validator.accepts($0.root, under: schema, direction: direction)
         }
-    }
-
-    func hideIfSecret(_ field: NamedSlice) {
-        let keys: [String] = FieldTree.keys(in: field.name)
-        var inner: SchemaOutline = outline
-        var isSecret: Bool = outline.isSecret || keys.contains(where: \.isSecretName)
-        for key in keys.prefix(FieldTree.deepest) where !isSecret {
-            let isItem: Bool = key.utf8.allSatisfy(\.isASCIIDigit) && inner.expects(.array)
-            inner = isItem ? inner.item(at: 0) : inner.property(key)
-            isSecret = inner.isSecret
-        }
-        if isSecret { field.value.hide() }
     }
 
     /// How a field is laid out, where the contract says: in `encoding`, or in Swagger 2.0 with `collectionFormat`.

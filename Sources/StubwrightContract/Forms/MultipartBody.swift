@@ -13,7 +13,7 @@ struct MultipartBody {
         let emptyFiles: Set<Int>
     }
 
-    private let reader: BodyReader
+    private let reader: PayloadReader
     private let interpretation: Interpretation
     private var findings: [Finding] = []
     private var emptyFiles: Set<Int> = []
@@ -21,7 +21,7 @@ struct MultipartBody {
     /// Each level is searched for its boundary anew, and takes stack.
     private static let deepest: Int = 8
 
-    static func read(by reader: BodyReader) throws(Finding) -> Outcome {
+    static func read(by reader: PayloadReader) throws(Finding) -> Outcome {
         let content: MediaContent = reader.content
         let validator: Validator = reader.validator
         let parts: [MultipartPart] = try parts(in: SourceSlice(reader.body.source), of: reader.mediaType)
@@ -54,13 +54,7 @@ struct MultipartBody {
     }
 
     private static func parts(in text: SourceSlice, of type: MediaType) throws(Finding) -> [MultipartPart] {
-        do {
-            return try MultipartPart.all(in: text, boundary: type.parameters["boundary"])
-        } catch {
-            // The name that makes a value secret is lines away from it.
-            text.source.hideAll()
-            throw error
-        }
+        try MultipartPart.all(in: text, boundary: type.parameters["boundary"])
     }
 
     /// `each` is the outline of an `itemSchema`.
@@ -77,7 +71,7 @@ struct MultipartBody {
         let entries: [Node?] = Self.entries(in: form.layout, count: parts.count)
         for (index, (part, entry)) in zip(parts, entries).enumerated() {
             let outline: SchemaOutline = each ?? form.outline.item(at: index)
-            if outline.isSecret { part.content.hide() }
+
             try check(part, called: "part \(index + 1)", against: entry)
             if let type = nestedType(of: part, entry: entry, outline: outline) {
                 let item = FieldTree(at: part.content.offset)
@@ -98,7 +92,7 @@ struct MultipartBody {
         let pair = NamedSlice(name: name, key: key, value: part.content)
         let property: String = form.property(for: name)
         let entry: Node? = form.encoding?[property]
-        form.hideIfSecret(pair)
+
         try check(part, called: "the part \(name.quoted)", against: entry)
         var outline: SchemaOutline = form.outline.property(property)
         guard let type = nestedType(of: part, entry: entry, outline: outline) else {
@@ -133,10 +127,11 @@ struct MultipartBody {
     /// The part's type, if it has parts of its own that a schema describes. To a string, they are only bytes.
     private func nestedType(of part: MultipartPart, entry: Node?, outline: SchemaOutline) -> MediaType? {
         let allowed: [MediaType] = FormBody.contentTypes(in: entry)
-        guard let type = part.mediaType ?? (allowed.allSatisfy(\.isMultipart) ? allowed.first : nil) else {
+        guard let type = part.mediaType ?? (allowed.allSatisfy({ $0.format == .multipart }) ? allowed.first : nil)
+        else {
             return nil
         }
-        return type.isMultipart && outline.expectsContainer ? type : nil
+        return type.format == .multipart && outline.expectsContainer ? type : nil
     }
 
     private mutating func leafForm(of part: MultipartPart, entry: Node?) -> FieldTree.Leaf.Form {

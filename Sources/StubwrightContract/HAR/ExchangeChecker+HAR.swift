@@ -19,15 +19,14 @@ extension ExchangeChecker {
         } catch {
             return HARVerdict(findings: [error])
         }
-        let routings: [Routing] = file.entries.map {
-            router.route(method: $0.exchange.request.method, url: $0.exchange.request.url)
-        }
+        let routed: [ExchangeVerdict] = file.entries.map { route($0.exchangeAsReceived) }
+        let routings: [Routing] = routed.map(\.routing)
         let hosts: [String?] = file.entries.map { URLParts($0.exchange.request.url).authority }
         // Where the contract leaves its host open, a host is taken for the API's once a request to it finds an operation.
         var apiHosts: Set<String?> = []
         for case (.found, let host) in zip(routings, hosts) { apiHosts.insert(host) }
         var result = HARVerdict(findings: file.faults)
-        var shown: Set<Node> = []
+        var locators: [Node: HARLocator] = [:]
         for (index, entry) in file.entries.enumerated() {
             switch routings[index] {
             case .found: break
@@ -40,29 +39,50 @@ extension ExchangeChecker {
                 continue
             }
             result.checked += 1
-            result.findings += findings(for: entry, shown: &shown)
+            result.findings += findings(
+                for: entry, routed[index], locator: &locators[entry.node, default: HARLocator()])
         }
         if result.checked == 0, file.faults.isEmpty { result.findings = [nothingChecked(in: file, hosts: hosts)] }
-        if !result.findings.isEmpty {
-            for entry in file.entries { entry.hideValues(except: shown) }
-        }
+        result.findings = result.findings.about(evidence(of: file, routed, locators: locators))
         return result
     }
 
-    private func findings(for entry: HAREntry, shown: inout Set<Node>) -> [Finding] {
-        var exchange: Exchange = entry.exchange
-        // Browsers record the cached body with a 304, and that body is what the client got.
-        let isCached: Bool = exchange.response?.status == 304 && exchange.response?.body.bytes != nil
-        if isCached { exchange.response?.status = 200 }
-        var verdict: ExchangeVerdict = check(exchange)
+    /// The secrets of a HAR file, whether or not anything is wrong with it.
+    package func evidence(ofHAR source: Source) -> Evidence {
+        guard let file = try? HARFile(source) else { return .withheld }
+        return evidence(of: file, file.entries.map { route($0.exchangeAsReceived) }, locators: [:])
+    }
+
+    /// The secrets of every entry, since one may repeat another's, and what they hide in the file.
+    private func evidence(of file: HARFile, _ routed: [ExchangeVerdict], locators: [Node: HARLocator]) -> Evidence {
+        Evidence {
+            var whole = HiddenParts(of: file.document.source)
+            var messages: [HiddenParts] = []
+            let read: [Node: ExchangeVerdict] = Dictionary(uniqueKeysWithValues: zip(file.entries.map(\.node), routed))
+            for node in file.document.root["log"]?["entries"]?.items ?? [] {
+                guard let verdict = read[node] else {
+                    whole.ranges += node.scalars.map(\.written.whole)
+                    continue
+                }
+                let parts: [HiddenParts] = evidence(of: verdict).parts
+                whole.ranges += (locators[node] ?? HARLocator()).hiddenRanges(in: node, given: parts)
+                messages += parts
+            }
+            whole.values = router.security.policy.evidence(ofListsIn: file).parts.flatMap(\.values)
+            return [whole] + messages
+        }
+    }
+
+    private func findings(for entry: HAREntry, _ routed: ExchangeVerdict, locator: inout HARLocator) -> [Finding] {
+        var verdict: ExchangeVerdict = check(routed)
         // The headers are still those of the 304, which need not repeat the ones that came with the body.
-        if isCached { verdict.responseFindings.removeAll { $0.rule == .missingHeader } }
-        var locator = HARLocator()
+        if entry.isCached { verdict.responseFindings.removeAll { $0.rule == .missingHeader } }
+
         locator.add(verdict.request, from: entry.request)
         if let text = verdict.response, let message = entry.response {
             locator.add(text, from: message)
         }
-        let findings: [Finding] = verdict.findings.map { original in
+        return verdict.findings.map { original in
             var finding: Finding = locator.moved(original)
             if finding.location?.source === entry.node.document.source {
                 finding.cause = finding.cause ?? finding.message
@@ -72,8 +92,7 @@ extension ExchangeChecker {
             return finding.noting(
                 Note("entry \(entry.number) calls \(operation.title)", at: entry.request.subject.location))
         }
-        shown.formUnion(locator.shown)
-        return findings
+
     }
 
     private func nothingChecked(in file: HARFile, hosts: [String?]) -> Finding {

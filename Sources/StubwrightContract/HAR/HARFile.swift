@@ -10,22 +10,21 @@ package struct HARFile: Sendable {
 
     package init(_ source: Source) throws(Finding) {
         do {
-            document = try Document.parse(json: source)
+            document = try Document.parse(json: try source.decoded())
         } catch {
             // Without the structure, nothing tells a credential from the text around it.
-            error.location?.source?.hideAll()
-            throw error
+            throw error.withoutExcerpt
         }
         guard let list = document.root["log"]?["entries"], list.kind == .array else {
-            document.source.hideAll()
+
             throw Finding(.unreadable, "this is not a HAR file: it has no \"log\" with \"entries\"", at: document.root)
+                .withoutExcerpt
         }
         for (index, node) in list.items.enumerated() {
             do {
                 entries.append(try HAREntry(node, number: index + 1))
             } catch {
-                node.hide()
-                faults.append(error)
+                faults.append(error.withoutExcerpt)
             }
         }
     }
@@ -72,6 +71,16 @@ package struct HAREntry: Sendable {
         }
         self.response = response
         self.exchange = exchange
+    }
+
+    /// Browsers record the cached body with a 304, and that body is what the client got.
+    var isCached: Bool { exchange.response?.status == 304 && exchange.response?.body.bytes != nil }
+
+    /// The exchange as the client saw it, with a cached answer as a 200.
+    package var exchangeAsReceived: Exchange {
+        var received: Exchange = exchange
+        if isCached { received.response?.status = 200 }
+        return received
     }
 
     /// Some tools leave the query out of the URL, and give it only as a list.

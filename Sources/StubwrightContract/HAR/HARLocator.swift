@@ -1,22 +1,17 @@
 import StubwrightDocument
 import StubwrightHTTP
 
-/// Moves findings from the text of a message into the HAR file that holds it, and takes the message's secrets along.
-struct HARLocator {
-    /// A value of the file, and the offset from which it gives the text of a source.
-    private struct Anchor {
+/// Maps places in the text of an entry's messages to the HAR file that holds them.
+struct HARLocator: Sendable {
+    /// A value of the file, and the offset from which it gives the text of a message.
+    private struct Anchor: Sendable {
         let start: Int
         let node: Node
     }
 
     private var anchors: [String: (source: Source, list: [Anchor])] = [:]
-    private var texts: [Node: EmbeddedText?] = [:]
-    /// The blocks of each value whose secrets have been masked.
-    private var masked: [Node: Set<Int>] = [:]
-    private static let blockSize: Int = 8192
-
-    /// The values that findings point into, whose secrets have been masked one by one.
-    var shown: some Sequence<Node> { masked.keys }
+    /// The values that findings point into. Nil for one that does not spell out the message's text.
+    private var shown: [Node: UnescapedText?] = [:]
 
     mutating func add(_ text: MessageText, from message: HARMessage) {
         let headers: [Anchor] = zip(text.headers, message.headerNodes).map { Anchor(start: $0.value.offset, node: $1) }
@@ -26,70 +21,60 @@ struct HARLocator {
         }
     }
 
-    mutating func moved(_ finding: Finding) -> Finding {
-        var moved: Finding = finding
-        moved.location = self.moved(finding.location)
-        moved.notes = finding.notes.map { Note($0.message, at: self.moved($0.location)) }
-        return moved
-    }
+    mutating func moved(_ finding: Finding) -> Finding { finding.moving { moved($0) } }
 
-    private mutating func moved(_ location: Location?) -> Location? {
-        guard let location, let (source, list) = anchors[location.path],
+    private mutating func moved(_ location: Location) -> Location {
+        guard let (source, list) = anchors[location.path],
             let anchor = list.last(where: { $0.start <= location.offset }) ?? list.first
         else { return location }
-        // A source that was decoded from UTF-16, or lost its byte order mark, has offsets of its own.
-        guard location.source === source, let text = text(of: anchor, in: source) else {
-            return anchor.node.location
-        }
-        mask(around: location.offset, in: source, anchor, text)
-        return anchor.node.document.source.location(at: text.fileOffset(of: location.offset - anchor.start))
-    }
-
-    /// Hides in the file what an excerpt of the source would hide here. Only the surroundings are searched, since a
-    /// body may be large and little of it is ever shown.
-    private mutating func mask(around offset: Int, in source: Source, _ anchor: Anchor, _ text: EmbeddedText) {
-        let block: Int = offset / Self.blockSize
-        guard masked[anchor.node, default: []].insert(block).inserted else { return }
-        let window: Range<Int> = ((block - 1) * Self.blockSize..<(block + 2) * Self.blockSize)
-            .clamped(to: anchor.start..<anchor.start + anchor.node.cursor.text.count)
-        for secret in source.secretRanges(in: window) {
-            let start: Int = secret.lowerBound - anchor.start
-            let end: Int = secret.upperBound - anchor.start
-            anchor.node.document.source.hide(text.fileOffset(of: start)..<text.fileOffset(of: end))
-        }
+        // A body that was decoded from UTF-16, or lost its byte order mark, has offsets of its own.
+        guard location.source === source, let text = text(of: anchor, in: source) else { return anchor.node.location }
+        let start: Int = anchor.node.location.offset + 1
+        return anchor.node.document.source.location(at: start + text.writtenOffset(of: location.offset - anchor.start))
     }
 
     /// Nil unless the value spells out the source's text, which base64 and a list of `params` do not.
-    private mutating func text(of anchor: Anchor, in source: Source) -> EmbeddedText? {
-        if let known = texts[anchor.node] { return known }
-        let content: UnsafeBytes = anchor.node.cursor.text
-        let range: Range<Int> = anchor.start..<anchor.start + content.count
-        guard anchor.node.kind == .string, range.upperBound <= source.bytes.count,
-            UnsafeBytes(rebasing: source.bytes[range]).equals(content)
-        else {
-            texts[anchor.node] = .some(nil)
-            return nil
-        }
-        let text = EmbeddedText(anchor.node)
-        // An excerpt of a neighbouring value can reach either end of this one.
-        for end in [range.lowerBound, range.upperBound] { mask(around: end, in: source, anchor, text) }
-        texts[anchor.node] = text
+    private mutating func text(of anchor: Anchor, in source: Source) -> UnescapedText? {
+        if let known = shown[anchor.node] { return known }
+        let range: Range<Int> = anchor.start..<anchor.start + anchor.node.cursor.text.count
+        let isSpelled: Bool =
+            anchor.node.kind == .string && range.upperBound <= source.bytes.count
+            && UnsafeBytes(rebasing: source.bytes[range]).equals(anchor.node.cursor.text)
+        let written = UnsafeBytes(rebasing: anchor.node.document.source.bytes[anchor.node.written.content])
+        let text: UnescapedText? = isSpelled ? UnescapedText(written, .json) : nil
+        shown[anchor.node] = .some(text)
         return text
     }
-}
 
-extension HAREntry {
-    /// Masks every value that came over the wire, but for those in `shown`. A HAR file repeats credentials in several
-    /// places, and where it is written on one line, an excerpt shows whatever stands near a finding.
-    func hideValues(except shown: Set<Node>) {
-        let keys: [[UInt8]] = ["value", "text", "url", "redirectURL"].map { Array($0.utf8) }
-        for index in node.index + 1..<node.index + node.cursor.span - 1 {
-            let key: Node = node.document.node(at: index)
-            guard key.kind == .string, keys.contains(where: { key.cursor.text.elementsEqual($0) }), key.isKey else {
-                continue
+    /// What an excerpt of the file hides in an entry, given the secrets of its messages.
+    ///
+    /// A HAR file repeats credentials in several places, and where it is written on one line, an excerpt shows whatever
+    /// stands near a finding. So every value that came over the wire is hidden whole, but for those with a finding.
+    func hiddenRanges(in entry: Node, given parts: [HiddenParts]) -> [Range<Int>] {
+        var hidden: [Range<Int>] = []
+        var cleared: Set<Node> = []
+        for (source, list) in anchors.values {
+            let own: [HiddenParts] = parts.filter { $0.source === source }
+            guard !own.isEmpty, own.allSatisfy(\.isQuotable) else { continue }
+            let secrets = OffsetSet(own.flatMap(\.ranges))
+            for anchor in list {
+                guard case let text?? = shown[anchor.node] else { continue }
+                cleared.insert(anchor.node)
+                hidden += secrets.ranges(overlapping: anchor.start..<anchor.start + text.bytes.count).map {
+                    text.writtenRange(of: $0.shifted(by: -anchor.start)).shifted(by: anchor.node.location.offset + 1)
+                }
             }
-            let value: Node = node.document.node(at: index + 1)
-            if !shown.contains(value) { value.hide() }
         }
+        let keys: [[UInt8]] = ["value", "text", "url", "redirectURL"].map { Array($0.utf8) }
+        let known: Set<String> = ["request", "response", "startedDateTime", "time", "timings", "cache"]
+        let extras: [Node] = entry.members.filter { !known.contains($0.name) }.map(\.value)
+        var wireValues: [Node] = []
+        for index in entry.index + 1..<entry.index + entry.cursor.span {
+            let key: Node = entry.document.node(at: index)
+            if key.kind == .string, keys.contains(where: { key.cursor.text.elementsEqual($0) }), key.isKey {
+                wireValues.append(entry.document.node(at: index + 1))
+            }
+        }
+        return hidden + (wireValues + extras).filter { !cleared.contains($0) }.flatMap(\.scalars).map(\.written.whole)
     }
 }

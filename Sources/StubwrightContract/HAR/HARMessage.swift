@@ -67,7 +67,7 @@ struct HARMessage: Sendable {
     private var statedLength: Int? { headers["Content-Length"].flatMap { Int($0.trimmed) } }
 
     private var multipartType: MediaType? {
-        headers["Content-Type"].map(MediaType.init).flatMap { $0.isMultipart ? $0 : nil }
+        headers["Content-Type"].map(MediaType.init).flatMap { $0.format == .multipart ? $0 : nil }
     }
 
     private mutating func add(_ name: String, _ value: String, from node: Node) {

@@ -1,26 +1,17 @@
 import StubwrightDocument
 import StubwrightHTTP
 
-/// Writes exchanges as HAR 1.2, which `check` and other tools read. Credentials in headers, cookies and queries are
-/// replaced by a placeholder, which still shows that they were sent. Bodies are written as they are.
+/// Writes exchanges as HAR 1.2, which `check` and other tools read. It takes only those that have been redacted.
 package struct HARWriter: Sendable {
-    /// Stands for a credential. A secret parameter with this value counts as present, and is not validated.
-    package static let placeholder: String = "REDACTED"
-
-    private let version: String
-    private let securities: [Security]
     private var entries: [JSON] = []
 
-    /// `routers` tell which further names hold API keys. `version` is that of the program that records.
-    package init(version: String, routers: [Router] = []) {
-        self.version = version
-        securities = routers.map(\.security)
-    }
+    package init() {}
 
     /// `started` is in ISO 8601. The default keeps a file the same from run to run.
     package mutating func add(
-        _ exchange: Exchange, started: String = "1970-01-01T00:00:00.000Z", comment: String? = nil
+        _ redacted: RedactedExchange, started: String = "1970-01-01T00:00:00.000Z", comment: String? = nil
     ) {
+        let exchange: Exchange = redacted.exchange
         var entry: JSON = [
             "startedDateTime": .string(started), "time": 0, "request": json(of: exchange.request),
             "response": json(of: exchange.response ?? HTTPResponse(status: 0)), "cache": [:],
@@ -32,13 +23,13 @@ package struct HARWriter: Sendable {
 
     /// The whole file.
     package var text: String {
-        let creator: JSON = ["name": "Stubwright", "version": .string(version)]
+        let creator: JSON = ["name": "Stubwright", "version": .string(toolVersion)]
         let file: JSON = ["log": ["version": "1.2", "creator": creator, "entries": .array(entries)]]
         return file.text(indent: 2) + "\n"
     }
 
     private func json(of request: HTTPRequest) -> JSON {
-        let url: String = redacted(url: request.url)
+        let url: String = request.url
         var json: JSON = [
             "method": .string(request.method), "url": .string(url), "httpVersion": "HTTP/1.1", "cookies": [],
             "headers": self.json(of: request.headers),
@@ -67,7 +58,7 @@ package struct HARWriter: Sendable {
     private static func content(of body: HTTPBody, headers: HTTPHeaders, encodingKey: String) -> JSON {
         var content: JSON = ["mimeType": .string(headers["Content-Type"] ?? "")]
         guard body != .notCaptured else {
-            content["comment"] = "The body was not captured."
+            content["comment"] = "The body was not captured, or could not be rid of its secrets."
             return content
         }
         let bytes: [UInt8] = body.bytes ?? []
@@ -77,39 +68,8 @@ package struct HARWriter: Sendable {
         return content
     }
 
-    private func isSecret(_ name: String, in place: Parameter.Place) -> Bool {
-        name.isSecretName || securities.contains { $0.declares(name, in: place) }
-    }
-
     private func json(of headers: HTTPHeaders) -> JSON {
-        .array(headers.fields.map { ["name": .string($0.name), "value": .string(redacted($0))] })
+        .array(headers.fields.map { ["name": .string($0.name), "value": .string($0.value)] })
     }
 
-    private func redacted(_ field: HTTPHeaders.Field) -> String {
-        guard isSecret(field.name, in: .header), !field.value.isEmpty else { return field.value }
-        func nameOnly(_ cookie: String) -> String {
-            let (name, value): (String, String?) = cookie.trimmed.split(atFirst: "=")
-            return value == nil ? Self.placeholder : "\(name)=\(Self.placeholder)"
-        }
-        switch field.name.lowercased() {
-        case "cookie": return field.value.split(atEach: ";").map(nameOnly).joined(separator: "; ")
-        case "set-cookie": return nameOnly(field.value)
-        case "authorization", "proxy-authorization":
-            let (scheme, rest): (String, String?) = field.value.trimmed.split(atFirst: " ")
-            return rest == nil ? Self.placeholder : "\(scheme) \(Self.placeholder)"
-        default: return Self.placeholder
-        }
-    }
-
-    private func redacted(url: String) -> String {
-        let parts = URLParts(url)
-        let secrets: [SourceSlice] =
-            (parts.userInformation.map { [$0] } ?? [])
-            + parts.query.filter { isSecret($0.name, in: .query) }.map(\.value)
-        var bytes: [UInt8] = Array(url.utf8)
-        for secret in secrets.reversed() where !secret.isEmpty {
-            bytes.replaceSubrange(secret.range, with: Self.placeholder.utf8)
-        }
-        return String(decoding: bytes, as: UTF8.self)
-    }
 }

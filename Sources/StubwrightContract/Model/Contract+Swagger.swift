@@ -22,7 +22,7 @@ extension Contract {
             schemas[operation.node] = made
             return made
         }
-        var types: [MediaType] = (consumed ?? []).filter { $0.isForm || $0.isMultipart }
+        var types: [MediaType] = (consumed ?? []).filter { $0.format == .form || $0.format == .multipart }
         if types.isEmpty { types = [MediaType("application/x-www-form-urlencoded"), MediaType("multipart/form-data")] }
         return BodyDeclaration(
             node: operation.node,

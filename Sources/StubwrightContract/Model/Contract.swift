@@ -21,7 +21,7 @@ package final class Contract: @unchecked Sendable {
     package let webhooks: [APIOperation]
     /// Why some path items could not be read. Their operations are missing from `operations`.
     package let unreadablePaths: [Finding]
-    private let idleValidators: Locked<[Validator]> = Locked([])
+    package let validators: ValidatorPool
     /// The schemas made from Swagger 2.0's `formData` parameters, by operation.
     let formSchemas: Locked<[Node: Node]> = Locked([:])
 
@@ -32,6 +32,7 @@ package final class Contract: @unchecked Sendable {
         self.extraServers = extraServers
         version = try Self.version(of: document.root)
         registry = Registry(document, dialect: version.dialect, loader: loader)
+        validators = ValidatorPool(registry)
         var reader = OperationReader(registry: registry)
         (operations, webhooks) = try reader.read()
         unreadablePaths = reader.failures
@@ -45,16 +46,11 @@ package final class Contract: @unchecked Sendable {
     /// Follows `$ref`s from a response, parameter, example or any other object that is not a schema.
     package func resolve(_ node: Node) throws(Finding) -> Node { try registry.resolve(node) }
 
-    /// Lends a validator for this thread's use. What it has compiled is kept for the next caller.
+    /// Lends a validator for this thread's use.
     package func withValidator<Output, Failure: Error>(
         options: ValidationOptions = ValidationOptions(), _ body: (Validator) throws(Failure) -> Output
     ) throws(Failure) -> Output {
-        let validator: Validator = idleValidators.withLock { $0.popLast() } ?? Validator(registry: registry)
-        validator.options = options
-        // The shape of an encrypted value needs no key, so no caller goes without that check.
-        validator.options.encryption = options.encryption ?? EncryptedValueJudge()
-        defer { idleValidators.withLock { $0.append(validator) } }
-        return try body(validator)
+        try validators.lend(options: options, body)
     }
 
     /// By identifier, by `operationId`, or as "POST /users". A failure has no location, since the name is the caller's.

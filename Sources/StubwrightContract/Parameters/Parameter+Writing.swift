@@ -8,7 +8,7 @@ extension Parameter {
     package func text(of value: JSON) -> String {
         let key: String = escaped(name)
         if let content {
-            if place == .querystring, content.type.isForm, case .object(let members) = value {
+            if place == .querystring, content.type.format == .form, case .object(let members) = value {
                 return members.flatMap { bracketed($0.value, under: $0.key) }.joined(separator: "&")
             }
             let text: String = escaped(content.type.isJSON ? value.text() : Self.plain(value))

@@ -38,7 +38,7 @@ struct ParameterCheck {
             query, among: parameters.filter { $0.place == .query })
         let cookies: [String: [NamedSlice]] = share(message.cookies, among: parameters.filter { $0.place == .cookie })
             .shares
-        for variable in route.values where variable.name.isSecretName { variable.value.hide() }
+
         for parameter in parameters {
             switch parameter.place {
             case .path:
@@ -65,10 +65,12 @@ struct ParameterCheck {
             }
             let hint: Note? = parameters.first { $0.place == .query && $0.name == meant }
                 .map { Note("did you mean \($0.name.quoted)?", at: $0.node["name"]?.location) }
-            findings.append(
-                Finding(
-                    .undeclaredParameter, "\(owner) declares no query parameter \(Self.shown(pair))",
-                    at: pair.key.location, notes: hint.map { [$0] } ?? []))
+            var finding = Finding(
+                .undeclaredParameter, "\(owner) declares no query parameter \(pair.name.quoted)",
+                at: pair.key.location, notes: hint.map { [$0] } ?? [])
+            // A bare value in a query is read as a name, and may be a token.
+            finding.disclosure.quotes = [pair.key.quote(pair.name.quoted, otherwise: "of this name")]
+            findings.append(finding)
         }
     }
 
@@ -81,11 +83,6 @@ struct ParameterCheck {
     private static func meaning(of name: String, among names: [String]) -> String? {
         Spelling.suggestion(for: name, among: names)
             ?? names.first { FieldTree.keys(in: $0)[0] == FieldTree.keys(in: name)[0] }
-    }
-
-    /// A bare value in a query is read as a name, and may be a token.
-    private static func shown(_ pair: NamedSlice) -> String {
-        pair.name.withUTF8Bytes(TokenShape.matches).isEmpty ? pair.name.quoted : "of this name"
     }
 
     private func outline(of parameter: Parameter) -> SchemaOutline { validator.outline(at: parameter.schema) }
@@ -125,10 +122,11 @@ struct ParameterCheck {
             return
         }
         let outline: SchemaOutline = outline(of: parameter)
-        let isSecret: Bool = outline.isSecret || security.isSecret(parameter.name, in: parameter.place)
-        if isSecret {
-            for pair in pairs { pair.value.hide() }
-            if first.value.text.split(atEach: " ").last == HARWriter.placeholder { return }
+        // A credential that was redacted counts as present.
+        if first.value.text.split(atEach: " ").last == Placeholder.word,
+            outline.isSecret || parameter.place == .cookie || security.policy.isSecret(name: parameter.name)
+        {
+            return
         }
         if pairs.count == 1, first.value.isEmpty, parameter.node["allowEmptyValue"]?.bool == true { return }
         // A header that is sent twice is one list, but if it holds no list, each line stands alone.
@@ -141,11 +139,11 @@ struct ParameterCheck {
                 } isSound: {
                     !$1.hasErrors
                 }
-                if let schema = parameter.schema { validator.hideSecrets(in: value, describedBy: schema) }
+
                 values.append(DecodedParameter(name: parameter.name, place: parameter.place, value: value))
-                findings += faults.map { isSecret ? $0 : Self.hinting($0, parameter, group) }
+                findings += faults.map { Self.hinting($0, parameter, group) }
             } catch {
-                for pair in group where parameter.schema.map(validator.mayHoldSecrets) == true { pair.value.hide() }
+
                 findings.append(
                     error.noting(Note("\(owner) describes \(parameter.title) here", at: parameter.node.location)))
             }
@@ -179,7 +177,7 @@ struct ParameterCheck {
         }
         let tree: FieldTree
         if let content = parameter.content {
-            if content.type.isForm, parameter.place == .querystring {
+            if content.type.format == .form, parameter.place == .querystring {
                 let form = FormBody(
                     schema: parameter.schema, layout: content.node, validator: validator)
                 tree = try form.tree(

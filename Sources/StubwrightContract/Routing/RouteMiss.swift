@@ -29,8 +29,8 @@ package struct RouteMiss: Sendable {
 
     package var finding: Finding {
         let closest: Candidate? = closest
-        if let closest { hideSecrets(meantFor: closest) }
-        var message = "no operation matches \(method.printable) \(url.shownPath)"
+
+        var message = "no operation matches \(method.printable) \(url.shownPath { $0.shownSegment })"
         if let route = samePath.first(where: hasMethod) {
             message +=
                 route.server.allows(scheme: url.scheme)
@@ -47,23 +47,14 @@ package struct RouteMiss: Sendable {
                 "the nearest operation is \(operation.title)\(isThere ? "" : ", under \(server.url)")",
                 at: operation.location)
         }
-        return Finding(.unknownOperation, message, at: url.rawPath.location, notes: notes)
+        var finding = Finding(.unknownOperation, message, at: url.rawPath.location, notes: notes)
+        finding.disclosure.quotes = url.segments.map { $0.quote("/" + $0.shownSegment, otherwise: "/***") }
+        let marks: SecretMarks = router.contract.marks(ofHeadOf: closest?.operation)
+        return [finding].about(router.security.policy.evidence(of: url, path: closest?.path ?? [], marks: marks))[0]
     }
 
-    /// The URL may hold a secret where the operation that was meant has one, by its name or by its schema.
-    private func hideSecrets(meantFor candidate: Candidate) {
-        let parameters: [Parameter] = (try? router.parameters(of: candidate.operation)) ?? []
-        let marked: [Parameter] = router.contract.withValidator { validator in
-            parameters.filter { $0.schema.map(validator.mayHoldSecrets) == true }
-        }
-        let names: [String] = marked.filter { $0.place == .path }.map(\.name)
-        for (template, segment) in zip(candidate.path, url.segments)
-        where template.names.contains(where: { $0.isSecretName || names.contains($0) }) {
-            segment.hide()
-        }
-        guard marked.contains(where: { $0.place == .query || $0.place == .querystring }) else { return }
-        url.rawQuery?.hide()
-    }
+    /// The nearest operation, and its path with its server's base path.
+    var nearestRoute: (operation: APIOperation?, path: [Template])? { closest.map { ($0.operation, $0.path) } }
 
     private func hasMethod(_ route: Route) -> Bool { route.operation.method == method }
 
@@ -126,14 +117,12 @@ package struct RouteMiss: Sendable {
 }
 
 extension URLParts {
-    /// The path as a message may show it: clipped, and without segments that are secret.
-    package var shownPath: String {
-        let shown: [String] = segments.map { segment in
-            let isSecret: Bool =
-                segment.source.isHidden(at: segment.offset) || !segment.text.withUTF8Bytes(TokenShape.matches).isEmpty
-            return isSecret ? "***" : segment.text
-        }
-        let text: String = "/" + shown.joined(separator: "/")
-        return (text.unicodeScalars.count > 200 ? String(text.unicodeScalars.prefix(200)) + "…" : text).printable
+    /// The path as a message shows it, clipped.
+    func shownPath(segment: (SourceSlice) -> String) -> String {
+        "/" + (segments.prefix(24).map(segment) + (segments.count > 24 ? ["…"] : [])).joined(separator: "/")
     }
+}
+
+extension SourceSlice {
+    var shownSegment: String { (range.count > 80 ? part(0..<72).text + "…" : text).printable }
 }

@@ -5,11 +5,6 @@ import StubwrightHTTP
 extension Router {
     package var securitySchemeNames: [String] { security.schemes.keys.filter { !$0.hasPrefix("#") }.sorted() }
 
-    /// The names of the headers, query parameters and cookies that carry an API key, in lower case.
-    package var apiKeyNames: Set<String> {
-        Set(security.schemes.values.compactMap { if case .key(let name, _) = $0 { name.lowercased() } else { nil } })
-    }
-
     /// Each set of schemes that would satisfy the operation.
     package func securityRequirements(of operation: APIOperation) -> [[String]] {
         (operation.node["security"] ?? contract.root["security"])?.items.map { $0.members.map(\.name) } ?? []

@@ -26,7 +26,7 @@ package struct Router: Sendable {
         self.contract = contract
         self.baseURL = baseURL
         security = Security(contract)
-        let added: [Server] = (baseURL.map { [$0] } ?? contract.extraServers).map { Server($0) }
+        let added: [Server] = baseURL.map { [Server($0)] } ?? contract.extraServers.map { Server(declared: $0) }
         var sites: [Site] = []
         var numbers: [Server: Int] = [:]
         var lists: [Node?: [Int]] = [:]

@@ -51,17 +51,10 @@ struct Security: Sendable {
         }
     }
 
-    func isSecret(_ name: String, in place: Parameter.Place) -> Bool {
-        place == .cookie || declares(name, in: place) || name.isSecretName
-    }
+    /// The names under which API keys travel.
+    var keyNames: [String] { schemes.values.compactMap { if case .key(let name, _) = $0 { name } else { nil } } }
 
-    /// Keeps credentials out of every message and excerpt, whether or not the operation asks for them.
-    func hideCredentials(in message: MessageText, url: URLParts?) {
-        for header in message.headers where isSecret(header.name, in: .header) { header.value.hide() }
-        for pair in url?.query ?? [] where isSecret(pair.name, in: .query) { pair.value.hide() }
-        url?.userInformation?.hide()
-        url?.rawFragment?.hide()
-    }
+    var policy: SecretPolicy { SecretPolicy(credentialNames: keyNames) }
 
     /// A request must meet one of the operation's requirements, and to meet one it must have all that it names.
     func findings(for operation: APIOperation, request: MessageText, url: URLParts) -> [Finding] {

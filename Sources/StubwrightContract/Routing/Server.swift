@@ -26,6 +26,11 @@ struct Server: Hashable, Sendable {
         base = Template.segments(of: segments.joined(separator: "/"))
     }
 
+    /// For a URL from a contract or the configuration, which findings and generated code repeat.
+    init(declared text: String, defaults: [String: String] = [:]) {
+        self.init(SecretPolicy.withoutSecrets(server: text), defaults: defaults)
+    }
+
     /// Takes a server's URL apart as its author meant it, where by the letter it would have no host.
     private static func parts(of text: String) -> URLParts {
         let parts = URLParts(text)
@@ -49,7 +54,8 @@ struct Server: Hashable, Sendable {
                 let usual: String? = variable.value["default"]?.scalarText
                 let others: [String] = variable.value["enum"]?.items.compactMap(\.scalarText) ?? []
                 var values: [String] = (usual.map { [$0] } ?? []) + others.filter { $0 != usual }
-                defaults[variable.name] = values.first
+                defaults[variable.name] =
+                    SecretPolicy().isSecret(name: variable.name, value: values.first ?? "") ? nil : values.first
                 // A default that is empty or spans segments gives the URL its structure, so it has to stay.
                 let isOpen: Bool = others.isEmpty && values.allSatisfy { !$0.isEmpty && !$0.contains(substring: "/") }
                 if isOpen || texts.count * values.count > mostCombinations { values = ["{\(variable.name)}"] }
@@ -57,7 +63,7 @@ struct Server: Hashable, Sendable {
                     values.map { value in Template(text).filled { $0 == variable.name ? value : "{\($0)}" } }
                 }
             }
-            return texts.map { Server($0, defaults: defaults) }
+            return texts.map { Server(declared: $0, defaults: defaults) }
         }
     }
 
@@ -65,10 +71,10 @@ struct Server: Hashable, Sendable {
     static func all(inSwagger root: Node, schemes: Node?) -> [Server] {
         let base: String = "/" + (root["basePath"]?.string ?? "").drop { $0 == "/" }
         guard let host = root["host"]?.string, !host.isEmpty else { return [Server(base)] }
-        if host.contains(substring: "://") { return [Server(host + base)] }
+        if host.contains(substring: "://") { return [Server(declared: host + base)] }
         let names: [String] = (schemes ?? root["schemes"])?.items.compactMap(\.string) ?? []
         let prefixes: [String] = names.isEmpty ? [""] : names.sorted(by: >).map { $0 + ":" }
-        return prefixes.map { Server("\($0)//\(host)\(base)") }
+        return prefixes.map { Server(declared: "\($0)//\(host)\(base)") }
     }
 
     /// Whether the contract says anything about the host. If not, a URL on any host may be meant.

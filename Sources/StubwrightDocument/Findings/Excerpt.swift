@@ -7,11 +7,11 @@ package struct Excerpt: Equatable, Sendable {
     private static let before: Int = 60
     private static let width: Int = 110
     /// How far outside the clipped part a secret's name, or the rest of a token, is looked for.
-    private static let margin: Int = 8192
+    private static let margin: Int = 2048
 
-    /// Nil where there is no text, or none that may be shown.
-    package init?(at location: Location) {
-        guard let source = location.source, !source.isWhollyHidden else { return nil }
+    /// Nil where there is no text. `mask` gives the secret ranges of a line.
+    init?(at location: Location, hiding mask: (Range<Int>) -> [Range<Int>]) {
+        guard let source = location.source else { return nil }
         let bytes: UnsafeBytes = source.bytes
         let offset: Int = location.offset
         let line: Range<Int> = Self.line(around: offset, in: bytes)
@@ -20,8 +20,8 @@ package struct Excerpt: Equatable, Sendable {
         var end: Int = min(line.upperBound, start + Self.width)
         while start < offset, bytes[start] & 0xC0 == 0x80 { start += 1 }
         while end < line.upperBound, bytes[end] & 0xC0 == 0x80 { end += 1 }
-        let masks: [Range<Int>] =
-            source.secrets.withLock { $0.ranges(overlapping: start..<end) } + Secrecy.ranges(in: bytes, within: line)
+        let window: Range<Int> = start..<end
+        let masks: [Range<Int>] = mask(line).filter { $0.overlaps(window) }
 
         var shown: [UInt8] = start > line.lowerBound ? Array("…".utf8) : []
         var lead: Int?

@@ -53,6 +53,7 @@ package struct Finding: Error, Hashable, Sendable {
     package var cause: String?
     /// Set on a fault in how a contract declares encryption, which is an error even where no payload reaches it.
     package private(set) var isAboutEncryption: Bool = false
+    package var disclosure: Disclosure = Disclosure()
 
     package init(
         _ rule: Rule, _ message: String, at location: Location?, severity: Severity? = nil, pointer: String? = nil,
@@ -83,6 +84,14 @@ package struct Finding: Error, Hashable, Sendable {
     package var aboutEncryption: Finding {
         var copy: Finding = self
         copy.isAboutEncryption = true
+        return copy
+    }
+
+    /// With its own place and those of its notes changed alike.
+    package func moving(_ move: (Location) -> Location) -> Finding {
+        var copy: Finding = self
+        copy.location = location.map(move)
+        copy.notes = notes.map { Note($0.message, at: $0.location.map(move)) }
         return copy
     }
 

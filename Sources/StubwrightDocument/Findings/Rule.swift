@@ -141,11 +141,14 @@ package struct RuleSettings: Equatable, Sendable {
 
     package func isOn(_ rule: Rule) -> Bool { severities[rule] ?? rule.defaultSeverity != .off }
 
-    /// The findings with their configured severities, without those that are off.
-    package func apply(to findings: [Finding]) -> [Finding] {
-        findings.compactMap { finding in
-            let severity: Severity = finding.isFatal ? .error : severities[finding.rule] ?? finding.severity
-            return severity == .off ? nil : finding.with(severity: severity)
-        }
+    /// The severity that the finding has under these settings.
+    package func severity(of finding: Finding) -> Severity {
+        if finding.isFatal { return .error }
+        // A validator looks for a rule that is off by default if any path has switched it on.
+        guard finding.rule.defaultSeverity != .off || isOn(finding.rule) else { return .off }
+        return severities[finding.rule] ?? finding.severity
     }
+
+    /// Whether any of the findings is an error under these settings.
+    package func refuses(_ findings: [Finding]) -> Bool { findings.contains { severity(of: $0) == .error } }
 }

@@ -19,6 +19,9 @@ struct JSONFault {
         guard let first = bytes.firstIndex(where: { !$0.isJSONSpace }) else {
             return Finding(.syntax, "there is no JSON here: the text is empty", at: source.location(at: 0))
         }
+        if bytes.prefix(2).contains(0) {
+            return Finding(.syntax, "this is binary, or UTF-16 with no byte order mark; save it as UTF-8", at: here)
+        }
         if offset == first, let cause = Self.otherFormat(UnsafeBytes(rebasing: bytes[first...])) {
             return Finding(.syntax, "this is not JSON: \(cause)", at: here)
         }

@@ -1,5 +1,5 @@
 extension Document {
-    /// Reads strict JSON (RFC 8259) in any Unicode encoding. Repeated keys are listed in `duplicateKeys`.
+    /// Reads strict JSON (RFC 8259) in UTF-8. Repeated keys are listed in `duplicateKeys`.
     package static func parse(json source: Source) throws(Finding) -> Document {
         try scan(source) { $0.scanDocument() }
     }
@@ -9,8 +9,7 @@ extension Document {
         try scan(source) { $0.scanSequence() }
     }
 
-    private static func scan(_ source: Source, with scan: (inout JSONScanner) -> Void) throws(Finding) -> Document {
-        let text: Source = try source.decoded()
+    private static func scan(_ text: Source, with scan: (inout JSONScanner) -> Void) throws(Finding) -> Document {
         guard let base = text.bytes.baseAddress else {
             throw JSONFault(expected: .value, offset: 0).finding(in: text)
         }

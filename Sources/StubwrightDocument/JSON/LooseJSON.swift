@@ -79,15 +79,13 @@ package struct LooseJSON {
 extension UnsafeBufferPointer where Element == UInt8 {
     /// The offset after the closing quote of the string that opens at `start`.
     package func endOfJSONString(at start: Int) -> Int {
-        var index: Int = start + 1
-        while index < count, self[index] != "\"" { index += self[index] == "\\" ? 2 : 1 }
-        return Swift.min(index + 1, count)
+        closingQuote(from: start).map { $0 + 1 } ?? count
     }
 }
 
 extension Document {
     /// Reads JSON as API documents print it, with comments and trailing commas.
     package static func parse(commentedJSON source: Source) throws(Finding) -> Document {
-        try LooseJSON(parsing: try source.decoded()).document
+        try LooseJSON(parsing: source).document
     }
 }

@@ -7,7 +7,6 @@ package final class Source: @unchecked Sendable {
     /// Valid for as long as this object lives.
     package let bytes: UnsafeBytes
     private let lines: Locked<LineIndex?> = Locked(nil)
-    let secrets: Locked<HiddenText> = Locked(HiddenText())
 
     /// Lets `fill` write up to `capacity` bytes in place and return how many it wrote, which saves a copy.
     package init<Failure: Error>(

@@ -37,6 +37,16 @@ extension String {
         Array(utf8).firstOffset(of: Array(part.utf8)) != nil
     }
 
+    package func replacing(each part: String, with replacement: String) -> String {
+        let bytes: [UInt8] = Array(utf8)
+        let wanted: [UInt8] = Array(part.utf8)
+        var edits: [(range: Range<Int>, bytes: [UInt8])] = []
+        while !wanted.isEmpty, let start = bytes.firstOffset(of: wanted, from: edits.last?.range.upperBound ?? 0) {
+            edits.append((start..<start + wanted.count, Array(replacement.utf8)))
+        }
+        return edits.isEmpty ? self : String(decoding: bytes.replacing(edits), as: UTF8.self)
+    }
+
     /// In double quotes with JSON's escapes, and clipped, for use in a message.
     package var quoted: String {
         let clipped: String = unicodeScalars.dropFirst(80).isEmpty ? self : String(unicodeScalars.prefix(72)) + "…"
@@ -70,18 +80,6 @@ extension Array where Element == UInt8 {
         guard start + part.count <= count else { return nil }
         guard let first = part.first else { return start }
         return (start...(count - part.count)).first { self[$0] == first && self[$0...].starts(with: part) }
-    }
-}
-
-extension Array where Element == String {
-    /// Stands in for the standard library's, which is not specialised: its first call slows a small check.
-    package func joined(separator: String) -> String {
-        var text = ""
-        for (index, piece) in enumerated() {
-            if index > 0 { text += separator }
-            text += piece
-        }
-        return text
     }
 }
 

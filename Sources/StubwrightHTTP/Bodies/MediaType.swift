@@ -8,7 +8,7 @@ package struct MediaType: Hashable, Sendable {
     package let parameters: [String: String]
     /// As written.
     package let text: String
-    package let isJSON: Bool
+    package let format: BodyFormat
 
     package static func == (left: MediaType, right: MediaType) -> Bool { left.text == right.text }
     package func hash(into hasher: inout Hasher) { hasher.combine(text) }
@@ -33,7 +33,7 @@ package struct MediaType: Hashable, Sendable {
         let name: (before: String, after: String?) = parts[0].trimmed.lowercased().split(atFirst: "/")
         type = name.before
         subtype = name.after ?? (name.before == "*" ? "*" : "")
-        isJSON = subtype == "json" || subtype.hasSuffix("+json") || subtype.hasPrefix("x-amz-json")
+        format = BodyFormat(type: type, subtype: subtype)
         let pairs: [(String, String)] = parts.dropFirst().map { $0.split(atFirst: "=") }.compactMap { name, value in
             value.map { (name.trimmed.lowercased(), $0.trimmed) }
         }
@@ -43,13 +43,9 @@ package struct MediaType: Hashable, Sendable {
     /// Without parameters.
     package var essence: String { "\(type)/\(subtype)" }
     package var isWildcard: Bool { type == "*" || subtype.hasPrefix("*") }
-    package var isXML: Bool { subtype == "xml" || subtype.hasSuffix("+xml") }
-    package var isYAML: Bool { subtype == "yaml" || subtype == "x-yaml" || subtype.hasSuffix("+yaml") }
-    package var isForm: Bool { essence == "application/x-www-form-urlencoded" }
-    package var isMultipart: Bool { type == "multipart" }
-    package var isJSONSequence: Bool {
-        ["jsonl", "x-jsonl", "x-ndjson", "ndjson", "json-seq"].contains(subtype) || subtype.hasSuffix("+json-seq")
-    }
+    package var isJSON: Bool { format == .json }
+    /// Whether it is a type that servers put on any text, JSON included.
+    package var isGenericText: Bool { essence == "text/plain" || essence == "text/html" }
 
     /// How well a body of this type fits a declared one: lower is closer, and nil is not at all.
     package func distance(to declared: MediaType) -> Int? {
@@ -59,10 +55,10 @@ package struct MediaType: Hashable, Sendable {
             return declared.parameters.count == parameters.count ? 0 : declared.parameters.isEmpty ? 2 : 1
         }
         let isGeneric: Bool = [subtype, declared.subtype].contains { ["json", "xml", "*+json", "*+xml"].contains($0) }
-        if isGeneric, (isJSON && declared.isJSON) || (isXML && declared.isXML) {
+        if isGeneric, format == declared.format, format == .json || format == .xml {
             return declared.isWildcard ? 4 : declared.parameters.isEmpty ? 5 : 6
         }
-        if (isJSONSequence && declared.isJSONSequence) || (isYAML && declared.isYAML) { return 6 }
+        if format == declared.format, format == .jsonSequence || format == .yaml { return 6 }
         guard declared.subtype == "*" else { return nil }
         return declared.type == type ? 7 : declared.type == "*" ? 8 : nil
     }

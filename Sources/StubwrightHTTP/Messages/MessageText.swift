@@ -57,6 +57,14 @@ package struct MessageText: Sendable {
 
     package var mediaType: MediaType? { header("content-type").flatMap { $0.isEmpty ? nil : MediaType($0.text) } }
 
+    /// The body with what the headers say of it.
+    package var content: Body? {
+        guard let body else { return nil }
+        var content = Body(source: body, mediaType: mediaType)
+        content.lacksFiles = lacksFiles
+        return content
+    }
+
     package var cookies: [NamedSlice] {
         headers.filter { $0.name == "cookie" }.flatMap { NamedSlice.cookies($0.value) }
     }

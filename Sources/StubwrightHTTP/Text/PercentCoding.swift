@@ -20,24 +20,8 @@ extension String {
         return String(decoding: encoded, as: UTF8.self)
     }
 
-    package var isSecretName: Bool { withUTF8Bytes(Secrecy.isSecretName) }
 }
 
 extension Array where Element == UInt8 {
-    package var percentDecoded: [UInt8] {
-        var decoded: [UInt8] = []
-        var index = 0
-        while index < count {
-            if self[index] == "%", index + 2 < count, let high = self[index + 1].hexadecimalValue,
-                let low = self[index + 2].hexadecimalValue
-            {
-                decoded.append(high << 4 | low)
-                index += 3
-            } else {
-                decoded.append(self[index])
-                index += 1
-            }
-        }
-        return decoded
-    }
+    package var percentDecoded: [UInt8] { withUnsafeBufferPointer { UnescapedText($0, .percent).bytes } }
 }

@@ -19,7 +19,10 @@ package struct SourceSlice: Sendable {
     /// The empty slice at the end of this one.
     package var end: SourceSlice { dropping(range.count) }
 
-    package func hide() { if !isEmpty { source.hide(range) } }
+    /// Words of a message that show this slice, and what to say instead if it is secret.
+    package func quote(_ words: String, otherwise discreetWords: String) -> Quote {
+        Quote(words, at: location, length: range.count, otherwise: discreetWords)
+    }
 
     package func dropping(_ count: Int) -> SourceSlice { SourceSlice(source, range.dropFirst(count)) }
 
@@ -77,10 +80,8 @@ package struct SourceSlice: Sendable {
     }
 
     package func decoded(_ escaping: Escaping) -> [UInt8] {
-        guard escaping != .verbatim else { return bytes }
-        let hasSpaces: Bool = escaping == .form && split(atFirst: "+").after != nil
-        let spaced: [UInt8] = hasSpaces ? bytes.map { $0 == "+" ? UInt8(ascii: " ") : $0 } : bytes
-        return split(atFirst: "%").after == nil ? spaced : spaced.percentDecoded
+        let hasEscape: Bool = escaping.marks.contains { source.bytes.firstOffset(of: $0, in: range) != nil }
+        return hasEscape ? UnescapedText(UnsafeBytes(rebasing: source.bytes[range]), escaping).bytes : bytes
     }
 
     package func decodedText(_ escaping: Escaping) -> String { String(decoding: decoded(escaping), as: UTF8.self) }

@@ -52,8 +52,8 @@ extension Project {
                 guard isAboutFragment(error) else { throw error }
             }
         }
-        let keyNames: Set<String> = Set(importer.targets.flatMap(\.router.apiKeyNames))
-        for path in paths { try importer.capture.add(try system.read(path), credentialNames: keyNames) }
+        importer.capture.policy = SecretPolicy(contracts: importer.targets.map(\.checker.contract))
+        for path in paths { try importer.capture.add(try system.read(path)) }
         return try importer.plan(isContractNamed: named != nil, fallbackName: Path.stem(of: paths[0]))
     }
 }
@@ -63,6 +63,8 @@ private struct Importer {
         let checker: ContractChecker
         let router: Router
         var calls: [(Capture.Call, APIOperation)] = []
+        /// What the contract marks as secret in its calls, and in those that only come near an operation.
+        var evidence: [Evidence] = []
 
         init(_ checker: ContractChecker) {
             self.checker = checker
@@ -74,7 +76,13 @@ private struct Importer {
             let query: String = call.request.url.split(atFirst: "?").after.map { "?" + $0 } ?? ""
             let others: [String] = anyHost ? router.baseURLs.compactMap { URLParts($0).origin } : []
             for url in [call.request.url] + others.map({ $0 + call.url.path + query }) {
-                guard case .found(let routes) = router.route(method: call.request.method, url: url) else { continue }
+                var exchange = Exchange(request: call.request, response: call.response)
+                exchange.request.url = url
+                let reader = ExchangeChecker(checker, router: router)
+                let verdict: ExchangeVerdict = reader.route(exchange)
+                if case .otherHost = verdict.routing { continue }
+                evidence.append(reader.evidence(of: verdict))
+                guard case .found(let routes) = verdict.routing else { continue }
                 calls.append((call, routes[0].operation))
                 return true
             }
@@ -85,7 +93,8 @@ private struct Importer {
             guard case .unknown(let miss) = router.route(method: call.request.method, url: call.request.url),
                 miss.isHostCertain || calls.contains(where: { $0.0.url.authority == call.url.authority })
             else { return nil }
-            return call.finding(.unknownOperation, miss.finding.message)
+            let finding: Finding = miss.finding
+            return call.finding(.unknownOperation, finding.message).retelling([finding])
         }
     }
 
@@ -107,6 +116,7 @@ private struct Importer {
             let anyHost: Bool = isContractNamed && !options.hosts.isEmpty
             if !targets.indices.contains(where: { targets[$0].take(call, anyHost: anyHost) }) { strays.append(call) }
         }
+        capture.policy.learn(from: targets.flatMap(\.evidence))
         strays = strays.filter { call in
             guard let miss = targets.lazy.compactMap({ $0.miss(of: call) }).first else { return true }
             result.skipped[
@@ -120,10 +130,10 @@ private struct Importer {
         } else {
             for call in strays { skipHost(of: call) }
         }
-        let redactor: Redactor = capture.redactor
+        let redactor = Redactor(capture.policy)
         for target in targets { addFixtures(of: target, redactor: redactor) }
         if result.imported == 0 { result.findings.append(nothingImported) }
-        result.findings = result.findings.map(redactor.masking)
+        result.findings = FindingFinisher(policy: capture.policy).masked(result.findings)
         return result
     }
 
@@ -151,7 +161,7 @@ private struct Importer {
                         + " if it stands in for one, or --contract with a new name", at: nil)
             }
             let path: String = project.path("contracts/\(wanted).yaml")
-            let text: String = ContractDraft(title: wanted, calls: group, redactor: capture.redactor).finish().yaml()
+            let text: String = ContractDraft(title: wanted, calls: group, policy: capture.policy).finish().yaml()
             let contract = try Contract(
                 name: wanted, document: try Document.parse(yaml: Source(path: path, text: text)))
             var target = Target(ContractChecker(contract: contract, options: project.validation))

@@ -60,7 +60,7 @@ struct ProjectSurvey {
             if root["overlay"] != nil, root["actions"] != nil { return overlays.append(path) }
         } catch {
             let start: String =
-                (try? system.read(path)).map { String(decoding: $0.bytes.prefix(2000), as: UTF8.self) } ?? ""
+                (try? system.text(at: path)).map { String(decoding: $0.bytes.prefix(2000), as: UTF8.self) } ?? ""
             if ["openapi:", "swagger:", "\"openapi\"", "\"swagger\""].contains(where: start.contains(substring:)) {
                 return contracts.append(path)
             }

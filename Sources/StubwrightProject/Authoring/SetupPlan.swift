@@ -94,7 +94,7 @@ package struct SetupPlan {
                 continue
             }
             // A file with comments still has keys to go by, and `check` will say what is wrong with it.
-            let root: Node? = try? Document.parse(commentedJSON: try system.read(path)).root
+            let root: Node? = try? Document.parse(commentedJSON: try system.text(at: path)).root
             let proposal: Binder.Proposal? = root.flatMap {
                 binder.proposal(for: $0, name: Path.stem(of: path), folder: steps.dropLast().last ?? "")
             }
@@ -135,7 +135,7 @@ package struct SetupPlan {
 
     /// Whether the configuration that is there holds nothing but what `advise` wrote.
     package var replacesOnlyAdvice: Bool {
-        guard let old = try? system.read(Configuration.fileName).text else { return false }
+        guard let old = try? system.text(at: Configuration.fileName).text else { return false }
         return old.hasPrefix(ConfigurationText.heading + "# There is no contract here yet")
             && old.split(atEach: "\n").allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
     }

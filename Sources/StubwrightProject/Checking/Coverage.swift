@@ -51,7 +51,7 @@ extension Project {
             .lowCoverage, "\(total.text), which is below \(floorText)%",
             at: Location(path: configuration.path ?? parts[0].entry.path),
             notes: (parts.count > 1 ? notes : []) + [Note("`stubwright list` shows which have none")])
-        return configuration.rules.apply(to: [finding])
+        return graded([finding])
     }
 }
 

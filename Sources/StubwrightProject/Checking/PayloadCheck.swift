@@ -7,8 +7,8 @@ import StubwrightYAML
 /// What a payload is held to, worked out once for all the files that share it.
 package enum PayloadCheck: Sendable {
     case body(ContractChecker, BodyExpectation, MediaType?)
-    /// One schema of a contract. A fixture that stands for a model is taken to come from the server.
-    case schema(ContractChecker, Node)
+    /// One schema, outside any operation.
+    case schema(Node, ValidatorPool, ValidationOptions, Direction?)
     /// A HAR file.
     case exchanges(ExchangeChecker)
 
@@ -19,17 +19,28 @@ package enum PayloadCheck: Sendable {
             return Report(
                 findings: checker.findings(for: Body(source: source, mediaType: mediaType), against: expectation),
                 files: 1)
-        case .schema(let checker, let schema):
-            let findings: [Finding] = checker.contract.withValidator(options: checker.options) {
-                $0.validate(file: source, against: schema, direction: .response)
-            }
-            return Report(findings: findings, files: 1)
+        case .schema(let schema, let validators, let options, let direction):
+            let payload = Payload(file: source, schema: schema)
+            return Report(
+                findings: payload.findings(with: validators, options: options, direction: direction), files: 1)
         case .exchanges(let checker):
             let verdict: HARVerdict = checker.check(har: source)
             var report = Report(findings: verdict.findings, files: 1)
             report.entries = verdict.checked
             report.skippedEntries = verdict.skipped
             return report
+        }
+    }
+
+    /// The secrets of a file, whether or not anything is wrong with it.
+    func evidence(in source: Source) -> Evidence {
+        switch self {
+        case .body(let checker, let expectation, let mediaType):
+            checker.evidence(of: Body(source: source, mediaType: mediaType), against: expectation)
+        case .schema(let schema, let validators, _, _):
+            SecretPolicy().evidence(
+                of: Payload(file: source, schema: schema), marks: SecretMarks(validators, own: [schema]))
+        case .exchanges(let checker): checker.evidence(ofHAR: source)
         }
     }
 }
@@ -45,7 +56,11 @@ extension Project {
                 let operation: APIOperation = try checker.contract.operation(named: name)
                 return .body(
                     checker, checker.expectation(for: binding.mediaType, as: part, of: operation), binding.mediaType)
-            case .schema(let reference): return .schema(checker, try checker.contract.schema(named: reference))
+            case .schema(let reference):
+                // A fixture that stands for a model is taken to come from the server.
+                return .schema(
+                    try checker.contract.schema(named: reference), checker.contract.validators, checker.options,
+                    .response)
             }
         } catch {
             var finding: Finding = error
@@ -87,16 +102,13 @@ extension Contract {
     }
 }
 
-extension Validator {
+extension Payload {
     /// A file is YAML only if its name says so: most broken JSON is valid YAML, and would pass as a string.
-    package func validate(file source: Source, against schema: Node, direction: Direction?) -> [Finding] {
-        do {
-            let isYAML: Bool = MediaType(fileExtension: Path.fileExtension(of: source.path))?.isYAML == true
-            let document: Document = isYAML ? try Document.parse(jsonOrYAML: source) : try Document.parse(json: source)
-            return validate(document, against: schema, direction: direction, subject: "the document")
-        } catch {
-            hideUnparsed(error, describedBy: schema)
-            return [error]
+    fileprivate init(file source: Source, schema: Node) {
+        let named = MediaType(fileExtension: Path.fileExtension(of: source.path))
+        let isYAML: Bool = named?.format == .yaml
+        self.init(Body(source: source, mediaType: isYAML ? named : .json), schema: schema) { text throws(Finding) in
+            isYAML ? try Document.parse(jsonOrYAML: text) : try Document.parse(json: text)
         }
     }
 }

@@ -72,6 +72,10 @@ extension Project {
             report.files -= part.files
         }
         report.findings.removeAll { isAboutFragment($0) }
+        guard !report.findings.isEmpty else { return report }
+        report.context = zip(selection.fixtures, positions).map { [system] fixture, position in
+            Evidence.values { (try? checks[position].get().evidence(in: try system.read(fixture.path))) ?? .withheld }
+        }
         return report
     }
 
@@ -102,7 +106,7 @@ extension Project {
     private func expectFailure(_ report: Report, of fixture: Fixture) -> Report {
         var outcome: Report = report
         outcome.findings = report.findings.filter(\.isFatal)
-        guard !report.findings.hasErrors, !rules(at: fixture.path).apply(to: report.findings).hasErrors else {
+        guard !report.findings.hasErrors, !rules(at: fixture.path).refuses(report.findings) else {
             return outcome
         }
         // Its fault may lie in the very part that could not be looked at.
@@ -113,7 +117,8 @@ extension Project {
             outcome.findings = [
                 Finding(
                     .unexpectedlyValid, "this fixture is marked as invalid, but \(reason)",
-                    at: Location(path: fixture.path), pointer: "", notes: notes)
+                    at: Location(path: fixture.path), pointer: "", notes: notes
+                ).retelling(report.findings.prefix(3))
             ]
         }
         return outcome

@@ -10,10 +10,9 @@ extension Project {
     ) throws(Finding) -> Report {
         let checker: ContractChecker = try checker(for: entry)
         let operation: APIOperation = try checker.contract.operation(namedByUser: operationName)
-        return validate(paths) { source in
-            let type: MediaType? = mediaType ?? MediaType(fileExtension: Path.fileExtension(of: source.path))
-            return PayloadCheck.body(checker, checker.expectation(for: type, as: part, of: operation), type).run(
-                on: source)
+        return validate(paths) { path in
+            let type: MediaType? = mediaType ?? MediaType(fileExtension: Path.fileExtension(of: path))
+            return .body(checker, checker.expectation(for: type, as: part, of: operation), type)
         }
     }
 
@@ -37,19 +36,20 @@ extension Project {
         let reference: String = "#" + (fragment ?? "")
         let root: Node = try registry.target(of: reference, from: document.root)
         try contract?.requireSchema(root, named: reference)
-        let idle: Locked<[Validator]> = Locked([])
-        return validate(paths) { source in
-            let validator: Validator =
-                idle.withLock { $0.popLast() } ?? Validator(registry: registry, options: validation)
-            defer { idle.withLock { $0.append(validator) } }
-            return Report(findings: validator.validate(file: source, against: root, direction: nil), files: 1)
-        }
+        let check: PayloadCheck = .schema(root, ValidatorPool(registry), validation, nil)
+        return validate(paths) { _ in check }
     }
 
-    package func validate(_ paths: [String], with check: @Sendable (Source) -> Report) -> Report {
+    package func validate(_ paths: [String], with checks: @Sendable (_ path: String) -> PayloadCheck) -> Report {
         let parts: [Report] = paths.parallelMap { path in
             do throws(Finding) {
-                return check(path == "-" ? try Disk.read(descriptor: 0, as: path) : try system.read(path))
+                let source: Source = path == "-" ? try Disk.read(descriptor: 0, as: path) : try system.read(path)
+                let check: PayloadCheck = checks(path)
+                var report: Report = check.run(on: source)
+                if paths.count > 1, report.findings.isEmpty {
+                    report.context = [Evidence.values { check.evidence(in: source) }]
+                }
+                return report
             } catch {
                 return Report(findings: [error])
             }

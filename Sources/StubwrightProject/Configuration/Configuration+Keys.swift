@@ -39,13 +39,14 @@ extension Configuration {
             let written: String = Path.relative(
                 Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, root))
             guard Self.isKey(written) else { throw fault("is missing: there is no such file") }
-            location.source?.hideAll()
+
             throw TestKey.finding(name: name, origin: "its file", "is missing: give a path, not the key", at: location)
+                .withoutExcerpt
         }
         guard kind == .file else { throw fault("is not a file") }
         let source: Source
-        do { source = try holder.read(path) } catch { throw fault("is not available: \(error.message)") }
-        return try TestKey(name: name, text: ((try? source.decoded()) ?? source).text, origin: path, at: location)
+        do { source = try holder.text(at: path) } catch { throw fault("is not available: \(error.message)") }
+        return try TestKey(name: name, text: source.text, origin: path, at: location)
     }
 
     /// A key that was pasted in place of its path or its variable must not be printed as one.

@@ -5,11 +5,12 @@ import StubwrightYAML
 
 extension Configuration {
     init(reading path: String, in system: any FileSystem) throws(Finding) {
-        let source: Source = try system.read(path)
+        let file: Source = try system.read(path)
         var reader = ConfigurationReader(
             system: system, configuration: Configuration(path: path, root: system.canonical(Path.folder(of: path))))
         do {
-            let lines: [String] = try source.decoded().text.split(atEach: "\n").map(\.trimmed)
+            let source: Source = try file.decoded()
+            let lines: [String] = source.text.split(atEach: "\n").map(\.trimmed)
             let isEmpty: Bool = lines.allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
             self = isEmpty ? reader.configuration : try reader.read(try Document.parse(jsonOrYAML: source))
         } catch {
@@ -99,8 +100,7 @@ struct ConfigurationReader {
     private func key(_ node: Node) throws(Finding) -> Configuration.KeyEntry {
         // Whatever is wrong here may be a key that was pasted in.
         guard node.kind == .object, node.count == 1, node["file"] != nil || node["env"] != nil else {
-            node.hide()
-            throw node.configurationError("a key is given as {file: PATH} or as {env: NAME}")
+            throw node.configurationError("a key is given as {file: PATH} or as {env: NAME}").withoutExcerpt
         }
         if let file = node["file"] {
             return Configuration.KeyEntry(origin: .file(try path(file)), location: file.location)

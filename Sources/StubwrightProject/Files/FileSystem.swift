@@ -31,8 +31,11 @@ extension FileSystem {
         Path.relative(Path.join(Path.join(workingDirectory, folder), path), to: workingDirectory)
     }
 
+    /// A file as UTF-8, whichever encoding its byte order mark gives.
+    package func text(at path: String) throws(Finding) -> Source { try read(path).decoded() }
+
     package func document(at path: String) throws(Finding) -> Document {
-        try Document.parse(jsonOrYAML: try read(path))
+        try Document.parse(jsonOrYAML: try text(at: path))
     }
 
     /// Every file under `folder`, in order, without dotfiles. A folder that cannot be listed goes to `failures`.

@@ -26,8 +26,8 @@ extension Project {
             guard !report.findings.hasErrors else { return Generation(text: nil, report: report) }
             let (text, findings): (String?, [Finding]) = job.render(replacing: previous)
             // What keeps a file from being made is an error, whatever the configured severities.
-            report.findings += text == nil ? findings : configuration.rules.apply(to: findings)
-            return Generation(text: report.findings.hasErrors ? nil : text, report: report.tidied())
+            report.findings += text == nil ? findings : graded(findings)
+            return Generation(text: report.findings.hasErrors ? nil : text, report: report.masked())
         } catch {
             report.findings.append(error)
             return Generation(text: nil, report: report)
@@ -47,10 +47,10 @@ extension Project {
         }
         guard let offset else { return nil }
         // The line may show a fixture's secret, which only that fixture's schema could tell.
-        source.hideAll()
         return Finding(
             .staleStubs, "these stubs no longer match the contract and its fixtures\(advice)",
-            at: source.location(at: offset))
+            at: source.location(at: offset)
+        ).withoutExcerpt
     }
 
     /// Adds what is wrong with generated files to a finished report. They are not part of what a baseline can excuse.
@@ -67,14 +67,14 @@ extension Project {
                 }
                 let (text, findings): (String?, [Finding]) = job.render(replacing: try generatedFile(at: output.path))
                 guard let text else { return findings.filter { $0.severity == .error } }
-                return configuration.rules.apply(to: staleness(of: output, expecting: text).map { [$0] } ?? [])
+                return graded(staleness(of: output, expecting: text).map { [$0] } ?? [])
             } catch {
                 return [error]
             }
         }
         var extended: Report = report
         extended.findings += found.joined()
-        return extended.tidied()
+        return extended.masked()
     }
 
     /// Nil if nothing is there yet.

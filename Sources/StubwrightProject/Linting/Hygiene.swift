@@ -1,4 +1,4 @@
-import StubwrightAuthoring
+import StubwrightContract
 import StubwrightDocument
 
 /// What `lint` asks of a file, whatever its contract says.
@@ -14,8 +14,7 @@ package struct Hygiene: Sendable {
 
     package var content: Content
     package var layout: Layout?
-    /// Further names of credentials in a HAR file, in lower case.
-    package var credentialNames: Set<String> = []
+    package var policy: SecretPolicy = SecretPolicy()
 
     package init(_ content: Content, layout: Layout? = nil) {
         self.content = content
@@ -23,13 +22,14 @@ package struct Hygiene: Sendable {
     }
 
     /// The findings have no excerpts: without the schema, nothing tells which values on a line are secret.
-    package func findings(in file: Source) -> [Finding] {
-        file.hideAll()
+    package func findings(in file: Source) -> [Finding] { faults(in: file).map(\.withoutExcerpt) }
+
+    private func faults(in file: Source) -> [Finding] {
         guard let text = try? file.decoded() else { return secrets(in: file.bytes.indices, of: file) }
         var found: [Finding] = content == .verbatim ? [] : encodingFindings(of: file)
         guard let json = LooseJSON(text) else { return found + secrets(in: text.bytes.indices, of: text) }
         found += json.comments.flatMap { secrets(in: $0, of: text) }
-        for item in Secret.all(in: json.document, credentialNames: credentialNames) {
+        for item in policy.credentials(in: json.document) {
             found.append(finding(for: item.secret, at: text.location(at: item.node.location.offset), item.node.pointer))
         }
         guard content == .json else { return found }
@@ -62,7 +62,7 @@ package struct Hygiene: Sendable {
     }
 
     private func secrets(in range: Range<Int>, of text: Source) -> [Finding] {
-        Secret.all(inText: UnsafeBytes(rebasing: text.bytes[range])).map {
+        policy.credentials(in: UnsafeBytes(rebasing: text.bytes[range])).map {
             finding(for: $0, at: text.location(at: range.lowerBound + $0.range.lowerBound), nil)
         }
     }

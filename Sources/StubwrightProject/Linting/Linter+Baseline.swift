@@ -15,13 +15,18 @@ extension Linter {
     package func recordBaseline(pruning: Bool) throws(Finding) -> Recording {
         let (selection, files): (Selection, [LintedFile]) = plan()
         let raw: Report = findings(for: selection, files)
-        var rest: Report = project.graded(raw)
+        var rest: Report = raw
+        rest.findings = project.graded(raw.findings) + project.keyring.faults
+        // Pruning writes no new pointer, and has to match the old ones as a check does.
+        rest = pruning ? rest.tidied() : rest.masked()
         guard !rest.findings.contains(where: \.isFatal) else {
             rest.findings.removeAll { !$0.isFatal }
             return Recording(path: project.baselinePath, baseline: nil, rest: rest)
         }
         var baseline = Baseline()
-        for case let key? in rest.findings.map(project.baselineKey) { baseline.counts[key, default: 0] += 1 }
+        for case let key? in rest.findings.map(project.baselineKey) {
+            baseline.counts[pruning ? project.baseline.entry(for: key) : key, default: 0] += 1
+        }
         rest.findings.removeAll { project.baselineKey(for: $0) != nil }
         if pruning {
             let found: [Baseline.Key: Int] = baseline.counts

@@ -1,4 +1,3 @@
-import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
 
@@ -114,7 +113,7 @@ extension Linter {
         for fixture in fixtures where files[fixture.path]?.content != .verbatim {
             var hygiene = Hygiene(fixture.content, layout: configuration.layout)
             if fixture.binding.subject == .exchanges {
-                hygiene.credentialNames = keyNames(of: fixture.binding.contract)
+                hygiene.policy = policy(of: fixture.binding.contract)
             }
             files[fixture.path] = hygiene
         }
@@ -130,12 +129,9 @@ extension Linter {
         return files.map { LintedFile(path: $0.key, hygiene: $0.value) }.sorted { $0.path < $1.path }
     }
 
-    /// The names under which a contract's API keys travel.
-    private func keyNames(of name: String) -> Set<String> {
-        guard let contract = try? project.checker(for: project.contract(named: name)).contract else {
-            return []
-        }
-        return Router(contract).apiKeyNames
+    /// The policy that knows the names of a contract's API keys.
+    private func policy(of name: String) -> SecretPolicy {
+        SecretPolicy(contracts: [try? project.checker(for: project.contract(named: name)).contract].compactMap { $0 })
     }
 }
 
@@ -144,6 +140,6 @@ extension Fixture {
         guard !isInvalid else { return .verbatim }
         guard let type = binding.mediaType else { return binding.subject == .exchanges ? .json : .verbatim }
         guard type.parameters["charset"]?.lowercased() ?? "utf-8" == "utf-8" else { return .verbatim }
-        return type.isJSON ? .json : type.isYAML || type.isJSONSequence ? .structuredText : .verbatim
+        return type.isJSON ? .json : type.format == .yaml || type.format == .jsonSequence ? .structuredText : .verbatim
     }
 }

@@ -87,10 +87,7 @@ package struct Linter: Sendable {
                 }
             }.joined())
         // The check read its own copy of each file, and stopped at the first comment or comma that hygiene lists.
-        let leaking: Set<String?> = Set(hygiene.lazy.filter { $0.rule == .secret }.map(\.location?.path))
-        for finding in report.findings where leaking.contains(finding.location?.path) {
-            finding.location?.source?.hideAll()
-        }
+
         let listed: Set<Location?> = Set(hygiene.lazy.filter(\.rule.isMendable).map(\.location))
         report.findings.removeAll { $0.rule.isMendable && listed.contains($0.location) }
         report.findings += hygiene

@@ -49,7 +49,7 @@ extension Project {
             guard entry.location == nil else { return false }
             guard !listed.contains(entry.path) else { return true }
             // Only a file that has the word near its start is worth parsing for this.
-            guard let source = try? system.read(entry.path),
+            guard let source = try? system.text(at: entry.path),
                 Array(source.bytes.prefix(4096)).firstOffset(of: Array("overlay".utf8)) != nil,
                 let root = try? Document.parse(jsonOrYAML: source).root, let version = root["overlay"],
                 root["openapi"] == nil, root["swagger"] == nil

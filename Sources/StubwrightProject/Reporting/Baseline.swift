@@ -1,3 +1,4 @@
+import StubwrightContract
 import StubwrightDocument
 
 /// Findings that a project has accepted for now. They are keyed on rule, file and pointer, so edits elsewhere in a file
@@ -21,6 +22,9 @@ package struct Baseline: Sendable {
     var counts: [Key: Int] = [:]
     /// Where each entry is written.
     private(set) var locations: [Key: Location] = [:]
+
+    /// The entries with a mask in their pointer, by file and rule.
+    private var maskedEntries: [Key: [Key]] = [:]
 
     package var total: Int { counts.values.reduce(0, +) }
 
@@ -53,6 +57,31 @@ package struct Baseline: Sendable {
         let key = Key(file: try entry.field("file").text(), rule: rule, pointer: entry["pointer"]?.string)
         counts[key, default: 0] += count
         locations[key] = entry.location
+        if key.pointer?.contains(substring: Placeholder.mask) ?? false {
+            maskedEntries[Key(file: key.file, rule: rule, pointer: nil), default: []].append(key)
+        }
+    }
+
+    /// The entry that stands for a finding: its own key, unless a secret in its pointer was recorded as `***`.
+    func entry(for key: Key) -> Key {
+        guard counts[key] == nil, let pointer = key.pointer else { return key }
+        let candidates: [Key] = maskedEntries[Key(file: key.file, rule: key.rule, pointer: nil)] ?? []
+        let steps: [String] = pointer.split(atEach: "/")
+        let stepwise: Key? = candidates.first { entry in
+            let patterns: [String] = (entry.pointer ?? "").split(atEach: "/")
+            return patterns.count == steps.count && zip(steps, patterns).allSatisfy(Self.fits)
+        }
+        guard stepwise == nil, !candidates.isEmpty, SecretPolicy().masking(pointer) != pointer else {
+            return stepwise ?? key
+        }
+        // The mask of a token may have taken the rest of the pointer with it.
+        return candidates.first { Self.fits(pointer, $0.pointer ?? "") } ?? key
+    }
+
+    private static func fits(_ text: String, _ pattern: String) -> Bool {
+        guard pattern.contains(substring: Placeholder.mask) else { return text == pattern }
+        let pieces: [String] = pattern.split(atEach: "*")
+        return text.hasPrefix(pieces[0]) && text.hasSuffix(pieces[pieces.count - 1])
     }
 
     /// Sorted, with an entry to a line, so that changes diff and merge well.

@@ -1,4 +1,4 @@
-import StubwrightAuthoring
+import StubwrightContract
 import StubwrightDocument
 
 extension Project {
@@ -15,12 +15,14 @@ extension Project {
         return settings
     }
 
-    /// Gives findings their configured severities and their order, and takes out those that the baseline accepts.
+    /// Gives findings their configured severities and their order, and takes out their secrets and those that the baseline accepts.
     /// A faulty key is reported, used or not. With the selection that was checked, so are stale baseline entries.
     package func finish(_ report: Report, of selection: Selection? = nil) -> Report {
-        var finished: Report = graded(report)
-        guard !baseline.counts.isEmpty else { return finished }
-        let keys: [Baseline.Key?] = finished.findings.map(baselineKey)
+        var finished: Report = report
+        finished.findings = graded(report.findings) + keyring.faults
+        guard !baseline.counts.isEmpty else { return finished.masked() }
+        finished = finished.tidied()
+        let keys: [Baseline.Key?] = finished.findings.map { baselineKey(for: $0).map(baseline.entry(for:)) }
         let counts: [Baseline.Key: Int] = Dictionary(keys.compactMap { $0.map { ($0, 1) } }, uniquingKeysWith: +)
         let stale: [Baseline.Key] = selection.map { staleEntries(counts, in: report, of: $0) } ?? []
         // Where there are more than were accepted, nothing tells which are new.
@@ -30,30 +32,19 @@ extension Project {
         finished.accepted += finished.findings.count - kept.count
         finished.findings =
             kept
-            + stale.map { key in
-                Finding(
-                    .staleBaseline, "\(key.file) no longer has this \(key.rule.rawValue) finding",
-                    at: baseline.locations[key], notes: [Note("`stubwright baseline --prune` removes such entries")],
-                    cause: "")
-            }
-        return stale.isEmpty ? finished : graded(finished)
+            + graded(
+                stale.map { key in
+                    Finding(
+                        .staleBaseline, "\(key.file) no longer has this \(key.rule.rawValue) finding",
+                        at: baseline.locations[key],
+                        notes: [Note("`stubwright baseline --prune` removes such entries")],
+                        cause: "")
+                })
+        return finished.masked()
     }
 
-    /// All of `finish` but the baseline.
-    func graded(_ report: Report) -> Report {
-        var graded: Report = report
-        var last: (path: String?, rules: RuleSettings) = (nil, configuration.rules)
-        graded.findings = report.findings.flatMap { finding in
-            if finding.location?.path != last.path {
-                last = (finding.location?.path, rules(at: finding.location?.path))
-            }
-            // The validator looks for what any path has switched on.
-            guard finding.rule.defaultSeverity != .off || last.rules.isOn(finding.rule) else { return [Finding]() }
-            return last.rules.apply(to: [finding.maskingTokens])
-        }
-        graded.findings += keyring.faults
-        return graded.tidied()
-    }
+    /// The findings with the severities of their files, without those that are off.
+    func graded(_ findings: [Finding]) -> [Finding] { FindingFinisher.graded(findings, rules: rules(at:)) }
 
     /// Nil for a finding that no baseline accepts.
     func baselineKey(for finding: Finding) -> Baseline.Key? {
@@ -83,16 +74,5 @@ extension Project {
             return selection.lintedPaths.contains(file)
                 || (selection.extent == .project && (system.kind(of: file) == nil || isIgnored(file)))
         }
-    }
-}
-
-extension Finding {
-    /// A key can be a token too, and so find its way into a pointer or a message.
-    fileprivate var maskingTokens: Finding {
-        var masked: Finding = self
-        masked.message = message.maskingTokens
-        masked.pointer = pointer?.maskingTokens
-        for index in notes.indices { masked.notes[index].message = notes[index].message.maskingTokens }
-        return masked
     }
 }

@@ -1,3 +1,4 @@
+import StubwrightContract
 import StubwrightDocument
 
 /// What a command found.
@@ -15,6 +16,10 @@ package struct Report: Sendable {
     /// The findings that were left out because the baseline accepts them.
     package var accepted: Int = 0
 
+    /// What the command knows to be secret, and what else it has read. Asked only if there are findings to print.
+    package var policy: SecretPolicy = SecretPolicy()
+    package var context: [Evidence] = []
+
     package init(findings: [Finding] = [], files: Int = 0) {
         self.findings = findings
         self.files = files
@@ -30,6 +35,14 @@ package struct Report: Sendable {
         entries += other.entries
         skippedEntries += other.skippedEntries
         accepted += other.accepted
+        context += other.context
+    }
+
+    /// Tidied, and with the secrets taken out of each finding. Nothing else may be printed.
+    package func masked() -> Report {
+        var report: Report = self
+        report.findings = FindingFinisher(policy: policy, context: context).masked(findings)
+        return report.tidied()
     }
 
     /// Puts the findings in a stable order, each once. A part of a contract that stopped a check needs no warning too.

@@ -68,10 +68,11 @@ extension Project {
         into written: inout WrittenSamples
     ) throws(Finding) {
         let sampler: Sampler = try sampler(for: part, of: operation, in: contract, mediaType: mediaType, seed: seed)
-        let body: SampledBody = try sampler.body(as: mediaType, indent: 2)
-        guard let fileExtension = body.mediaType.fileExtension else {
+        let body: Body = try sampler.body(as: mediaType, indent: 2)
+        let type: MediaType = body.mediaType ?? .json
+        guard let fileExtension = type.fileExtension else {
             throw Finding(
-                .noSample, "\(sampler.subject) is \(body.mediaType.essence), which no file extension stands for",
+                .noSample, "\(sampler.subject) is \(type.essence), which no file extension stands for",
                 at: sampler.content.node.keyLocation, severity: .warning)
         }
         let stem: String = if case .response(let key) = part { key.text } else { "request" }
@@ -82,10 +83,11 @@ extension Project {
     }
 }
 
-extension SampledBody {
+extension Body {
     /// With the final line break that text files have, and that the checks pass over.
     package var fileBytes: [UInt8] {
-        let isText: Bool = mediaType.isJSON || mediaType.isYAML || mediaType.isForm || mediaType.type == "text"
+        let type: MediaType = mediaType ?? .json
+        let isText: Bool = [.json, .yaml, .form].contains(type.format) || type.type == "text"
         return isText ? bytes + [0x0A] : bytes
     }
 }

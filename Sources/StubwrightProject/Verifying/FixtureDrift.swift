@@ -1,12 +1,21 @@
 import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Compares fixtures with the live answers that passed, and gathers the files that `--update` is to write.
 struct FixtureDrift {
+    private struct Update {
+        let path: String
+        let saved: Body
+        let live: Body
+        let part: BodyPart
+        let operation: APIOperation
+    }
+
     private let project: Project
     private let checker: ContractChecker
-    private let redactor: Redactor
+
     private let options: VerifyOptions
     private let all: [Fixture]
     /// The fixtures that the command line names.
@@ -14,14 +23,15 @@ struct FixtureDrift {
     private var compared: Set<String> = []
     private var byOperation: [Node: [(fixture: Fixture, part: BodyPart)]] = [:]
     private var findings: [Finding] = []
-    private var updates: [NewFile] = []
+    /// Redacted only at the end, since a later answer may show that a value of an earlier one is secret.
+    private var updates: [Update] = []
 
-    init(project: Project, entry: ContractEntry, checker: ContractChecker, redactor: Redactor, options: VerifyOptions)
+    init(project: Project, entry: ContractEntry, checker: ContractChecker, options: VerifyOptions)
         throws(Finding)
     {
         self.project = project
         self.checker = checker
-        self.redactor = redactor
+
         self.options = options
         let catalog: FixtureCatalog = project.findFixtures()
         all = project.contracts.contains { $0.path == entry.path } ? catalog.fixtures : []
@@ -84,12 +94,9 @@ struct FixtureDrift {
                     throw .notSaved("several fixtures stand for this response; give the path of the one to refresh")
                 }
                 guard isChecked else { throw .notSaved("the live answer could not be checked against the contract") }
-                try planUpdate(of: saved, at: fixture.path, from: live, as: part, of: operation)
+                updates.append(Update(path: fixture.path, saved: saved, live: live, part: part, operation: operation))
             } catch {
-                let message = "this fixture was not refreshed: \(error.message)"
-                findings.append(
-                    error.isFatal
-                        ? error : Finding(.notSaved, message, at: Location(path: fixture.path), cause: message))
+                findings.append(Self.notRefreshed(fixture.path, because: error))
             }
         }
         return isStale
@@ -98,56 +105,54 @@ struct FixtureDrift {
     private func differences(of saved: Body, from live: Body, as part: BodyPart, of operation: APIOperation)
         -> [Finding]
     {
-        // This also hides the fixture's secrets where it cannot be parsed.
-        let faults: [Finding] = checker.options.rules.apply(to: checker.findings(for: saved, as: part, of: operation))
-        if case .content(let content, _) = checker.expectation(for: live.mediaType, as: part, of: operation),
-            let old = try? Document.parse(json: saved.source),
-            let new = try? Document.parse(json: live.source)
+        let expectation: BodyExpectation = checker.expectation(for: saved.mediaType, as: part, of: operation)
+        if let content = checker.expectation(for: live.mediaType, as: part, of: operation).content,
+            let old = try? saved.json(), let new = try? live.json()
         {
             let found: [Finding] = ShapeComparison.differences(
                 of: old.root, from: new.root, schema: content.schema, in: checker.contract)
-            if !found.isEmpty {
-                redactor.hideCredentials(in: old.source)
-                return found
-            }
+            let text = Body(source: old.source, mediaType: saved.mediaType)
+            if !found.isEmpty { return found.about(checker.evidence(of: text, against: expectation)) }
         }
-        guard var fault = faults.first(where: { $0.severity == .error }) else { return [] }
-        fault.location?.source.map(redactor.hideCredentials)
+        let faults: [Finding] = checker.findings(for: saved, against: expectation)
+        guard var fault = faults.first(where: { checker.options.rules.refuses([$0]) }) else { return [] }
         fault.message = "the live answer fits the contract, but this fixture does not: \(fault.message)"
         fault.rule = .staleFixture
         fault.severity = .warning
         return [fault]
     }
 
-    private mutating func planUpdate(
-        of saved: Body, at path: String, from live: Body, as part: BodyPart, of operation: APIOperation
-    )
-        throws(Finding)
-    {
-        let secondLine: Slice<UnsafeBytes> = saved.source.bytes.drop { $0 != 0x0A }.dropFirst()
+    private static func notRefreshed(_ path: String, because cause: Finding) -> Finding {
+        let message = "this fixture was not refreshed: \(cause.message)"
+        return cause.isFatal ? cause : Finding(.notSaved, message, at: Location(path: path), cause: message)
+    }
+
+    /// Nil where the fixture has the same value already.
+    private func file(for update: Update, redactor: Redactor) throws(Finding) -> NewFile? {
+        let secondLine: Slice<UnsafeBytes> = update.saved.source.bytes.drop { $0 != 0x0A }.dropFirst()
         let indent: Int = secondLine.prefix { $0 == " " }.count
         let content: Redactor.Outcome = try redactor.fixture(
-            from: live, as: part, of: operation, checker: checker,
-            indent: project.configuration.layout?.indent ?? ((1...8).contains(indent) ? indent : 2))
-        let fresh = Source(path: path, bytes: content.bytes)
+            from: update.live, as: update.part, of: update.operation, checker: checker,
+            indent: project.configuration.layout?.indent ?? ((1...8).contains(indent) ? indent : 2),
+            replacing: update.saved)
+        let fresh = Source(path: update.path, bytes: content.bytes)
         // A file can stand for several operations, and has to go on satisfying them all.
-        for other in all where other.path == path && !other.isInvalid {
-            let verdict: [Finding] = try project.check(for: other.binding).run(on: fresh).findings
-            guard !checker.options.rules.apply(to: verdict).hasErrors else {
+        for other in all where other.path == update.path && !other.isInvalid {
+            guard !checker.options.rules.refuses(try project.check(for: other.binding).run(on: fresh).findings) else {
                 throw .notSaved("the live answer does not satisfy all that this file is bound to")
             }
         }
-        if let old = try? Document.parse(json: saved.source), old.duplicateKeys.isEmpty,
+        if let old = try? update.saved.json(), old.duplicateKeys.isEmpty,
             (try? Document.parse(json: fresh))?.root.isSameValue(as: old.root) == true
         {
-            return
+            return nil
         }
         let remark: String = content.replacements == 0 ? "" : " (\(content.replacements.counted("secret")) redacted)"
-        updates.append(NewFile(path, content.bytes, remark: remark))
+        return NewFile(update.path, content.bytes, remark: remark)
     }
 
     /// Writes the updates if that is allowed, and returns what is left to report.
-    func conclude(writing: Bool, progress: (String) -> Void) -> [Finding] {
+    func conclude(redactor: Redactor, writing: Bool, progress: (String) -> Void) -> [Finding] {
         var left: [Finding] = findings
         left += chosen.subtracting(compared).map {
             Finding(
@@ -158,13 +163,14 @@ struct FixtureDrift {
             return left
         }
         var written: Set<String> = []
-        for file in writing ? updates : [] {
+        for update in writing ? updates : [] {
             do {
-                guard try Disk().save(file.bytes, to: file.path) else { continue }
+                guard let file = try file(for: update, redactor: redactor), try Disk().save(file.bytes, to: file.path)
+                else { continue }
                 written.insert(file.path)
                 progress("updated \(file.path.printable)\(file.remark)\n")
             } catch {
-                left.append(error)
+                left.append(Self.notRefreshed(update.path, because: error))
             }
         }
         if written.isEmpty { progress("No fixture was changed\(writing ? "" : ", since a request failed").\n") }

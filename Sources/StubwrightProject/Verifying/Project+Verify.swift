@@ -43,13 +43,14 @@ extension Project {
         let settings: VerifySettings =
             configuration.verify.first { $0.contract?.scalarText == entry.name } ?? VerifySettings()
         let maker = try RequestMaker(router: checker.router, settings: settings, options: options)
-        let redactor = Redactor(credentials: maker.secrets)
+        var policy = SecretPolicy(checker.router.contract)
+        for secret in maker.secrets { policy.learn(credential: secret) }
         var run = LiveRun(
-            checker: checker, maker: maker, redactor: redactor,
+            checker: checker, maker: maker, policy: policy,
             curl: Curl(
                 origin: origin, seconds: options.seconds, megabytes: options.megabytes, withheld: maker.variables),
             drift: try FixtureDrift(
-                project: self, entry: entry, checker: checker.bodies, redactor: redactor, options: options))
+                project: self, entry: entry, checker: checker.bodies, options: options))
         var operations: [APIOperation] = []
         for name in options.operations {
             let operation: APIOperation = try checker.router.contract.operation(namedByUser: name)
@@ -71,8 +72,9 @@ extension Project {
             }
         }
         run.call(operations, progress: progress)
-        run.report.findings += run.drift.conclude(writing: !run.hasFailed, progress: progress)
-        run.report.findings = run.report.findings.map(redactor.masking)
+        run.report.findings += run.drift.conclude(
+            redactor: Redactor(run.policy), writing: !run.hasFailed, progress: progress)
+        run.report.policy = run.policy
         return finish(run.report)
     }
 }
@@ -83,7 +85,8 @@ private struct LiveRun {
 
     let checker: ExchangeChecker
     let maker: RequestMaker
-    let redactor: Redactor
+    /// Knows the credentials of the run, and the secrets of each exchange so far.
+    var policy: SecretPolicy
     let curl: Curl
     var drift: FixtureDrift
     var report: Report = Report()
@@ -111,6 +114,7 @@ private struct LiveRun {
                 let response: HTTPResponse = try curl.send(request) {
                     declared.contains(.exact($0)) || declared.contains(.family(hundreds: 3))
                 }
+                policy.learn(from: checker.evidence(of: checker.route(Exchange(request: request, response: response))))
                 progress("\(response.status), \(judge(response, of: operation))\n")
                 failures = 0
             } catch {
@@ -166,14 +170,14 @@ private struct LiveRun {
             return "an error"
         }
         successes += 1
-        let reported: [Finding] = checker.bodies.options.rules.apply(to: findings)
-        guard !reported.hasErrors else { return "breaks the contract" }
+        let rules: RuleSettings = checker.bodies.options.rules
+        guard !rules.refuses(findings) else { return "breaks the contract" }
         guard let bytes = response.body.bytes else { return "ok" }
         let body = Body(source: Source(path: name, bytes: bytes), mediaType: type)
         // A project that can have no key turns `not-decrypted` off, and the shape is then its whole check.
         let isChecked: Bool =
             declaration != nil && !findings.contains { $0.rule == .uncheckedBody }
-            && !reported.contains { $0.rule == .notDecrypted }
+            && !findings.contains { $0.rule == .notDecrypted && rules.severity(of: $0) != .off }
         return drift.compare(with: body, status: status, of: operation, isChecked: isChecked)
             ? "ok, but a fixture is stale" : "ok"
     }
@@ -207,12 +211,10 @@ private struct LiveRun {
 
     /// Gives the response a name of its own, since it is one of many.
     private func relabeled(_ findings: [Finding], as name: String) -> [Finding] {
-        var seen: Set<ObjectIdentifier> = []
+
         func moved(_ location: Location) -> Location {
             guard location.path == "response" || location.path == "response body" else { return location }
-            if let source = location.source, seen.insert(ObjectIdentifier(source)).inserted {
-                redactor.hideCredentials(in: source)
-            }
+
             return Location(
                 path: location.path == "response" ? name + ".headers" : name, source: location.source,
                 offset: location.offset)

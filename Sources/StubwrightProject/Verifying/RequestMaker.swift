@@ -63,9 +63,7 @@ struct RequestMaker {
     private mutating func secret(_ variable: VerifySettings.Variable, for purpose: String) throws(Finding) -> String {
         let value: String = try variable.value(for: purpose)
         variables.append(variable.name)
-        // A server may echo the token without its `Bearer`, or a password without its user.
-        secrets += [value, BinaryEncoding.base64.encode(Array(value.utf8))]
-        secrets += [" ", ":", "="].compactMap { value.split(atFirst: $0).after }.filter { $0.count >= 6 }
+        secrets.append(value)
         return value
     }
 
@@ -143,7 +141,7 @@ struct RequestMaker {
         let content: MediaContent? = declaration.content(for: saved?.mediaType)
         if let saved {
             let text: Source = try saved.source.decoded()
-            request.body = content?.mediaType.isForm == true ? HTTPBody(text: text.text.trimmed) : HTTPBody(text.bytes)
+            request.body = content?.mediaType.format == .form ? HTTPBody(text: text.text.trimmed) : HTTPBody(text.bytes)
         } else if let content, content.mediaType.isJSON, let example = try contract.examples(of: content).first {
             request.body = HTTPBody(text: example.value.json())
         } else {
@@ -152,7 +150,7 @@ struct RequestMaker {
         }
         let type: MediaType =
             content.flatMap { $0.mediaType.isWildcard ? nil : $0.mediaType } ?? saved?.mediaType ?? .json
-        guard !type.isMultipart else { throw skip(operation, "a multipart body cannot be sent") }
+        guard type.format != .multipart else { throw skip(operation, "a multipart body cannot be sent") }
         request.headers.fields.append(HTTPHeaders.Field("Content-Type", type.text))
     }
 

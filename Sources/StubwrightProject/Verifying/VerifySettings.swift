@@ -1,4 +1,4 @@
-import StubwrightAuthoring
+import StubwrightContract
 import StubwrightDocument
 
 /// What the configuration says about calling one contract's API.
@@ -19,11 +19,11 @@ package struct VerifySettings: Sendable {
             let isName: Bool =
                 name.utf8.allSatisfy { $0 == "_" || $0.isASCIIDigit || $0 != $0.lowercasedASCII }
                 && (name.contains(substring: "_") || name.count <= 12)
-            if !isName { location?.source?.hideAll() }
-            throw Finding(
+            let finding = Finding(
                 location == nil ? .usage : .configuration,
                 "\(isName ? "$" + name : "the environment variable") is not set, and \(purpose) is to come from it",
                 at: location)
+            throw isName ? finding : finding.withoutExcerpt
         }
     }
 
@@ -46,7 +46,7 @@ package struct VerifySettings: Sendable {
     init(_ member: Node.Member) throws(Finding) {
         contract = member.key
         let node: Node = try member.value.fields(["credentials", "headers", "parameters", "operations", "skip"])
-        if node["credentials"]?.kind != .object { node["credentials"]?.hide() }
+        if let given = node["credentials"], given.kind != .object, given.kind != .null { throw Self.exposed(given) }
         for entry in try node["credentials"]?.mapping() ?? [] {
             guard case .secret(let variable) = try Self.value(entry.value) else { throw Self.exposed(entry.value) }
             credentials.append((entry.key, variable))
@@ -54,7 +54,7 @@ package struct VerifySettings: Sendable {
         for entry in try node["headers"]?.mapping() ?? [] {
             let value: Value = try Self.value(entry.value)
             if case .literal = value {
-                guard !Redactor.isCredentialName(entry.name) else { throw Self.exposed(entry.value) }
+                guard !SecretPolicy().isSecret(name: entry.name) else { throw Self.exposed(entry.value) }
                 headers.append((entry.name, .literal(.string(try entry.value.text()))))
             } else {
                 headers.append((entry.name, value))
@@ -79,7 +79,6 @@ package struct VerifySettings: Sendable {
     }
 
     private static func exposed(_ node: Node) -> Finding {
-        node.hide()
-        return node.configurationError("a credential does not belong in this file; give it as {env: NAME}")
+        node.configurationError("a credential does not belong in this file; give it as {env: NAME}").withoutExcerpt
     }
 }

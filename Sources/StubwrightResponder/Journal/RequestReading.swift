@@ -1,4 +1,5 @@
 import StubwrightContract
+import StubwrightDocument
 import StubwrightHTTP
 
 /// What one of a responder's contracts makes of a request.
@@ -6,6 +7,8 @@ package struct RequestReading: Sendable {
     /// The contract's place among the responder's.
     package let api: Int
     package let verdict: ExchangeVerdict
+    /// The request's secrets.
+    package let evidence: Evidence
     private let owner: ObjectIdentifier
 
     /// A reading by each contract whose business the request is. Those that found an operation come first.
@@ -17,7 +20,8 @@ package struct RequestReading: Sendable {
             case .unknown(let miss): guard miss.isHostCertain else { return nil }
             case .otherHost: return nil
             }
-            return RequestReading(api: index, verdict: verdict, owner: api.owner)
+            return RequestReading(
+                api: index, verdict: verdict, evidence: api.checker.evidence(of: verdict), owner: api.owner)
         }
         return readings.filter { $0.verdict.operation != nil } + readings.filter { $0.verdict.operation == nil }
     }

@@ -117,10 +117,10 @@ package struct ResponseMaker {
             return SampleKey(schema: named ?? schema, mediaType: content.mediaType)
         }
         if let known = key.flatMap({ samples[$0] }) { return known }
-        let sampled: SampledBody = try Sampler(
+        let body: Body = try Sampler(
             contract: contract, content: content, direction: .response, subject: subject
         ).body(indent: 2)
-        let body = Body(source: Source(path: "", bytes: sampled.bytes), mediaType: sampled.mediaType)
+
         if var fault = fault(of: body, in: content) {
             fault.message = "in its sample, \(fault.message)"
             fault.location = fault.notes.first?.location
@@ -133,6 +133,6 @@ package struct ResponseMaker {
     /// The body's first error. A rule that the project has relaxed still counts, since nobody chose this body.
     private func fault(of body: Body, in content: MediaContent) -> Finding? {
         let findings: [Finding] = checker.findings(for: body, against: .content(content, .response))
-        return (findings + checker.options.rules.apply(to: findings)).first { $0.severity == .error }
+        return findings.first { $0.severity == .error || checker.options.rules.refuses([$0]) }
     }
 }

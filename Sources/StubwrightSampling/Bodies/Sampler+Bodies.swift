@@ -3,19 +3,12 @@ import StubwrightDocument
 import StubwrightHTTP
 import StubwrightSchema
 
-/// A sample as it would be sent.
-package struct SampledBody: Sendable {
-    package let bytes: [UInt8]
-    /// Never a wildcard. For a multipart body, it has the boundary.
-    package let mediaType: MediaType
-}
-
 /// A covering set as it would be sent.
-package typealias CoveringBodies = CoveringSet<(sample: Sample, body: SampledBody)>
+package typealias CoveringBodies = CoveringSet<(sample: Sample, body: Body)>
 
 extension Sampler {
     /// The fullest sample that the media type can carry.
-    package func body(as wanted: MediaType? = nil, indent: Int? = nil) throws(Finding) -> SampledBody {
+    package func body(as wanted: MediaType? = nil, indent: Int? = nil) throws(Finding) -> Body {
         let fullest: Sample = try sample()
         if let body = try? body(of: fullest, as: wanted, indent: indent) { return body }
         let smallest: SolvedValue = try onDeepStack(smallest)
@@ -44,33 +37,32 @@ extension Sampler {
         return result
     }
 
-    /// The sample in its media type. `wanted` counts only where the contract declares a wildcard.
-    package func body(of sample: Sample, as wanted: MediaType? = nil, indent: Int? = nil) throws(Finding) -> SampledBody
-    {
+    /// The sample in its media type, which is never a wildcard and for a multipart body has the boundary. `wanted`
+    /// counts only where the contract declares a wildcard.
+    package func body(of sample: Sample, as wanted: MediaType? = nil, indent: Int? = nil) throws(Finding) -> Body {
         let type: MediaType = concreteType(wanted)
         let text: String
-        if type.isJSON || type.isYAML {
-            // JSON is YAML too.
-            text = sample.value.text(indent: indent)
-        } else if type.isJSONSequence {
+        switch (type.format, sample.value) {
+        // JSON is YAML too.
+        case (.json, _), (.yaml, _): text = sample.value.text(indent: indent)
+        case (.jsonSequence, _):
             let separator: String = type.subtype.hasSuffix("json-seq") ? "\u{1E}" : ""
             text = items(in: sample).map { separator + $0.text() + "\n" }.joined()
-        } else if type.isMultipart, content.itemSchema != nil || sample.value.type == .array {
+        case (.multipart, _) where content.itemSchema != nil || sample.value.type == .array:
             return try form(as: type) { $0.multipart(items(in: sample), boundary: $1) }
-        } else if type.isForm, case .object(let fields) = sample.value {
-            return try form(as: type) { writer, _ in writer.urlEncoded(fields) }
-        } else if type.isMultipart, case .object(let fields) = sample.value {
+        case (.form, .object(let fields)): return try form(as: type) { writer, _ in writer.urlEncoded(fields) }
+        case (.multipart, .object(let fields)):
             return try form(as: type) { $0.multipart(fields, boundary: $1, isFile: isFile(field:)) }
-        } else if sample.value.type == .string || type.essence == "text/plain" || type.essence == "text/html" {
-            text = sample.value.plainText
-        } else if case .string(let example)? = root.hint.map({ JSON($0) }) {
+        case _ where sample.value.type == .string || type.isGenericText: text = sample.value.plainText
+        default:
+            guard case .string(let example)? = root.hint.map({ JSON($0) }) else {
+                throw Finding(
+                    .noSample, "no sample was found for \(subject): a schema cannot be written as \(type.essence)",
+                    at: content.node.keyLocation, notes: [Note("an example of it, as a string, would be used")])
+            }
             text = example
-        } else {
-            throw Finding(
-                .noSample, "no sample was found for \(subject): a schema cannot be written as \(type.essence)",
-                at: content.node.keyLocation, notes: [Note("an example of it, as a string, would be used")])
         }
-        return SampledBody(bytes: Array(text.utf8), mediaType: type)
+        return Body(bytes: text.utf8, mediaType: type)
     }
 
     /// Writes any value, valid or not, as a decoder would be given it. Throws where there is nothing to vary.
@@ -99,20 +91,19 @@ extension Sampler {
 
     /// A form cannot spell every value, such as an empty array or null, so it is read back and checked.
     private func form(as type: MediaType, write: (FormWriter, _ boundary: String) -> String) throws(Finding)
-        -> SampledBody
+        -> Body
     {
         let boundary: String = type.parameters["boundary"] ?? "stubwright-boundary"
-        let sent: MediaType = type.isForm ? type : MediaType("\(type.essence); boundary=\(boundary)")
+        let sent: MediaType = type.format == .form ? type : MediaType("\(type.essence); boundary=\(boundary)")
         let text: String = write(FormWriter(content, in: contract), boundary)
+        let body = Body(source: Source(path: "sample", text: text), mediaType: sent)
         let findings: [Finding] = ContractChecker(contract: contract, options: solver.validator.options).findings(
-            for: Body(source: Source(path: "sample", text: text), mediaType: sent),
-            against: .content(content, solver.direction))
-        guard let error = findings.first(where: { $0.severity == .error }) else {
-            return SampledBody(bytes: Array(text.utf8), mediaType: sent)
-        }
+            for: body, against: .content(content, solver.direction))
+        guard let error = findings.first(where: { $0.severity == .error }) else { return body }
         throw Finding(
             .noSample, "a sample of \(subject) cannot be written as \(type.essence): \(error.message)", at: location,
-            notes: error.notes)
+            notes: error.notes
+        ).retelling([error])
     }
 
     private func concreteType(_ wanted: MediaType?) -> MediaType {
@@ -129,6 +120,6 @@ extension Sampler {
 
 extension Schema {
     fileprivate var isFile: Bool {
-        node["format"]?.string == "binary" || node["type"]?.string == "file" || node["contentMediaType"] != nil
+        isOpaque || node["contentMediaType"] != nil
     }
 }

@@ -19,23 +19,37 @@ extension Explainer {
         let value: Node = node(fault.value)
         let subject: String = subject(value)
         let owner: String = owner(of: schema)
-        func says(_ rule: Rule, _ message: String, _ place: Location, hints: [Note] = []) -> Finding {
-            finding(rule, "\(subject) \(message)", about: value, "\(owner) says so here", place, hints: hints)
+        /// `discreet` is the message for a secret value, where the usual one tells something of it.
+        func says(_ rule: Rule, _ message: String, discreet: String? = nil, _ place: Location, hints: [Note] = [])
+            -> Finding
+        {
+            var finding: Finding = finding(
+                rule, "\(subject) \(message)", about: value, "\(owner) says so here", place, hints: hints)
+            if let discreet, value.kind != .null, !value.cursor.isContainer {
+                finding.disclosure.quotes =
+                    [Quote(message, of: value, otherwise: discreet)]
+                    + hints.map { Quote($0.message, of: value, otherwise: "") }
+            }
+            return finding
         }
-        func mustBe(_ rule: Rule, _ expectation: String, _ place: Location, hints: [Note] = []) -> Finding {
-            says(rule, "must be \(expectation), but is \(value.brief)", place, hints: hints)
+        /// The expectation, then what was found.
+        func must(_ rule: Rule, _ expectation: String, found: String? = nil, _ place: Location) -> Finding {
+            says(
+                rule, "must \(expectation), but is \(found ?? value.brief)",
+                discreet: "must \(expectation), but is \(value.kind.noun)", place)
         }
+
         func counts(
-            _ count: Int?, _ range: CountRange, _ noun: (String, String), _ few: (Rule, Keyword),
+            _ count: Int, _ range: CountRange, _ noun: (String, String), _ few: (Rule, Keyword),
             _ many: (Rule, Keyword)
         )
             -> Finding
         {
-            let isShort: Bool = (count ?? value.cursor.text.codePointCount) < range.least
+            let isShort: Bool = count < range.least
             let bound: String = (isShort ? range.least : range.most).counted(noun.0, noun.1)
+            let demand = "must have \(isShort ? "at least" : "at most") \(bound)"
             return says(
-                isShort ? few.0 : many.0,
-                "must have \(isShort ? "at least" : "at most") \(bound)\(count.map { ", but has \($0)" } ?? "")",
+                isShort ? few.0 : many.0, "\(demand), but has \(count)", discreet: demand,
                 schema.location(of: isShort ? few.1 : many.1))
         }
         func place(_ cursor: Cursor?) -> Location { (cursor.map(schema.node.document.node) ?? schema.node).keyLocation }
@@ -44,16 +58,16 @@ extension Explainer {
         case .never, .encrypted: return says(.falseSchema, "is not allowed", schema.node.keyLocation)
         case .type(let types):
             let place: Location = schema.location(of: .type, .anyOf, .oneOf)
-            let found: String = value.kind == .string && !value.isSecret ? "the string \(value.brief)" : value.brief
-            return says(.type, "must be \(types.phrase), but is \(found)\(nullableHint(value))", place)
+            let found: String = value.kind == .string ? "the string \(value.brief)" : value.brief
+            return must(.type, "be \(types.phrase)", found: found + nullableHint(value), place)
         case .values(let allowed, _):
             let listing: Listing = listing(of: allowed)
-            let near: String? = value.isSecret ? nil : value.string.flatMap(listing.suggestion(for:))
+            let near: String? = value.string.flatMap(listing.suggestion(for:))
             let isConstant: Bool = allowed.count == 1 && keywords.pointee.constant != nil
-            let expectation: String =
-                value.isSecret || listing.text.isEmpty ? "one of the values that are listed" : listing.text
+            let unlisted = "one of the values that are listed"
+            let expectation: String = listing.text.isEmpty ? unlisted : listing.text
             let unquoted: Node? =
-                value.kind != .string || value.isSecret
+                value.kind != .string
                 ? nil
                 : allowed.lazy.flatMap(\.values).prefix(200).first {
                     $0.kind != .string && $0.scalarText == value.string
@@ -63,33 +77,34 @@ extension Explainer {
                 ?? near.map { Note("did you mean \($0.quoted)?") }
             return says(
                 isConstant ? .const : .enum, "must be \(expectation), but is \(value.brief)\(nullableHint(value))",
+                discreet: "must be \(unlisted), but is \(value.kind.noun)",
                 schema.location(of: isConstant ? .const : .enum, .oneOf, .anyOf),
                 hints: hint.map { [$0] } ?? [])
         case .length:
             return counts(
-                value.isSecret ? nil : value.cursor.text.codePointCount, keywords.pointee.length,
+                value.cursor.text.codePointCount, keywords.pointee.length,
                 ("character", "characters"),
                 (.minLength, .minLength), (.maxLength, .maxLength))
         case .pattern:
             let pattern: String = keywords.pointee.pattern?.takeUnretainedValue().source ?? ""
             let shown: String = pattern.count > 80 ? "its pattern" : "the pattern \(pattern)"
-            return says(.pattern, "must match \(shown), but is \(value.brief)", schema.location(of: .pattern))
+            return must(.pattern, "match \(shown)", schema.location(of: .pattern))
         case .format:
             let format: Format? = value.kind == .string ? keywords.pointee.format : nil
             let name: String = format?.rawValue ?? "int\(keywords.pointee.integerBits ?? 64)"
-            let hint: String = (value.isSecret ? nil : format?.hint(for: value.cursor.text)).map { ": \($0)" } ?? ""
-            return says(.format, "must be a valid \(name), but is \(value.brief)\(hint)", schema.location(of: .format))
+            let hint: String = format?.hint(for: value.cursor.text).map { ": \($0)" } ?? ""
+            return must(.format, "be a valid \(name)", found: value.brief + hint, schema.location(of: .format))
         case .minimum:
             let bound: Keywords.Bound? = keywords.pointee.minimum
             let relation: String = bound?.isExclusive == true ? "greater than" : "at least"
-            return mustBe(.minimum, "\(relation) \(bound?.text.string ?? "")", place(bound?.source))
+            return must(.minimum, "be \(relation) \(bound?.text.string ?? "")", place(bound?.source))
         case .maximum:
             let bound: Keywords.Bound? = keywords.pointee.maximum
             let relation: String = bound?.isExclusive == true ? "less than" : "at most"
-            return mustBe(.maximum, "\(relation) \(bound?.text.string ?? "")", place(bound?.source))
+            return must(.maximum, "be \(relation) \(bound?.text.string ?? "")", place(bound?.source))
         case .multipleOf:
             let divisor: Keywords.Bound? = keywords.pointee.multipleOf
-            return mustBe(.multipleOf, "a multiple of \(divisor?.text.string ?? "")", place(divisor?.source))
+            return must(.multipleOf, "be a multiple of \(divisor?.text.string ?? "")", place(divisor?.source))
         case .itemCount:
             return counts(
                 value.count, keywords.pointee.itemCount, ("item", "items"), (.minItems, .minItems),
@@ -128,10 +143,12 @@ extension Explainer {
         case .extraProperty(let key): return extraProperty(node(key), of: value, forbiddenBy: schema)
         case .propertyName(let key):
             let reason: Fault? = validator.run(schema, node(key), nil, .explanation(branches: 1)).faults.first
-            return finding(
-                .propertyNames, reason.map { finding(for: $0).message } ?? "the key \(node(key).brief) is not allowed",
-                about: value,
+            let inner: Finding? = reason.map(finding(for:))
+            var finding: Finding = finding(
+                .propertyNames, inner?.message ?? "the key \(node(key).brief) is not allowed", about: value,
                 at: node(key).location, "\(owner) restricts the keys here", schema.node.keyLocation)
+            finding.disclosure.quotes = (inner?.disclosure.quotes ?? []) + [Self.quote(key: node(key))]
+            return finding
         case .noBranch(let keyword):
             let branches: [Schema] = Array(
                 (keyword == .oneOf ? keywords.pointee.oneOf : keywords.pointee.anyOf) ?? .empty)

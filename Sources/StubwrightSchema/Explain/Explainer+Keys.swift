@@ -25,6 +25,7 @@ extension Explainer {
                         declarer.location(of: .properties))
                     undeclared.severity = validator.options.rules.severities[.undeclaredProperty] ?? .warning
                     undeclared.cause? += key.text.string
+                    undeclared.disclosure.quotes = [Self.quote(key: node(key))]
                     findings.append(undeclared)
                 }
             }
@@ -46,6 +47,7 @@ extension Explainer {
             at: key.location,
             "\(owner(of: schema)) allows no other properties", schema.node.keyLocation, hints: hints)
         finding.cause? += key.cursor.text.string
+        finding.disclosure.quotes = [Self.quote(key: key)]
         return finding
     }
 
@@ -77,28 +79,5 @@ extension Schema {
     /// Whether it gives undeclared keys a schema of their own, as a map does.
     fileprivate var describesOtherKeys: Bool {
         (keywords.additionalProperties ?? keywords.unevaluatedProperties).map { $0.node.count > 0 } ?? false
-    }
-}
-
-/// Stricter than a suggestion after an error, because here the likeness alone raises the alarm.
-enum Misspelling {
-    static func isLikely(_ written: UnsafeBytes, for declared: UnsafeBytes) -> Bool {
-        guard abs(written.count - declared.count) <= 6, written.count < 128 else { return false }
-        // Two edits leave at most four letters that only one of the names has: a quick way to rule most pairs out.
-        guard (letters(in: written) ^ letters(in: declared)).nonzeroBitCount <= 4 else { return false }
-        let first: [UInt8] = Spelling.fold(written.string)
-        let second: [UInt8] = Spelling.fold(declared.string)
-        if first == second { return true }
-        // `address1` and `address2` are two things.
-        guard first.filter(\.isASCIIDigit) == second.filter(\.isASCIIDigit) else { return false }
-        let length: Int = min(first.count, second.count)
-        guard length >= 4, Spelling.distance(first, second, limit: length >= 12 ? 2 : 1) != nil else { return false }
-        // So are `name` and `game`, or `minPrice` and `maxPrice`; swapped or dropped letters are a slip.
-        return first.count != second.count || first.sorted() == second.sorted()
-            || (length >= 6 && zip(first, second).filter { $0 != $1 }.count == 1)
-    }
-
-    private static func letters(in name: UnsafeBytes) -> UInt32 {
-        name.reduce(0) { $1.isASCIILetter ? $0 | 1 << UInt32($1 & 0x1F) : $0 }
     }
 }

@@ -21,12 +21,13 @@ extension Explainer {
             ]
         case .relativeURI:
             let value: Node = node(remark.value)
-            return [
-                finding(
-                    .relativeURI, "\(subject(value)) is \(value.brief), which is not an absolute URI", about: value,
-                    "\(owner(of: schema)) asks for one here; \"uri-reference\" would allow it",
-                    schema.location(of: .format))
-            ]
+            let words = "is \(value.brief), which is not an absolute URI"
+            var finding: Finding = finding(
+                .relativeURI, "\(subject(value)) \(words)", about: value,
+                "\(owner(of: schema)) asks for one here; \"uri-reference\" would allow it", schema.location(of: .format)
+            )
+            finding.disclosure.quotes = [Quote(words, of: value, otherwise: "is not an absolute URI")]
+            return [finding]
         case .overlap(let branches):
             let value: Node = node(remark.value)
             return [
@@ -50,12 +51,12 @@ extension Explainer {
         guard !outcome.isValid else { return [] }
         let value: Node = node(remark.value)
         let reasons: [Finding] = outcome.refusal.map { [$0] } ?? outcome.faults.prefix(3).flatMap(findings(for:))
-        return [
-            finding(
-                .discriminatorMismatch,
-                "\(subject(value)) fits \(fitting), but not \(name), which its discriminator names", about: value,
-                "the discriminator is here", remark.schema.location(of: .discriminator),
-                hints: reasons.map { Note($0.message, at: $0.location) })
-        ]
+        var finding: Finding = finding(
+            .discriminatorMismatch,
+            "\(subject(value)) fits \(fitting), but not \(name), which its discriminator names", about: value,
+            "the discriminator is here", remark.schema.location(of: .discriminator),
+            hints: reasons.map { Note($0.message, at: $0.location) })
+        finding.disclosure.quotes = reasons.flatMap(\.disclosure.quotes)
+        return [finding]
     }
 }

@@ -14,7 +14,6 @@ final class Explainer {
     var resemblances: [Resemblance: [Node]] = [:]
     var listings: [[Fault.Allowed]: Listing] = [:]
     private var owners: [Schema: String] = [:]
-    private var hasHiddenSecrets: Bool = false
 
     struct Resemblance: Hashable {
         let outline: ObjectIdentifier
@@ -67,7 +66,7 @@ final class Explainer {
             findings += self.findings(for: remark)
         }
         findings += undeclaredKeyFindings()
-        if !findings.isEmpty { hideSecrets() }
+
         return Self.withoutRepeats(findings)
     }
 
@@ -111,17 +110,10 @@ final class Explainer {
         return kept
     }
 
-    private func hideSecrets() {
-        guard !hasHiddenSecrets else { return }
-        hasHiddenSecrets = true
-        validator.hideSecrets(in: root, describedBy: schema.node)
-    }
+    func node(_ value: Cursor) -> Node { root.document.node(value) }
 
-    /// A node of the payload. Everything that is shown passes through here, so secrets are hidden by then.
-    func node(_ value: Cursor) -> Node {
-        hideSecrets()
-        return root.document.node(value)
-    }
+    /// A key that the contract does not declare is data, and may be part of a secret.
+    static func quote(key: Node) -> Quote { Quote(key.brief, of: key, otherwise: "***".quoted) }
 
     /// Every schema that might describe a value of the payload.
     func outline(of value: Node) -> SchemaOutline {

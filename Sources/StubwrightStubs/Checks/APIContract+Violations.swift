@@ -18,7 +18,9 @@ extension APIContract {
             let recorded = RecordedRequest(request, body: body)
             let verdict: ExchangeVerdict = checker.check(Exchange(request: recorded.message))
             if case .unknown(let miss) = verdict.routing, !miss.isHostCertain { return [] }
-            let findings: [Finding] = checker.bodies.options.rules.apply(to: verdict.requestFindings).filter {
+            let findings: [Finding] = FindingFinisher().finish(
+                verdict.requestFindings, rules: checker.bodies.options.rules
+            ).filter {
                 $0.fails(recorded)
             }
             return embedded.texts(of: findings).map { "\(verdict.operation?.title ?? embedded.name): \($0.text)" }

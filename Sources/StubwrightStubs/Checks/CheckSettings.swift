@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightResponder
 import StubwrightSchema
 
 /// What one test has said about the checks. It holds for all of that test's requests, earlier ones too.
@@ -28,6 +29,17 @@ struct CheckSettings: Sendable {
         for rule in enforced { rules.severities[rule] = .error }
         return ValidationOptions(
             rules: rules, encryption: EncryptedValueJudge(cipher: cipher.decryptors.isEmpty ? nil : cipher))
+    }
+
+    /// The policy that knows the secrets of a test's exchanges, and the forbidden ones in each spelling that was sent.
+    func secretPolicy(of responder: Responder<StubEntry>) -> SecretPolicy {
+        var policy: SecretPolicy = responder.secretPolicy()
+        for search in secrets {
+            for spelling in [search.secret] + responder.journal.flatMap({ search.spellings(in: $0.request.message) }) {
+                policy.learn(credential: spelling)
+            }
+        }
+        return policy
     }
 
     func checker(for router: Router, of contract: EmbeddedContract) -> ExchangeChecker {

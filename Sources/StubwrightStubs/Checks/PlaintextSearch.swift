@@ -16,7 +16,7 @@ struct PlaintextSearch: Sendable {
 
     private static let deepestNesting: Int = 3
 
-    private let secret: String
+    let secret: String
     private let needles: [Data]
 
     init(_ secret: String) {
@@ -38,31 +38,21 @@ struct PlaintextSearch: Sendable {
             leaks(in: ("the header \(field.name.quoted)", Array("\(field.name): \(field.value)".utf8))) { [] }
         }
         return leaks(in: ("the URL", Array(request.url.utf8))) { query } + headers
-            + leaks(in: ("the body", body)) { Self.fields(of: body, type: request.headers["Content-Type"]) }
+            + leaks(in: ("the body", body)) {
+                Self.fields(of: Body(bytes: body, mediaType: request.headers["Content-Type"].map(MediaType.init)))
+            }
     }
 
-    /// A message with the secret taken out, and with it any word or quoted string that has it in another encoding.
-    func masking(_ message: String) -> String {
-        let plain: String = [JSON.string(secret).text().dropFirst().dropLast(), secret[...]].reduce(message) {
-            $0.replacingOccurrences(of: $1, with: "***")
+    /// The words of a request that are the secret in another encoding, which no failure may show either.
+    func spellings(in request: HTTPRequest) -> [String] {
+        guard !leaks(in: request).isEmpty else { return [] }
+        let texts: [[UInt8]] =
+            ([request.url] + request.headers.fields.map(\.value)).map { Array($0.utf8) } + [request.body.bytes ?? []]
+        // Base64 may have slashes in it, and so may a path around it.
+        return [" \t\r\n\"?&=:;,<>", " \t\r\n\"?&=:;,<>/"].flatMap { separators in
+            texts.flatMap { $0.split(whereSeparator: separators.utf8.contains) }
+                .filter { encodings(in: Array($0))?.isEmpty == false }.map { String(decoding: $0, as: UTF8.self) }
         }
-        return masking(maskingClipped(plain), between: ["\n", " ", "\"", ":", "/"])
-    }
-
-    /// Messages clip long values, which would leave the start of a long secret.
-    private func maskingClipped(_ message: String) -> String {
-        guard message.contains(substring: "…") else { return message }
-        let starts: [String] = (4...200).reversed().map { String(secret.unicodeScalars.prefix($0)) + "…" }
-        return starts.reduce(message) { $0.replacingOccurrences(of: $1, with: "***…") }
-    }
-
-    /// Takes out the smallest piece that holds the secret.
-    private func masking(_ text: String, between separators: ArraySlice<Unicode.Scalar>) -> String {
-        guard encodings(in: Array(text.utf8)) != nil else { return text }
-        guard let separator = separators.first else { return "***" }
-        let pieces: [String] = text.split(atEach: separator).map { masking($0, between: separators.dropFirst()) }
-        let masked: String = pieces.joined(separator: String(separator))
-        return encodings(in: Array(masked.utf8)) == nil ? masked : "***"
     }
 
     /// The fields are searched to name the place, and the whole so that nothing between them is missed.
@@ -80,7 +70,9 @@ struct PlaintextSearch: Sendable {
         let data = Data(bytes)
         if needles.contains(where: { data.range(of: $0) != nil }) { return [] }
         // What a wrong guess at an encoding gives is noise, with nothing more inside it.
-        guard depth < Self.deepestNesting, depth == 0 || Self.isMostlyText(bytes) else { return nil }
+        guard depth < Self.deepestNesting,
+            depth == 0 || bytes.count(where: { (0x20..<0x7F).contains($0) }) * 4 >= bytes.count * 3
+        else { return nil }
         for (name, decoded) in decodings(of: bytes) {
             if let inner = encodings(in: decoded, depth: depth + 1) { return [name] + inner }
         }
@@ -89,14 +81,13 @@ struct PlaintextSearch: Sendable {
 
     private func decodings(of bytes: [UInt8]) -> [(name: String, bytes: [UInt8])] {
         var found: [(name: String, bytes: [UInt8])] = []
-        if bytes.contains(UInt8(ascii: "+")), secret.utf8.contains(0x20) {
-            found.append(("form-encoded", bytes.map { $0 == "+" ? 0x20 : $0 }.percentDecoded))
+        let escapings: [(name: String, escaping: Escaping)] =
+            (secret.utf8.contains(0x20) && bytes.contains(UInt8(ascii: "+")) ? [("form-encoded", .form)] : [])
+            + [("percent-encoded", .percent), ("escaped in JSON", .json), ("escaped in XML", .xml)]
+        for (name, escaping) in escapings {
+            let plain: UnescapedText = bytes.withUnsafeBufferPointer { UnescapedText($0, escaping) }
+            if plain.hadEscapes { found.append((name, plain.bytes)) }
         }
-        if bytes.contains(UInt8(ascii: "%")) { found.append(("percent-encoded", bytes.percentDecoded)) }
-        let unescaped: [(name: String, bytes: [UInt8])] = [
-            ("escaped in JSON", Escapes.undoingJSON(in: bytes)), ("escaped in XML", Escapes.undoingXML(in: bytes)),
-        ]
-        found += unescaped.filter { $0.bytes.count < bytes.count }
         // An encoded value may start anywhere in a run of digits, so each alignment is tried.
         for run in runs(in: bytes) {
             found += (0..<4).map { ("base64-encoded", Self.base64Decoded(run.dropFirst($0))) }
@@ -132,34 +123,27 @@ struct PlaintextSearch: Sendable {
         return runs
     }
 
+    /// A last digit on its own spells no byte.
     private static func base64Decoded(_ digits: ArraySlice<UInt8>) -> [UInt8] {
-        let padding: Int = (4 - digits.count % 4) % 4
-        let padded = Data(digits + repeatElement(UInt8(ascii: "A"), count: padding))
-        return Array((Data(base64Encoded: padded) ?? Data()).dropLast(padding))
+        BinaryEncoding.base64.decode(digits.dropLast(digits.count % 4 == 1 ? 1 : 0)) ?? []
     }
 
-    private static func isMostlyText(_ bytes: [UInt8]) -> Bool {
-        let tail = String(decoding: bytes.suffix(256), as: UTF8.self)
-        return tail.unicodeScalars.filter { $0.value == 0xFFFD || $0.value < 9 }.count * 4 <= tail.unicodeScalars.count
-    }
-
-    private static func fields(of body: [UInt8], type: String?) -> [Field] {
-        if let document = try? Document.parse(json: Source(path: "", bytes: body)) {
-            return (1..<document.size).map(document.node(at:)).filter { $0.scalarText != nil && !$0.isKey }.map {
+    private static func fields(of body: Body) -> [Field] {
+        if let document = try? body.json() {
+            return document.root.scalars.filter { $0.index > 0 }.map {
                 ("the body's field \($0.pointer.quoted)", Array(($0.scalarText ?? "").utf8))
             }
         }
-        let type = MediaType(type ?? "")
-        if type.isForm {
-            return URLParts("?" + String(decoding: body, as: UTF8.self)).queryItems.map {
-                ("the form field \($0.name.quoted)", Array($0.value.utf8))
+        let text = SourceSlice(body.source)
+        switch body.mediaType?.format {
+        case .form: return NamedSlice.form(text).map { ("the form field \($0.name.quoted)", $0.value.decoded(.form)) }
+        case .multipart:
+            let parts: [MultipartPart] =
+                (try? MultipartPart.all(in: text, boundary: body.mediaType?.parameters["boundary"])) ?? []
+            return parts.compactMap { part in
+                part.disposition("name").map { ("the form field \($0.quoted)", part.whole.bytes) }
             }
-        }
-        guard let boundary = type.parameters["boundary"] else { return [] }
-        return String(decoding: body, as: UTF8.self).components(separatedBy: "--" + boundary).compactMap { part in
-            part.range(of: " name=\"").map { start in
-                ("the form field \(String(part[start.upperBound...].prefix { $0 != "\"" }).quoted)", Array(part.utf8))
-            }
+        default: return []
         }
     }
 }

@@ -21,6 +21,9 @@ struct ScopeReview {
     private var metExpectations: Set<Int> = []
     private var broken: Set<ContractRule> = []
 
+    /// Made only once there is something to print.
+    private lazy var policy: SecretPolicy = settings.secretPolicy(of: responder)
+
     private var settings: CheckSettings { state.settings }
 
     static func failures(
@@ -35,9 +38,27 @@ struct ScopeReview {
         review.checkThatSecretsWereSought()
         return merged(review.failures).map { failure in
             var masked: StubFailure = failure
-            masked.message = state.settings.secrets.reduce(failure.message) { $1.masking($0) }
+            masked.message = review.policy.masking(failure.message)
             return masked
         }
+    }
+
+    private init(
+        state: Stubs.State, responder: Responder<StubEntry>, apis: [RoutedContract], site: CallSite, blamesStubs: Bool
+    ) {
+        self.state = state
+        self.responder = responder
+        self.apis = apis
+        self.site = site
+        self.blamesStubs = blamesStubs
+    }
+
+    private mutating func texts(of findings: [Finding], in contract: EmbeddedContract) -> [(
+        finding: Finding, text: String
+    )] {
+        let rules: RuleSettings = settings.options(for: contract).rules
+        guard findings.contains(where: { rules.severity(of: $0) != .off }) else { return [] }
+        return contract.texts(of: FindingFinisher(policy: policy).finish(findings, rules: rules))
     }
 
     private mutating func check(_ entry: StubEntry) {
@@ -49,7 +70,7 @@ struct ScopeReview {
             failures.append(StubFailure("the samples are incomplete: \(omission)", at: entry.site, isWarning: true))
         }
         guard let operation = entry.stub.operation else { return }
-        for (finding, text) in operation.embedded.texts(of: entry.stub.findings(settings: settings)) {
+        for (finding, text) in texts(of: entry.stub.findings(settings: settings), in: operation.embedded) {
             let rules: Set<ContractRule> = ContractRule.all(covering: finding)
             guard
                 !settings.allowances.contains(where: {
@@ -82,14 +103,11 @@ struct ScopeReview {
         }
     }
 
-    private func violations(in record: RequestRecord<StubEntry>) -> [Violation] {
+    private mutating func violations(in record: RequestRecord<StubEntry>) -> [Violation] {
         var found: [Violation] = leaks(in: record.request.original)
         var miss: String?
         if let reading = record.request.reading {
-            let api: RoutedContract = apis[reading.api]
-            let findings: [Finding] = settings.options(for: api.embedded).rules.apply(
-                to: responder.findings(for: record))
-            for (finding, text) in api.embedded.texts(of: findings) {
+            for (finding, text) in texts(of: responder.findings(for: record), in: apis[reading.api].embedded) {
                 if finding.rule == .unknownOperation {
                     miss = text
                 } else {

@@ -4,7 +4,7 @@ import StubwrightHTTP
 import StubwrightResponder
 
 extension Stub {
-    /// What the contract has against the parts of this response that a test made.
+    /// What the contract has against the parts of this response that a test made, at the default severities.
     func findings(settings: CheckSettings) -> [Finding] {
         let isMadeInTest: Bool = response.origin == .test
         guard isMadeInTest || hasHeadersFromTest, !response.isBrokenOnPurpose, let operation,
@@ -22,7 +22,7 @@ extension Stub {
                 guard isJSON, !findings.contains(where: { $0.rule == .undeclaredStatus }) else { return [] }
             }
             // A fixture has no headers of its own, so their absence is no fault of the test's.
-            return checker.bodies.options.rules.apply(to: findings).filter {
+            return findings.filter {
                 $0.rule != .missingHeader && (isMadeInTest || $0.rule != .uncheckedBody)
             }
         } catch {

@@ -86,10 +86,10 @@ extension StubbedOperation {
     }
 
     private func mediaType(of body: Data, status: Int) -> String {
-        let isJSON: Bool = (try? Document.parse(json: Source(path: "", bytes: body))) != nil
+        let isJSON: Bool = (try? Body(bytes: body).json()) != nil
         let guess: MediaType =
             isJSON
-            ? .json : MediaType(String(data: body, encoding: .utf8) == nil ? "application/octet-stream" : "text/plain")
+            ? .json : MediaType(body.isUTF8 ? "text/plain" : "application/octet-stream")
         guard isJSON || _operation.lists(status), let (contract, operation) = try? _operation.resolved(),
             let declared = try? contract.body(.response(.exact(status)), of: operation),
             let type = (declared.content(for: guess) ?? declared.contents.first)?.mediaType, !type.isWildcard

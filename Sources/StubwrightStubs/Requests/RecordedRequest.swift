@@ -13,6 +13,8 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     var parameters: [DecodedParameter] = []
     /// As in "GET /users/{id}".
     var operationTitle: String?
+    /// The request's secrets, as its contract tells them.
+    var evidence: Evidence?
 
     init(_ request: URLRequest, body: Data?) {
         var request: URLRequest = request
@@ -36,7 +38,8 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
 
     /// The body, for comparing whatever its key order and spacing: `request.json == #"{"id": 7}"#`. Nil unless it is JSON.
     public var json: JSONBody? {
-        let json = JSONBody(body)
+        var json = JSONBody(body)
+        json.evidence = evidence
         return json.root == nil ? nil : json
     }
 
@@ -55,7 +58,8 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     public var description: String {
         if let operationTitle { return operationTitle }
         let parts = URLParts(url.absoluteString)
-        return "\(method.printable) \(parts.scheme ?? "")://\((parts.authority ?? "").printable)\(parts.shownPath)"
+        return
+            "\(method.printable) \(parts.scheme ?? "")://\((parts.authority ?? "").printable)\(policy.shownPath(of: parts))"
     }
 
     /// Empty, so that a failed expectation does not print the request's credentials.
@@ -64,6 +68,12 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     var isBodyCaptured: Bool { message.body != .notCaptured }
 
     private static func url(of request: URLRequest) -> URL { request.url ?? URL(fileURLWithPath: "/") }
+
+    private var policy: SecretPolicy {
+        var policy = SecretPolicy()
+        policy.learn(from: evidence ?? policy.evidence(of: Exchange(request: message)))
+        return policy
+    }
 
     private func declared(_ name: String) -> Node? {
         parameters.first { $0.name == name || ($0.place == .header && $0.name.lowercased() == name.lowercased()) }?
@@ -75,11 +85,19 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
         guard let text = parameter(name) else { return "the request has no parameter \(name.quoted)" }
         let sent: Node? = declared(name)
         if text == wanted.scalarText || sent.map({ Self.isSame($0, wanted) }) == true { return nil }
-        let isSecret: Bool = sent?.isSecret ?? true || name.withUTF8Bytes(Secrecy.isSecretName)
-        guard !isSecret, let sent, sent.scalarText != nil, wanted.scalarText != nil else {
+        guard let sent, sent.scalarText != nil, wanted.scalarText != nil, !isSecret(sent),
+            !policy.isSecret(name: name, value: text)
+        else {
             return "the request has another value for \(name.quoted)"
         }
         return "it wants \(name.quoted) to be \(wanted.brief), not \(sent.brief)"
+    }
+
+    private func isSecret(_ value: Node) -> Bool {
+        let place: Location = value.location
+        return evidence?.parts.contains {
+            $0.source === place.source && $0.holders.contains { $0.contains(place.offset) }
+        } ?? true
     }
 
     private static func isSame(_ sent: Node, _ wanted: Node) -> Bool {

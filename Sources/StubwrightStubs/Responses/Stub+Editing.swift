@@ -1,5 +1,6 @@
 import Foundation
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightResponder
 
 /// Changes to a JSON body. The result is checked against the contract when the stub is added.
@@ -35,7 +36,7 @@ extension Stub {
     }
 
     private func edited(at pointer: String, _ edit: Edit) -> Stub {
-        guard let root = try? Document.parse(json: Source(path: "", bytes: response.body)).root else {
+        guard let root = try? Body(bytes: response.body).json().root else {
             return failing("its body is not JSON, so \(pointer.quoted) cannot be changed")
         }
         let steps: [String] = JSONPointer.steps(of: pointer) ?? JSONPointer.steps(of: "/" + pointer) ?? []

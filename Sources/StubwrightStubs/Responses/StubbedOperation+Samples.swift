@@ -30,7 +30,7 @@ extension StubbedOperation {
             var seen: Set<[UInt8]> = []
             var stubs: [Stub] = set.samples.filter { seen.insert($0.body.bytes).inserted }.map { sample, body in
                 var stub: Stub = _operation.stub(
-                    "samples[\(sample.label)]", status: status, mediaType: body.mediaType.text)
+                    "samples[\(sample.label)]", status: status, mediaType: body.mediaType?.text)
                 stub.response.body = body.bytes
                 stub.response.origin = .sample
                 return stub

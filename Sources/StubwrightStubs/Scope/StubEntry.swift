@@ -37,6 +37,7 @@ extension ReceivedRequest<RecordedRequest> {
         var request: RecordedRequest = original
         request.parameters = reading?.verdict.parameters ?? []
         request.operationTitle = reading?.verdict.operation?.title.printable
+        request.evidence = reading?.evidence
         return request
     }
 }

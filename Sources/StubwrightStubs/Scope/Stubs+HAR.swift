@@ -7,16 +7,15 @@ import StubwrightResponder
 extension Stubs {
     /// The requests so far and their stubs' responses as a HAR file, which `stubwright check` reads.
     ///
-    /// Credentials in headers and queries are redacted, and bodies are as they were sent. A response that is broken on
-    /// purpose, or that came from the network, is left out.
+    /// Secrets are redacted in URLs, headers and bodies, and a body that cannot be rid of them is left out. So is a
+    /// response that is broken on purpose, or that came from the network.
     public func har() -> Data {
-        var writer = HARWriter(version: toolVersion, routers: apis.map(\.router))
-        for record in responder.journal {
-            var exchange = Exchange(request: record.request.message)
-            if let response = record.entry?.response, !response.isBrokenOnPurpose {
-                exchange.response = response.message
-            }
-            writer.add(exchange, comment: record.entry?.stub.description)
+        let redactor = Redactor(state.withLock { $0.settings }.secretPolicy(of: responder))
+        var writer = HARWriter()
+        for (exchange, entry, checker) in responder.exchanges {
+            writer.add(
+                RedactedExchange(exchange, by: redactor, checker: checker),
+                comment: entry.map { redactor.policy.masking($0.stub.description) })
         }
         return Data(writer.text.utf8)
     }

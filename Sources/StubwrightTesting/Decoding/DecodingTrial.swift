@@ -34,7 +34,7 @@ struct DecodingTrial {
         do throws(Finding) {
             let sampler: Sampler = try operation.sampler(
                 status: status ?? operation.usualStatus, mediaType: mediaType.map(MediaType.init))
-            if let example { sampler.start(from: try Document.parse(json: Source(path: "", bytes: example.body)).root) }
+            if let example { sampler.start(from: try Body(bytes: example.body).json().root) }
             let bytes: (JSON) -> [UInt8] = try sampler.decodableForm()
             report = try DecodingCheck.run(sampler, exempt: exemptions, limit: max(0, limit)) { payload in
                 do { try decode(Data(bytes(payload))) } catch { return Rejection(error) }
@@ -50,7 +50,10 @@ struct DecodingTrial {
             return (["\(fault.path.subject) \(fault.claim)\(origin), but \(name) \(fault.objection)"] + fault.details)
                 .map(\.printable).joined(separator: "\n  ")
         }
-        return faults + report.findings.map(\.message)
+        // The payloads start from the example, whose values a fault may quote.
+        var policy = SecretPolicy()
+        if let example { policy.learn(from: policy.evidence(of: Payload(Body(bytes: example.body, mediaType: .json)))) }
+        return (faults + report.findings.map(\.message)).map(policy.masking)
     }
 }
 

@@ -21,9 +21,6 @@ private func runCheck(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     guard (0...100).contains(floor ?? 0) else { throw .usage("--min-coverage takes a percentage from 0 to 100") }
     let project: Project = try arguments.project()
     var report: Report = project.check(project.select(paths: arguments.operands))
-    if let floor {
-        report.findings += project.coverageFindings(floor: floor)
-        report = report.tidied()
-    }
+    if let floor { report.findings += project.coverageFindings(floor: floor) }
     return arguments.deliver(report)
 }

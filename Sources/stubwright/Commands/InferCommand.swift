@@ -31,8 +31,7 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let paths: [String] = arguments.operands
     guard !paths.isEmpty else { throw .usage("name a JSON file, or - for standard input") }
     let output: String? = arguments[.file]
-    let draft = ContractDraft(title: arguments[.title] ?? output.map(Path.stem) ?? "API")
-    let operation: OperationDraft = try draft.operation(named: try arguments.require(.endpoint))
+    let endpoint: String = try arguments.require(.endpoint)
     let given: BodyPart? = arguments.has(.status) || arguments.has(.request) ? try arguments.bodyPart() : nil
     // `101.json` and `102.json` are as likely to be two users, so names count only beside one that leaves no doubt.
     let names: [FixtureName] = paths.compactMap { FixtureName(Path.name(of: $0)) }
@@ -43,6 +42,7 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         throw .usage("every file's name marks it as invalid, so there is no sample to infer from")
     }
     var faults: [Finding] = []
+    var samples: [(part: BodyPart, payload: Payload)] = []
     for (index, path) in paths.enumerated() {
         if goesByName, names[index].isInvalid {
             Console.errors.writeLine("note: \(path.printable) is left out, since its name marks it as invalid")
@@ -52,16 +52,24 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
             let source: Source = path == "-" ? try Disk.read(descriptor: 0, as: path) : try Disk().read(path)
             let part: BodyPart = goesByName ? names[index].part : given ?? .response(.exact(200))
             let type: MediaType = (goesByName ? MediaType(fileExtension: names[index].fileExtension) : nil) ?? .json
-            let document: Document? = type.isJSON ? try Document.parse(commentedJSON: source) : nil
-            faults += document?.duplicateKeyFindings ?? []
-            operation.add(part, mediaType: type, sample: document?.root)
+            let body = Body(source: source, mediaType: type)
+            samples.append((part, type.isJSON ? Payload(body, parse: Document.parse(commentedJSON:)) : Payload(body)))
         } catch {
             faults.append(error)
         }
     }
+    let evidence: [Evidence] = samples.map { SecretPolicy().evidence(of: $0.payload) }
+    var policy = SecretPolicy()
+    policy.learn(from: evidence)
+    let draft = ContractDraft(title: arguments[.title] ?? output.map(Path.stem) ?? "API", policy: policy)
+    let operation: OperationDraft = try draft.operation(named: endpoint)
+    for ((part, payload), evidence) in zip(samples, evidence) {
+        faults += (payload.faults + (payload.document?.duplicateKeyFindings ?? [])).about(evidence)
+        operation.add(part, mediaType: payload.mediaType, sample: payload.document?.root)
+    }
     let contract = NewFile(output ?? "", Array(draft.finish().yaml().utf8))
     if output != nil, !arguments.has(.force) { faults += Disk().clashes(with: [contract]) }
-    arguments.warn(faults)
+    arguments.warn(FindingFinisher(policy: policy).masked(faults))
     guard faults.isEmpty else { return .unchecked }
     if output == nil { Console.output.write(contract.bytes) } else { try arguments.write([contract]) }
     return .success

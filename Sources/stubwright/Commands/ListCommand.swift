@@ -32,7 +32,8 @@ private func runList(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         }
     }
     if arguments.reportFormat == .json {
-        Console.output.write(JSONReport.render(report, extra: [JSON.Member("contracts", .array(listings.map(json)))]))
+        Console.output.write(
+            JSONReport.render(report.masked(), extra: [JSON.Member("contracts", .array(listings.map(json)))]))
     } else if arguments.reportFormat != .text {
         return arguments.deliver(report)
     } else {

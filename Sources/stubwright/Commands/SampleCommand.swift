@@ -82,7 +82,7 @@ private func report(_ findings: [Finding], _ arguments: Arguments) -> ExitStatus
 }
 
 /// A body that has line breaks of its own is printed as a JSON string.
-private func lines(of bodies: [(sample: Sample, body: SampledBody)], labelled: Bool) -> [String] {
+private func lines(of bodies: [(sample: Sample, body: Body)], labelled: Bool) -> [String] {
     var seen: Set<[UInt8]> = []
     return bodies.compactMap { sample, body in
         let text = String(decoding: body.bytes, as: UTF8.self)
@@ -92,7 +92,8 @@ private func lines(of bodies: [(sample: Sample, body: SampledBody)], labelled: B
         }
         let entry: JSON = [
             "label": .string(sample.label), "path": .string(sample.path.text), "file": .string(sample.location.path),
-            "line": JSON(sample.location.position.line), "body": body.mediaType.isJSON ? sample.value : .string(text),
+            "line": JSON(sample.location.position.line),
+            "body": body.mediaType?.format == .json ? sample.value : .string(text),
         ]
         return entry.text()
     }

@@ -50,7 +50,7 @@ private func runValidate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         let project: Project = try arguments.project()
         let check: PayloadCheck = .exchanges(
             ExchangeChecker(try project.checker(for: try arguments.contract(in: project))))
-        return arguments.deliver(project.validate(paths, with: check.run))
+        return arguments.deliver(project.validate(paths) { _ in check })
     }
     let operation: String = try arguments.require(.operation)
     let part: BodyPart = try arguments.bodyPart()

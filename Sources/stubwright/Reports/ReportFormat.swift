@@ -15,7 +15,8 @@ enum ReportFormat: String, CaseIterable {
     }
 
     /// To standard output.
-    func write(_ report: Report, style: TextStyle, isStrict: Bool = false) {
+    func write(_ unmasked: Report, style: TextStyle, isStrict: Bool = false) {
+        let report: Report = unmasked.masked()
         switch self {
         case .text:
             let accepted = "The baseline accepts \(report.accepted.counted("finding")).\n"

@@ -1,3 +1,4 @@
+import StubwrightContract
 import StubwrightDocument
 import StubwrightProject
 
@@ -9,6 +10,7 @@ struct TextStyle {
 /// Findings in compiler form, which Xcode and editors link. Those with one cause stand together: the first in full,
 /// a few more in a line each, and the rest as a count.
 struct TextReport {
+    /// Past this many causes of one kind in one file, the kind is all that a reader needs.
     private static let mostCausesOfAKind: Int = 50
     private static let leastShown: Int = 3
     private static let mostFilesShown: Int = 5
@@ -18,33 +20,15 @@ struct TextReport {
 
     func render(_ report: Report) -> String { render(report.findings) + summary(of: report) + "\n" }
 
-    func render(_ findings: [Finding]) -> String {
+    func render(_ unmasked: [Finding]) -> String {
+        let findings: [Finding] = FindingFinisher().masked(unmasked)
         guard !style.showsRepeats else { return findings.map { render(group: [$0]) }.joined() }
-        var groups: [[Finding]] = []
-        var positions: [String: Int] = [:]
-        var groupsByKind: [String: Int] = [:]
-        for finding in findings {
-            let rule = "\(finding.rule.rawValue) \(finding.severity.rawValue)"
-            var key: String? = finding.cause.map { "\(rule) \($0)" }
-            if key.flatMap({ positions[$0] }) == nil {
-                // Past this many causes of one kind in one file, the kind is all that a reader needs.
-                let kind = "\(finding.location?.path ?? "")\0\(rule)"
-                groupsByKind[kind, default: 0] += 1
-                if groupsByKind[kind, default: 0] > Self.mostCausesOfAKind { key = kind }
-            }
-            if let position = key.flatMap({ positions[$0] }) {
-                groups[position].append(finding)
-            } else {
-                if let key { positions[key] = groups.count }
-                groups.append([finding])
-            }
-        }
-        return groups.map(render(group:)).joined()
+        return findings.groupedByCause(mostCausesOfAKind: Self.mostCausesOfAKind).map(render(group:)).joined()
     }
 
     private func render(group: [Finding]) -> String {
         let first: Finding = group[0]
-        var text: String = headline(first) + excerpt(at: first.location)
+        var text: String = headline(first) + excerpt(of: first)
         for note in first.notes { text += line(at: note.location ?? first.location, "note", "36", note.message) }
         // Another file tells the reader more than another place in the same one.
         var shown: [Int] = Array(
@@ -81,8 +65,8 @@ struct TextReport {
         return paint(place, "1") + paint("\(label):", "1;\(color)") + " \(message.printable)\n"
     }
 
-    private func excerpt(at location: Location?) -> String {
-        guard let location, let excerpt = Excerpt(at: location) else { return "" }
+    private func excerpt(of finding: Finding) -> String {
+        guard let location = finding.location, let excerpt = finding.excerpt else { return "" }
         let number = String(location.position.line)
         let gutter = String(repeating: " ", count: number.count)
         return paint("  \(number) |", "2") + " \(excerpt.text)\n"

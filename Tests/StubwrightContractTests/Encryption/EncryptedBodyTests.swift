@@ -94,7 +94,7 @@ func plaintextFindingsAreWordedFromTheContract(schema: String, text: String, exp
     #expect(findings.map(\.message) == (message.map { [$0] } ?? []))
     for finding in findings {
         #expect(finding.rule == .plaintext && finding.pointer == "/code")
-        #expect(finding.location.flatMap(Excerpt.init(at:))?.text == #"{"code": ***}"#)
+        #expect(finding.shown.excerpt?.text == #"{"code": ***}"#)
         #expect(finding.notes.map(\.location?.path) == ["api.yaml"])
     }
 }
@@ -146,7 +146,7 @@ func aWholeBodyMayBeEncrypted(row: (type: String, body: [UInt8], rule: Rule?), p
     let schema = "{type: string, format: binary, x-encrypted: {algorithm: aes-gcm, key: k, plaintext: \(account)}}"
     let findings = try check(row.body, schema, type: row.type, part: part)
     #expect(findings.map(\.rule) == (row.rule.map { [$0] } ?? []))
-    #expect(findings.compactMap { $0.location.flatMap(Excerpt.init(at:)) }.isEmpty)
+    #expect(findings.compactMap { $0.shown.excerpt }.isEmpty)
     let decrypted = try check(row.body, schema, type: row.type, part: part, answer: .success(Array("{}".utf8)))
     #expect(decrypted.map(\.rule) == [row.rule ?? .plaintext])
 }
@@ -170,7 +170,7 @@ func aFieldOfAFormMayBeEncrypted(type: String, body: [UInt8], rule: Rule) throws
     let schema = "{properties: {code: {type: string, x-encrypted: {algorithm: aes-gcm, plaintext: {minLength: 8}}}}}"
     let findings = try check(body, schema, type: type, answer: .success([0x61]))
     #expect(findings.map(\.rule) == [rule])
-    #expect(findings.first?.location.flatMap(Excerpt.init(at:))?.text.contains(substring: "abcd") != true)
+    #expect(findings.first?.shown.excerpt?.text.contains(substring: "abcd") != true)
 }
 
 private let gcm = "x-encrypted: {algorithm: aes-gcm}"

@@ -1,0 +1,90 @@
+import StubwrightDocument
+import StubwrightHTTP
+import StubwrightSchema
+
+/// A body that has been read: its text, the value that it spells, and the schemas of that value.
+/// Judging it, masking findings about it and redacting it all start from this.
+package struct Payload: Sendable {
+    /// Decoded to UTF-8 if the body is text. Findings point into this.
+    package let source: Source
+    package let mediaType: MediaType
+    /// What the text was read as, which for JSON sent as plain text is not what it claims.
+    package internal(set) var format: BodyFormat
+    /// Nil where the body could not be read, or there was no need to.
+    package internal(set) var document: Document?
+    /// The schema of the whole value.
+    var schema: Node?
+    /// The schema of each item, where the value is a sequence.
+    var itemSchema: Node?
+    /// What reading found: a syntax error, a wrong part header, or that the body cannot be checked.
+    package internal(set) var faults: [Finding] = []
+    /// The offsets of the file parts that a capture left empty.
+    var omittedFiles: Set<Int> = []
+
+    /// The text alone, with nothing parsed yet.
+    init(textOf body: Body, as mediaType: MediaType) {
+        self.mediaType = mediaType
+        format = mediaType.format
+        do {
+            source = format.isText ? try body.source.decoded() : body.source
+        } catch {
+            source = body.source
+            faults = [error]
+        }
+    }
+
+    /// A body that nothing describes, and that need not be parsed.
+    package init(_ body: Body) { self.init(textOf: body, as: body.mediaType ?? MediaType("text/plain")) }
+
+    /// A whole file that one schema describes, or none.
+    package init(_ body: Body, schema: Node? = nil, parse: (Source) throws(Finding) -> Document) {
+        self.init(textOf: body, as: body.mediaType ?? .json)
+        self.schema = schema
+        guard faults.isEmpty else { return }
+        do { document = try parse(source) } catch { faults = [error] }
+    }
+
+    /// Holds the value to its schemas. A repeated key is an error with or without one, since readers disagree on which
+    /// value counts.
+    func findings(by validator: Validator, direction: Direction?, subject: String) -> [Finding] {
+        guard let document else { return faults }
+        var findings: [Finding] = document.duplicateKeyFindings
+        if let schema {
+            findings += validator.validate(document.root, against: schema, direction: direction, subject: subject)
+        }
+        if let itemSchema {
+            for (index, item) in document.root.items.enumerated() {
+                findings += validator.validate(
+                    item, against: itemSchema, direction: direction, subject: "item \(index)")
+            }
+        }
+        return faults + (omittedFiles.isEmpty ? findings : excusingOmittedFiles(findings, in: document))
+    }
+
+    /// For a file that stands for one schema, outside any operation.
+    package func findings(with validators: ValidatorPool, options: ValidationOptions, direction: Direction?)
+        -> [Finding]
+    {
+        validators.lend(options: options) { findings(by: $0, direction: direction, subject: "the document") }
+            .about(SecretPolicy().evidence(of: self, marks: SecretMarks(validators, own: [schema].compactMap { $0 })))
+    }
+
+    /// Puts a warning in the place of the errors that come only from reading a file that was left out as an empty one.
+    private func excusingOmittedFiles(_ findings: [Finding], in document: Document) -> [Finding] {
+        guard findings.hasErrors else { return findings }
+        let files: [Node] = (0..<document.size).map(document.node(at:)).filter {
+            $0.kind == .string && omittedFiles.contains($0.location.offset)
+        }
+        let own: [String: Node] = Dictionary(files.map { ($0.pointer, $0) }) { first, _ in first }
+        let lists: [String: Node] = Dictionary(files.map { ($0.parent?.pointer ?? "", $0) }) { first, _ in first }
+        var excused: Set<Node> = []
+        return findings.compactMap { finding in
+            guard finding.severity == .error, !finding.isFatal, let pointer = finding.pointer,
+                let file = own[pointer] ?? (finding.rule == .uniqueItems ? lists[pointer] : nil)
+            else { return finding }
+            guard excused.insert(file).inserted else { return nil }
+            return Finding(
+                .uncheckedBody, "the file at \(file.pointer.quoted) was not captured, so it was not checked", at: file)
+        }
+    }
+}

@@ -1,0 +1,54 @@
+import StubwrightDocument
+import StubwrightHTTP
+
+/// Finds the parts of links, before their queries, that may be secret.
+enum LinkReader {
+    /// The password of `scheme://user:password@host`, and a token in a path such as `/reset-password/Zq8f…`.
+    static func values(in text: UnsafeBytes, names: NameTable) -> [NamedValue] {
+        var found: [NamedValue] =
+            text.first == UInt8(ascii: "/") ? values(inPath: link(at: 0, in: text), names: names) : []
+        var index = 0
+        while let colon = text.firstOffset(of: UInt8(ascii: ":"), in: index..<text.count) {
+            index = colon + 1
+            guard text[colon...].starts(with: "://".utf8) else { continue }
+            let link: Slice<UnsafeBytes> = link(at: colon + 3, in: text)
+            found += login(in: link) + values(inPath: link.drop { $0 != "/" }, names: names)
+        }
+        return found
+    }
+
+    /// Up to white space, a quote or the next link.
+    private static func link(at start: Int, in text: UnsafeBytes) -> Slice<UnsafeBytes> {
+        let end: Int? = (start..<text.count).first {
+            text[$0].isJSONSpace || "\"<>".utf8.contains(text[$0]) || text[$0...].starts(with: "://".utf8)
+        }
+        return text[start..<(end ?? text.count)]
+    }
+
+    /// The offset of the `@` after a user and password, in a link without its scheme.
+    static func endOfLogin(in link: Slice<UnsafeBytes>) -> Int? {
+        let authority: Slice<UnsafeBytes> = link.prefix { !"/?#".utf8.contains($0) }
+        // People leave `/`, `?` and `#` unescaped in a password. What follows the colon is then no port.
+        let port: Slice<UnsafeBytes> = authority.drop { $0 != ":" }.dropFirst()
+        let isCut: Bool =
+            link.first != UInt8(ascii: "[") && port.first != UInt8(ascii: "{") && !port.allSatisfy(\.isASCIIDigit)
+        return authority.lastIndex { $0 == "@" } ?? (isCut ? link.firstIndex { $0 == "@" } : nil)
+    }
+
+    private static func login(in link: Slice<UnsafeBytes>) -> [NamedValue] {
+        guard let end = endOfLogin(in: link) else { return [] }
+        let colon: Int = link[..<end].prefix { $0 != ":" }.endIndex
+        return [
+            NamedValue(range: link.startIndex..<colon, naming: Naming(.ifRandom), escaping: .percent),
+            NamedValue(
+                range: min(colon + 1, end)..<end, naming: Naming().child(SecretName("password")), escaping: .percent),
+        ]
+    }
+
+    private static func values(inPath link: Slice<UnsafeBytes>, names: NameTable) -> [NamedValue] {
+        let segments: [Slice<UnsafeBytes>] = link.prefix { !"?#;".utf8.contains($0) }.split { $0 == "/" }
+        return zip(segments, segments.dropFirst()).filter { $1.count >= 16 && names[$0].suspicion == .always }.map {
+            NamedValue(range: $1.indices, naming: Naming(.ifRandom), escaping: .percent)
+        }
+    }
+}

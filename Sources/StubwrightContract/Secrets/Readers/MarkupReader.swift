@@ -1,0 +1,122 @@
+import StubwrightDocument
+import StubwrightHTTP
+
+/// Finds the values that names make secret in XML, HTML and property lists, well formed or not.
+struct MarkupReader {
+    private struct Element {
+        let name: Slice<UnsafeBytes>
+        let naming: Naming
+        /// For the element's own text, which an attribute such as `name="password"` may make secret.
+        let content: Naming
+        /// What the last child named, if it was a label such as a property list's `<key>password</key>`.
+        var label: Naming?
+    }
+
+    /// How many open elements a closing tag may pass over, since HTML leaves some open.
+    private static let mostUnclosed: Int = 32
+
+    private let text: UnsafeBytes
+    private let names: NameTable
+    private var open: [Element]
+    private var found: [NamedValue] = []
+
+    static func values(in text: UnsafeBytes, names: NameTable) -> [NamedValue] {
+        var reader = MarkupReader(
+            text: text, names: names, open: [Element(name: text[..<0], naming: Naming(), content: Naming())])
+        var index = 0
+        while let start = text.firstOffset(of: UInt8(ascii: "<"), in: index..<text.count) {
+            reader.addText(index..<start, escaping: .xml)
+            index = reader.readTag(at: start)
+        }
+        return reader.found
+    }
+
+    private init(text: UnsafeBytes, names: NameTable, open: [Element]) {
+        self.text = text
+        self.names = names
+        self.open = open
+    }
+
+    private mutating func addText(_ written: Range<Int>, escaping: Escaping) {
+        let range: Range<Int> = text.trimming(written)
+        guard !range.isEmpty, open.count > 1, let element = open.last else { return }
+        if !element.content.isPlain {
+            found.append(NamedValue(range: range, naming: element.content, escaping: escaping))
+        }
+        let isCell: Bool = ["dt", "th", "td"].contains { element.name.elementsEqual($0.utf8) }
+        guard isCell || names[element.name].role == .label else { return }
+        let label: Naming? = names.naming(labelled: text[range], under: open[open.count - 2].naming)
+        open[open.count - 2].label = isCell ? label?.weakened : label
+    }
+
+    /// Returns the offset after the tag.
+    private mutating func readTag(at start: Int) -> Int {
+        if text[start...].starts(with: "<![CDATA[".utf8) {
+            let end: Int = (start + 9..<text.count).first { text[$0...].starts(with: "]]>".utf8) } ?? text.count
+            addText(start + 9..<end, escaping: .verbatim)
+            return min(end + 3, text.count)
+        }
+        let closes: Bool = text[start...].starts(with: "</".utf8)
+        let name: Slice<UnsafeBytes> = text[(start + (closes ? 2 : 1))...].prefix(while: Self.isNamePart)
+        guard name.first?.isASCIILetter ?? false else { return start + 1 }
+        let (attributes, end) = attributes(from: name.endIndex)
+        if closes {
+            let match: Int? = open.indices.suffix(Self.mostUnclosed).last { open[$0].name.elementsEqual(name) }
+            if let match { open.removeSubrange(match...) }
+            return end
+        }
+        let element: Element = element(name, attributes)
+        for (key, value) in attributes where !text[key].starts(with: "xmlns".utf8) {
+            let naming: Naming =
+                names[text[key]].role == .value && !element.content.isPlain
+                ? element.content : names.naming(ofPath: text[key], under: element.naming)
+            if !naming.isPlain { found.append(NamedValue(range: value, naming: naming, escaping: .xml)) }
+        }
+        let isVoid: Bool = ["input", "meta", "br"].contains { name.lazy.map(\.lowercasedASCII).elementsEqual($0.utf8) }
+        if !isVoid, !text[..<end].suffix(2).elementsEqual("/>".utf8) { open.append(element) }
+        return end
+    }
+
+    private mutating func element(_ name: Slice<UnsafeBytes>, _ attributes: [(key: Range<Int>, value: Range<Int>)])
+        -> Element
+    {
+        let parent: Element = open[open.count - 1]
+        open[open.count - 1].label = nil
+        // These only say what type a value has, as in `<array><string>`.
+        let isWrapper: Bool = ["string", "integer", "array"].contains { name.elementsEqual($0.utf8) }
+        let naming: Naming =
+            parent.label ?? (isWrapper ? parent.content : names.naming(ofPath: name, under: parent.naming))
+        var content: Naming = naming
+        for (key, value) in attributes where names[text[key]].role == .label {
+            guard let label = names.naming(labelled: text[value], under: naming) else { continue }
+            // `<div id="password">` only holds the field.
+            let holdsValue: Bool =
+                attributes.contains { names[text[$0.key]].role == .value } || !text[key].elementsEqual("id".utf8)
+            if holdsValue, label.isMarked || label.suspicion > content.suspicion { content = label }
+        }
+        return Element(name: name, naming: naming, content: content)
+    }
+
+    private func attributes(from start: Int) -> (list: [(key: Range<Int>, value: Range<Int>)], end: Int) {
+        var list: [(key: Range<Int>, value: Range<Int>)] = []
+        var index: Int = start
+        while index < text.count, text[index] != "<" {
+            if text[index] == ">" { return (list, index + 1) }
+            let key: Slice<UnsafeBytes> = text[index...].prefix(while: Self.isNamePart)
+            let sign: Int = text[key.endIndex...].prefix(while: \.isJSONSpace).endIndex
+            guard !key.isEmpty, text[sign...].starts(with: "=".utf8) else {
+                index = max(sign, index + 1)
+                continue
+            }
+            let rest: Slice<UnsafeBytes> = text[(sign + 1)...].drop(while: \.isJSONSpace)
+            let quote: UInt8? = rest.first.flatMap { $0 == "\"" || $0 == "'" ? $0 : nil }
+            let value: Slice<UnsafeBytes> =
+                quote == nil ? rest.prefix { !$0.isJSONSpace && $0 != ">" } : rest.dropFirst().prefix { $0 != quote }
+            list.append((key.indices, value.indices))
+            index = min(text.count, value.endIndex + (quote == nil ? 0 : 1))
+        }
+        return (list, index)
+    }
+
+    private static func isNamePart(_ byte: UInt8) -> Bool { byte.isASCIIAlphanumeric || "_-.:".utf8.contains(byte) }
+}

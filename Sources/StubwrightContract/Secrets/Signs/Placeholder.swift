@@ -1,0 +1,45 @@
+import StubwrightDocument
+import StubwrightHTTP
+
+/// Text that stands where a secret would.
+package enum Placeholder {
+    /// What redaction writes.
+    package static let word: String = "REDACTED"
+    /// What a report shows.
+    package static let mask: String = "***"
+
+    /// Whether a value can be nothing else: `REDACTED`, `[FILTERED]`, `<token>`, `{{key}}`, `$TOKEN`, `***` or `xxxx`.
+    /// Redaction leaves only these, since a real password may hold any word.
+    static func isOne(_ value: some Collection<UInt8>) -> Bool {
+        let text: String = String(decoding: value, as: UTF8.self).percentDecoded.trimmed
+        let words: [String] = Words.split(text)
+        if let first = words.first, blots.contains(first), words.count == 1 || isNumbered(text) { return true }
+        let frames: [(open: String, close: String)] = [("<", ">"), ("{{", "}}"), ("${", "}"), ("{", "}")]
+        for (open, close) in frames where text.hasPrefix(open) && text.hasSuffix(close) {
+            let name: Substring = text.dropFirst(open.count).dropLast(close.count)
+            if name.utf8.allSatisfy({ $0.isASCIILetter || "_-. ".utf8.contains($0) }) { return true }
+        }
+        if text.hasPrefix("$"), text.utf8.dropFirst().allSatisfy({ $0 == "_" || (0x41...0x5A).contains($0) }) {
+            return true
+        }
+        guard words.joined().utf8.allSatisfy({ $0 == "x" || $0 == "0" }) else { return false }
+        // A mask repeats a few signs. A password may be in any script, or be all punctuation.
+        let signs: Set<Character> = Set(text)
+        return !signs.contains { !$0.isASCII && ($0.isLetter || $0.isNumber) } && (!words.isEmpty || signs.count < 4)
+    }
+
+    /// Whether a value says that it is made up, as `fake-key-1` does. That is enough for `lint` to let it pass.
+    static func isClaimed(by value: some Collection<UInt8>) -> Bool {
+        let text: String = String(decoding: value, as: UTF8.self).percentDecoded.trimmed
+        let words: [String] = text.lowercased().utf8.split { !$0.isASCIIAlphanumeric }.compactMap { String($0) }
+        return isOne(value) || words.contains { blots.contains($0) || ["dummy", "fake", "changeme"].contains($0) }
+            || (text.hasPrefix("<") && text.hasSuffix(">")) || (text.hasPrefix("{{") && text.hasSuffix("}"))
+    }
+
+    private static let blots: Set<String> = ["redacted", "placeholder", "removed", "filtered", "scrubbed", "masked"]
+
+    private static func isNumbered(_ text: String) -> Bool {
+        let (stem, ordinal) = text.split(atFirst: "-")
+        return stem == word && ordinal.flatMap { UInt32($0) } != nil
+    }
+}
