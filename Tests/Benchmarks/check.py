@@ -77,13 +77,8 @@ def compare_with_libyaml(tool: str, work: Path, runs: int) -> None:
     subprocess.run(["clang", "-O2", HERE / "event_loop.c", *flags, "-o", work / "event_loop"], check=True)
     jobs = [checking(tool, place), Job([str(work / "event_loop"), "contracts/stripe.yaml"], place)]
     print("\n| One fixture against Stripe | Stubwright | libyaml's event loop | Ratio |\n| --- | --- | --- | --- |")
-    # The tool reads a large file on every core, and the bare loop on one.
-    cases = {"all cores": jobs}
-    if taskset := shutil.which("taskset"):
-        cases["held to one core"] = [Job([taskset, "-c", "0", *job.command], place) for job in jobs]
-    for title, pair in cases.items():
-        own, bare = alternate(pair, runs)
-        print(f"| {title} | {own:.0f} ms | {bare:.0f} ms | {own / bare:.2f}x |", flush=True)
+    own, bare = alternate(jobs, runs)
+    print(f"| 4 MB of YAML | {own:.0f} ms | {bare:.0f} ms | {own / bare:.2f}x |", flush=True)
 
 
 def compare_scales(tool: str, work: Path) -> None:

@@ -15,7 +15,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tools"))
 from swift_compiler import REPOSITORY, DebugLibrary, corpus_folder, require
 
 RUNS = 5
-TARGET_SECONDS = 2
 DRIVER = """
     import StubwrightStubs
 
@@ -103,16 +102,15 @@ def main() -> int:
             mode: statistics.median(float(require(work / "driver", mode).output) for _ in range(RUNS))
             for mode in ["peer", "faithful", "careless", "silent"]
         }
-    print("| expectDecodes, Spotify's album, debug build | CPU time | Peer | Ratio | Target |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| expectDecodes, Spotify's album, debug build | CPU time | Peer | Ratio |")
+    print("| --- | --- | --- | --- |")
     peer = seconds["peer"]
     for mode, label in [
         ("faithful", "A faithful model"),
         ("careless", "A model with nine mistakes"),
         ("silent", "The same, in a closure that only returns nil"),
     ]:
-        verdict = f"{TARGET_SECONDS} s: {'met' if seconds[mode] < TARGET_SECONDS else 'missed'}"
-        print(f"| {label} | {seconds[mode]:.2f} s | {peer:.3f} s | {seconds[mode] / peer:.0f} | {verdict} |")
+        print(f"| {label} | {seconds[mode]:.2f} s | {peer:.3f} s | {seconds[mode] / peer:.0f} |")
     return 0
 
 

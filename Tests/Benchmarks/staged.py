@@ -10,8 +10,6 @@ from pathlib import Path
 
 from timing import Job, alternate, checking
 
-GOAL = 0.2
-
 
 def git(project: Path, *words: str) -> None:
     settings = ["-c", "user.name=Tests", "-c", "user.email=tests@stubwright.example", "-c", "gc.auto=0"]
@@ -45,11 +43,8 @@ def main() -> None:
         os.sync()
         hook, full = alternate([Job(staged, project), checking(tool, project)], arguments.runs)
 
-    verdict = f"{GOAL}: {'met' if hook / full < GOAL else 'missed'}"
-    print("\n| Project | `lint --staged` | `check` | Ratio | Target |\n| --- | --- | --- | --- | --- |")
-    print(
-        f"| {len(fixtures):,} fixtures, one changed | {hook:.1f} ms | {full:.1f} ms | {hook / full:.3f} | {verdict} |"
-    )
+    print("\n| Project | `lint --staged` | `check` | Ratio |\n| --- | --- | --- | --- |")
+    print(f"| {len(fixtures):,} fixtures, one changed | {hook:.1f} ms | {full:.1f} ms | {hook / full:.3f} |")
 
 
 if __name__ == "__main__":

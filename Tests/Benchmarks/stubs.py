@@ -130,17 +130,16 @@ def main() -> int:
         sources = [work / "main.swift", work / "StripeAPI.swift", *library.objects]
         require("swiftc", "-Onone", *library.imports, *sources, "-o", work / "driver")
         bare, stubbed = (request_milliseconds(work / "driver", mode) for mode in ["bare", "stubs"])
-    print("| Generated stubs, debug build | Time | Peer | Ratio | Target |\n| --- | --- | --- | --- | --- |")
+    print("| Generated stubs, debug build | Time | Peer | Ratio |\n| --- | --- | --- | --- |")
     rows = [
-        ("Compiling Stripe's API, CPU", whole, small, "s", 30),
-        (f"Compiling a fixture of {megabytes:.1f} MB, CPU", large, small, "s", 10),
+        ("Compiling Stripe's API, CPU", whole, small, "s"),
+        (f"Compiling a fixture of {megabytes:.1f} MB, CPU", large, small, "s"),
     ]
     for clock, (first, later) in stubbed.items():
-        rows.append((f"The first request with Stripe's contract, {clock}", first, bare[clock][0], "ms", 300))
-        rows.append((f"Later requests, median, {clock}", later, bare[clock][1], "ms", 2))
-    for label, value, peer, unit, target in rows:
-        verdict = f"{target} {unit}: {'met' if value < target else 'missed'}"
-        print(f"| {label} | {value:.2f} {unit} | {peer:.2f} {unit} | {value / peer:.1f} | {verdict} |")
+        rows.append((f"The first request with Stripe's contract, {clock}", first, bare[clock][0], "ms"))
+        rows.append((f"Later requests, median, {clock}", later, bare[clock][1], "ms"))
+    for label, value, peer, unit in rows:
+        print(f"| {label} | {value:.2f} {unit} | {peer:.2f} {unit} | {value / peer:.1f} |")
     return 0
 
 

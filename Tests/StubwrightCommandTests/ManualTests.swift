@@ -2,7 +2,7 @@ import Foundation
 import Testing
 
 private let pages: [String] =
-    ["README.md"]
+    ["README.md", "CHANGELOG.md"]
     + ((try? FileManager.default.contentsOfDirectory(atPath: repository.appendingPathComponent("docs").path)) ?? [])
     .filter { $0.hasSuffix(".md") }.sorted().map { "docs/" + $0 }
 
@@ -44,6 +44,12 @@ private func project(for page: String) throws -> Sandbox {
         "cp -R '\(repository.path)'/contracts '\(repository.path)'/fixtures '\(repository.path)'/stubwright.yaml .")
     try sandbox.must("git init -q && stubwright generate")
     return sandbox
+}
+
+/// The tests below would pass on pages that could not be read.
+@Test func everyPageIsReadAndListedInTheREADME() {
+    #expect(pages.count > 20 && pages.allSatisfy { text(of: $0).hasPrefix("# ") })
+    #expect(pages.dropFirst().filter { !text(of: "README.md").contains("(\($0))") } == [])
 }
 
 @Test(arguments: pages.filter { !commands(in: $0).isEmpty })

@@ -17,13 +17,7 @@ extension UnsafeBufferPointer where Element == UInt8 {
         guard let left = UnsafeRawPointer(baseAddress),
             let right = UnsafeRawPointer(other.baseAddress)
         else { return true }
-        if count < 8 { return Self.shortWord(left, count) == Self.shortWord(right, count) }
-        var index = 0
-        while index &+ 8 < count {
-            if left.word(at: index) != right.word(at: index) { return false }
-            index &+= 8
-        }
-        return left.word(at: count &- 8) == right.word(at: count &- 8)
+        return memcmp(left, right, count) == 0
     }
 
     @inlinable @inline(__always)
