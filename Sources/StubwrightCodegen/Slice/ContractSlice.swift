@@ -20,7 +20,7 @@ struct ContractSlice {
         "scopes",
     ]
     private static let dataKeywords: Set<String> = [
-        "enum", "const", "default", "example", "x-example", "required", "dependentRequired", "security", "$vocabulary",
+        "enum", "const", "required", "dependentRequired", "security", "$vocabulary",
         "x-message", "x-nullable", "x-discriminator-value",
     ]
     private static let nameKeywords: Set<String> = [
@@ -34,6 +34,7 @@ struct ContractSlice {
 
     private let contract: Contract
     private let validator: Validator
+    private let policy: SecretPolicy
     private let operations: Set<Node>
     private var pending: [Visit] = []
     private var visited: Set<Visit> = []
@@ -43,6 +44,7 @@ struct ContractSlice {
 
     init(_ contract: Contract, operations chosen: [APIOperation]) {
         self.contract = contract
+        policy = SecretPolicy(contract)
         validator = Validator(registry: contract.registry)
         let kept: [APIOperation] = Self.withRivals(chosen, in: contract)
         operations = Set(kept.map(\.node))
@@ -104,7 +106,12 @@ struct ContractSlice {
         case "example": keep(example: value)
         case "examples" where value.kind == .object && contract.version != .swagger2:
             for example in value.members { add(example.value, .example) }
-        case "examples": keep(value, .whole)
+        case "examples":
+            keep(value, .whole)
+            for example in value.items + value.members.map(\.value) { redact(example, of: value.parent) }
+        case "default", "x-example":
+            keep(value, .whole)
+            redact(value, of: value.parent)
         case "discriminator": keep(discriminator: value)
         // Messages call a union's branch by its title.
         case "title" where value.parent?.itemIndex != nil: keep(value, .whole)
@@ -127,7 +134,7 @@ struct ContractSlice {
             let name: String = variable.name
             guard kept.contains(substring: "{\(name)}") || !text.contains(substring: "{\(name)}") else { continue }
             if let usual = variable.value["default"], variable.value["enum"] == nil,
-                SecretPolicy().isSecret(name: name, value: usual.scalarText ?? "")
+                policy.isSecret(name: name, value: usual.scalarText ?? "")
             {
                 keep(usual) { _ in Placeholder.word }
             } else {
@@ -139,12 +146,27 @@ struct ContractSlice {
     private mutating func keep(_ value: Node, as changed: (String) -> String) {
         keep(value, .whole)
         guard let text = value.scalarText, changed(text) != text else { return }
-        parts[ObjectIdentifier(value.document)]?.substitute(changed(text), for: value)
+        parts[ObjectIdentifier(value.document)]?.substitute(.string(changed(text)), for: value)
+    }
+
+    /// Takes the secrets out of an example or a default of a schema, a parameter or a media type.
+    private func redact(_ example: Node, of owner: Node?) {
+        let isParameter: Bool = owner?["in"]?.kind == .string
+        let parameter: Node? = isParameter ? owner : owner?.key?.string == "schema" ? owner?.parent : nil
+        let isNamedByKey: Bool = ["properties", "headers"].contains((parameter ?? owner)?.parent?.key?.string)
+        let name: String? = parameter?["name"]?.string ?? (isNamedByKey ? (parameter ?? owner)?.key?.string : nil)
+        let marks = SecretMarks(contract.validators, own: [owner?["schema"] ?? owner].compactMap { $0 })
+        for secret in policy.holders(inExample: example, named: name, marks: marks) {
+            parts[ObjectIdentifier(secret.document)]?.substitute(
+                secret.kind == .number ? 0 : .string(Placeholder.word), for: secret)
+        }
     }
 
     /// A lone `$ref` in an example is followed if it leads anywhere.
     private mutating func keep(example: Node) {
         keep(example, .whole)
+        let isNamed: Bool = example.key?.string != "example"
+        redact(example, of: isNamed ? example.parent?.parent?.parent : example.parent)
         if example.count == 1 { add(keepReferences(from: example), .data) }
     }
 

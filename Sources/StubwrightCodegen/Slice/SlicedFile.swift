@@ -15,8 +15,9 @@ final class SlicedFile {
 
     private let document: Document
     private var extents: [Extent]
-    /// Strings that are written in place of some values.
-    private var substitutes: [Node: String] = [:]
+    /// What is written in place of some scalars, and the containers around those.
+    private var substitutes: [Node: JSON] = [:]
+    private var altered: Set<Node> = []
     private var writer: JSONWriter = JSONWriter()
     /// The origin of each key and value that has been written.
     private var origins: [Location] = []
@@ -36,7 +37,10 @@ final class SlicedFile {
         return before == .nothing
     }
 
-    func substitute(_ text: String, for node: Node) { substitutes[node] = text }
+    func substitute(_ value: JSON, for node: Node) {
+        substitutes[node] = value
+        altered.formUnion(sequence(first: node, next: \.parent))
+    }
 
     /// The copy as JSON, and the lines that its keys and values had in the original.
     func render() -> (json: String, lines: LineTable) {
@@ -56,28 +60,28 @@ final class SlicedFile {
         return (String(decoding: json, as: UTF8.self), LineTable(text: wrap(table.text), otherFiles: table.otherFiles))
     }
 
-    private func write(_ node: Node, depth: Int) {
-        let extent: Extent = extents[node.index]
-        if extent != .nothing, let text = substitutes[node] {
+    private func write(_ node: Node, depth: Int, isInWhole: Bool = false) {
+        let extent: Extent = isInWhole ? .whole : extents[node.index]
+        if extent != .nothing, let value = substitutes[node] {
             origins.append(node.location)
-            return writer.write(JSON.string(text))
+            return writer.write(value)
         }
-        if extent == .whole {
+        if extent == .whole, !altered.contains(node) {
             origins += (node.index..<node.index + node.cursor.span).map { document.node(at: $0).location }
             return writer.write(node)
         }
         origins.append(node.location)
         // An item that is left out still holds its place, for pointers to those after it.
-        guard extent == .outline, node.cursor.isContainer else { return writer.write(JSON.null) }
+        guard extent != .nothing, node.cursor.isContainer else { return writer.write(JSON.null) }
         writer.begin(node.kind)
-        for item in node.items { write(item, depth: depth + 1) }
-        for member in node.members where extents[member.value.index] != .nothing {
+        for item in node.items { write(item, depth: depth + 1, isInWhole: extent == .whole) }
+        for member in node.members where extent == .whole || extents[member.value.index] != .nothing {
             if depth <= Self.deepestBreak, member.value.cursor.isContainer {
                 breaks.append((writer.bytes.count, origins.count))
             }
             origins.append(member.key.location)
             writer.key(member.key.cursor.text)
-            write(member.value, depth: depth + 1)
+            write(member.value, depth: depth + 1, isInWhole: extent == .whole)
         }
         writer.end()
     }

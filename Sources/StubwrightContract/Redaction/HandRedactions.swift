@@ -27,7 +27,8 @@ struct HandRedactions {
             // A placeholder may stand for a whole object, too.
             let place: [String] = Self.place(of: value)
             guard (0...place.count).contains(where: { places.contains(Array(place[..<$0])) }) else { continue }
-            var secret = Secret(value.cursor.text.indices, in: value.cursor.text, .likely, spreads: true)
+            var secret = Secret(
+                value.cursor.text.indices, in: value.cursor.text, .likely, spreads: Naming().spreads(value.cursor.text))
             secret.isNumber = value.kind == .number
             secrets += SecretSearch.placed((value, [secret]))
             if let kept = byPointer[value.pointer] {
@@ -47,7 +48,9 @@ struct HandRedactions {
 
     private static func isPlaceholder(_ value: Node) -> Bool {
         let text: UnsafeBytes = value.cursor.text
-        guard value.kind == .string, text.count >= 3, text.contains(where: { !"0.-: ".utf8.contains($0) }) else {
+        guard value.kind == .string, text.count > 3 || text.equals("***"),
+            text.contains(where: { !"0.-: ".utf8.contains($0) })
+        else {
             return false
         }
         return Placeholder.isOne(text) || text.string.contains(substring: Placeholder.word)

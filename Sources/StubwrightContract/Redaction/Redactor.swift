@@ -58,7 +58,13 @@ package struct Redactor: Sendable {
         from body: Body, as part: BodyPart, of operation: APIOperation, checker: ContractChecker, indent: Int = 2,
         replacing saved: Body? = nil
     ) throws(Finding) -> Outcome {
-        guard !body.lacksFiles else { throw .notSaved("the capture does not hold its files") }
+        let parts: [MultipartPart]? =
+            body.lacksFiles
+            ? try? MultipartPart.all(in: SourceSlice(body.source), boundary: body.mediaType?.parameters["boundary"])
+            : []
+        guard let parts, !parts.contains(where: { $0.content.isEmpty && $0.disposition("filename") != nil }) else {
+            throw .notSaved("the capture does not hold its files")
+        }
         let expectation: BodyExpectation = checker.expectation(for: body.mediaType, as: part, of: operation)
         var outcome: Outcome = try redacted(body, against: (checker, expectation), replacing: saved)
         if (body.mediaType ?? .json).isJSON, (try? Body(bytes: outcome.bytes).json()) != nil {

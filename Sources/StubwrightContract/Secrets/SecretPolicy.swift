@@ -21,19 +21,25 @@ package struct SecretPolicy: Sendable {
     package init(contracts: [Contract]) { self.init(credentialNames: contracts.flatMap { Security($0).keyNames }) }
 
     /// Takes a value that the user gave as a credential.
-    package mutating func learn(credential: String) { known.insert(Array(credential.utf8), isVouched: true) }
+    package mutating func learn(credential: String) { known.insert([Array(credential.utf8)], isVouched: true) }
 
     /// Takes the secrets of a message, so that they are found wherever else they stand.
     package mutating func learn(from evidence: Evidence) {
-        for part in evidence.parts { learn(part.values) }
+        learn(evidence.parts.flatMap(\.values))
     }
 
     package mutating func learn(from evidence: [Evidence]) {
-        for parts in evidence.parallelMap({ $0.parts }) { learn(parts.flatMap(\.values)) }
+        learn(evidence.parallelMap { $0.parts }.joined().flatMap(\.values))
+    }
+
+    /// Takes what a live answer has in the places that were redacted by hand in its fixture.
+    package mutating func learn(from answer: Body, redactedIn saved: Body) {
+        guard let text = try? answer.source.decoded() else { return }
+        learn(HandRedactions(in: saved, of: text).secrets.flatMap(\.spreading))
     }
 
     mutating func learn(_ values: [[UInt8]]) {
-        for value in values { known.insert(value) }
+        known.insert(values)
     }
 
     /// Whether a header, a parameter or a field of this name is secret, whatever it holds.
@@ -84,6 +90,15 @@ package struct SecretPolicy: Sendable {
     package func holders(in root: Node) -> Set<Node> {
         var search: SecretSearch = search()
         return Set(search.holders(in: root, nil).map(\.node))
+    }
+
+    /// The strings and numbers that redaction would change in a contract's example, which may be of a named value.
+    package func holders(inExample example: Node, named name: String?, marks: SecretMarks) -> [Node] {
+        search(marks: marks) { search in
+            let naming: Naming = name.map { search.naming(of: $0, isInQuery: true) } ?? Naming()
+            return search.holders(in: example, search.validator?.outline(at: marks.own.first), naming)
+                .filter { !$0.node.isKey && !$0.secrets.redactable.isEmpty }.map(\.node)
+        }
     }
 
     func search(scope: SecretSearch.Scope = .data) -> SecretSearch {

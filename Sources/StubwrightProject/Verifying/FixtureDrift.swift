@@ -63,6 +63,13 @@ struct FixtureDrift {
         return (try? project.system.read(fixture.path)).map { Body(source: $0, mediaType: fixture.binding.mediaType) }
     }
 
+    /// The operation's response fixtures that can be read.
+    func savedAnswers(of operation: APIOperation) -> [Body] {
+        (byOperation[operation.node] ?? []).filter { $0.part != .request }.compactMap { fixture, _ in
+            (try? project.system.read(fixture.path)).map { Body(source: $0, mediaType: fixture.binding.mediaType) }
+        }
+    }
+
     /// A fixture with a name, such as `200.empty.json`, is a case that someone chose, and is not meant to be typical.
     private static func plain(among fixtures: [Fixture]) -> [Fixture] {
         fixtures.filter { $0.name == nil || (fixtures.count == 1 && $0.binding.location != nil) }

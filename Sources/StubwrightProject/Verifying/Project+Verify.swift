@@ -115,6 +115,9 @@ private struct LiveRun {
                     declared.contains(.exact($0)) || declared.contains(.family(hundreds: 3))
                 }
                 policy.learn(from: checker.evidence(of: checker.route(Exchange(request: request, response: response))))
+                for saved in drift.savedAnswers(of: operation) {
+                    policy.learn(from: Body(bytes: response.body.bytes ?? []), redactedIn: saved)
+                }
                 progress("\(response.status), \(judge(response, of: operation))\n")
                 failures = 0
             } catch {

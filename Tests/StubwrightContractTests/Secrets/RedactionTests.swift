@@ -108,6 +108,37 @@ func aBodyThatCannotBeRedactedIsRefused(text: String, schema: String, type: Stri
 @Test(arguments: [
     ("text/csv", "id,Password,note\r\n1,«a;b»,x\r\n2,\"«c,\"\"d»\",y\r\n"),
     ("text/csv", "setting;value\ncolour;red\nAPI key;«abc»\n"),
+    ("text/csv", "Report, 2026\n\nsep=;\nid;name;password\n1;sam;«abc»\n2;kim;«def»\n"),
+    ("text/plain", "| user | password |\n|---|---|\n| sam | «abc» |\n"),
+    (
+        "text/html",
+        "<table><tr><th>user</th><th>Password</th></tr><tr><td>sam</td><td><code>«abc»</code></td></tr></table>"
+    ),
+    (
+        "text/html",
+        "<p>Your password: <b>«abc»</b></p><p><strong>API key:</strong> «k1x»</p><span id=api-token>«a1b2»</span>"
+    ),
+    (
+        "text/html",
+        #"<label>Password</label><input id="pw" class="form-control1" maxlength="64"><a href=/a?token=«abc»>x</a>"#
+    ),
+    ("application/xml", "<r><link href='/a?token=«abc»'/><!--token=«def»--><b>1</b></r>"),
+    ("application/xml", "<dict><key>Credentials</key><dict><key>main</key><string>«abc»</string></dict></dict>"),
+    ("application/yaml", "token: &t «abc» # rotate\nagain: *t\nshared: &p «def»\npassword: *p\nsecret: !!str «ghi»\n"),
+    ("application/yaml", "- value: «abc»\n  name: API_SECRET\n- value: fast\n  name: MODE\n"),
+    ("text/plain", "See [it](https://a.example/?token=«abc»), or /a;jsessionid=«def»?page=2"),
+    ("text/plain", "Invalid API key provided: «a1b2c3d4». API key «e5f6g7h8» is revoked"),
+    ("text/plain", "curl -u sam:«abc» x, sam:«def»@tcp(db)/app jdbc:oracle:thin:sam/«ghi»@db"),
+    ("text/plain", "«Zq8fK2mN7pL4xR9tV3wY»\n"),
+    ("application/json", #"{"q": "mutation{verify(otp:«482193»){user{id name}}}"}"#),
+    ("application/json", #"{"q": "INSERT INTO u (name, password) VALUES ('sam', '«a''b»'), (now(), '«a''b»')"}"#),
+    (
+        "application/json",
+        #"{"error": {"otp": "«482193»", "request": {"password": "«482193»"}}, "tokens": {"sms": "«482193»"}}"#
+    ),
+    ("application/json", #"{"auth": {"access": "«Zq8fK2mN7pL4xR9tV3wY»", "mode": "basic"}}"#),
+    ("application/json", #"{"stream_key": "«Zq8fK2mN7pL4xR9tV3wY»", "public_key": "Aq8fK2mN7pL4xR9tV3wZ"}"#),
+    ("application/json", #"{"token": "«kqzmwvhtrplx»", "«kqzmwvhtrplx»": "/in/«kqzmwvhtrplx»"}"#),
     ("text/plain", "user\ttoken\nsam\t«abc»\n"),
     (
         "application/xml",
@@ -168,6 +199,7 @@ func redactionTakesTheSecretAndNothingElse(type: String, marked: String) throws 
     #"{"price_per_token": 0.00002, "max_tokens": 4096, "usage": {"prompt_tokens": 12, "token_count": 7}}"#,
     #"{"errors": {"password": ["is too short (minimum is 8 characters)"], "token": "expired"}}"#,
     #"{"password": ["is too short"], "has_password": true, "password_changed_at": "2026-01-02T03:04:05Z"}"#,
+    #"{"fields": {"password": "required"}, "cvc_check": "pass", "password_retries": 3, "otp_digits": 6}"#,
     #"{"token_type": "Bearer", "token_url": "https://a.example/oauth2/token", "token_expires_in": 3600}"#,
     #"{"pageToken": "Zq8fK2mN7pL4xR9tV3wY", "next_token": "Zq8fK2mN7pL4xR9tV3wY", "next": "/a?page_token=Zq8fK2mN7"}"#,
     #"{"password": "<your password>", "secret": "{{secret}}", "token": "$TOKEN", "api_key": "[FILTERED]"}"#,
@@ -181,12 +213,13 @@ func whatIsPlainlyNoSecretIsKept(text: String) throws { #expect(try redact(text)
 @Test(
     arguments: [
         (
-            #"{"key": "<mine>", "n": 1}"#, #"{"key": "abcde", "copy": "abcde"}"#,
+            #"{"key": "<mine>", "n": 1}"#, #"{"key": "abc12", "copy": "abc12"}"#,
             #"{"key": "<mine>", "copy": "REDACTED"}"#
         ),
         (#"[{"a": "REDACTED"}]"#, #"[{"a": "b"}, {"a": "c"}]"#, #"[{"a": "REDACTED"}, {"a": "REDACTED-2"}]"#),
         (#"{"a": "/feed/REDACTED/rss"}"#, #"{"a": "/feed/b/rss"}"#, #"{"a": "/feed/REDACTED/rss"}"#),
         (#"{"a": "REDACTED"}"#, #"{"b": "Zq8fK2mN7pL4xR9tV3wY"}"#, nil), ("a REDACTED", "a b", nil),
+        (#"{"a": "removed", "b": "{id}"}"#, #"{"a": "active", "b": "c"}"#, #"{"a": "active", "b": "c"}"#),
     ] as [(String, String, String?)])
 func whatWasRedactedByHandStaysSo(saved: String, live: String, expected: String?) {
     #expect(

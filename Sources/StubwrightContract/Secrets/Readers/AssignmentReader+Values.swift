@@ -11,8 +11,7 @@ extension AssignmentReader {
         // A backslash before a quote means that this is a string's escaped text, which is searched once unescaped.
         guard start < text.count, !text[start...].starts(with: "\\\"".utf8) else { return 0 }
         if assignment.isInQuery {
-            let end: Int = endOfBareValue(at: start) { $0.isJSONSpace || "\"<>\\".utf8.contains($0) }
-            return add(withoutClosingMarks(start..<end), naming, escaping: .form)
+            return add(BareValue(text, style: .query).range(from: start, under: naming), naming, escaping: .form)
         }
         if "\"'`".utf8.contains(text[start]) { return readQuoted(at: start, naming) }
         if text[start] == "{" || text[start] == "[", let end = text.endOfBrackets(at: start, reach: Self.bracketReach) {
@@ -106,59 +105,48 @@ extension AssignmentReader {
         line.contains { text[$0] == ":" && ($0 + 1 == line.upperBound || text[$0 + 1] == " ") }
     }
 
-    private mutating func readBare(of assignment: Assignment, at start: Int, _ naming: Naming) -> Int {
+    private mutating func readBare(of assignment: Assignment, at written: Int, _ naming: Naming) -> Int {
         let isColon: Bool = text[assignment.separator] == ":"
         let isNameQuoted: Bool = "\"'".utf8.contains(text[assignment.name.upperBound])
         let lead: Int = self.start(ofRunEndingAt: assignment.name.lowerBound, reach: 1) { $0 == " " }
-        let isSetting: Bool =
-            !isNameQuoted && (assignment.indent != nil || (!isColon && lead > 0 && text[lead - 1] == ";"))
-        // The word after `Bearer` belongs to the value.
-        let rest: Int = start + AuthorizationScheme.length(atStartOf: text[start...])
-        let end: Int = endOfBareValue(at: rest) { byte in
-            if isSetting { return byte == "\n" || byte == "\r" || (byte == "\"" && assignment.indent == nil) }
-            return byte.isJSONSpace || "\"'\\".utf8.contains(byte) || (isNameQuoted && ",}]".utf8.contains(byte))
-        }
-        var range: Range<Int> = text.trimming(start..<end)
-        if !isSetting || text[range].last == UInt8(ascii: ";") { range = withoutClosingMarks(range) }
+        let isInList: Bool = !isColon && naming.isPassword && lead > 0 && text[lead - 1] == ";"
+        let start: Int = afterEmphasis(at: written)
+        let style: BareValue.Style =
+            if isNameQuoted || start > written { .word } else if assignment.indent != nil {
+                isColon ? .line : .setting
+            } else { isInList ? .setting : .word }
+        let range: Range<Int> = BareValue(text, style: style).range(from: start, under: naming)
         guard isColon, !isNameQuoted else { return add(range, naming) }
         // A colon is also prose, as in "Invalid token: it has expired", and part of names such as `secrets:read`.
         let sentence = UnsafeBytes(
             rebasing: text[start...].prefix(200).prefix { $0 != "\n" && $0 != "\"" && $0 != "<" })
-        let goesOn: Bool = !isSetting && text[end...].starts(with: " ".utf8) && range.upperBound == end
-        let isProse: Bool = start == assignment.separator + 1 || goesOn || ValueLook.isComplaint(sentence)
-        return add(range, isProse ? naming.weakened : naming)
+        let goesOn: Bool = style == .word && text[range.upperBound...].starts(with: " ".utf8)
+        let isJoined: Bool =
+            start == assignment.separator + 1 && !(naming.isPassword && text[range].allSatisfy(\.isASCIIDigit))
+        return add(range, isJoined || goesOn || ValueLook.isComplaint(sentence) ? naming.weakened : naming)
     }
 
-    /// A value with no quotes ends at a byte that `stops`, at a closing tag, or where the next field starts.
-    private func endOfBareValue(at start: Int, stops: (UInt8) -> Bool) -> Int {
-        (start..<text.count).first { index in
-            let rest: Slice<UnsafeBytes> = text[index...]
-            switch text[index] {
-            case let byte where stops(byte): return true
-            case "<": return rest.starts(with: "</".utf8) || rest.starts(with: "<br".utf8)
-            case "]": return rest.starts(with: "]]>".utf8)
-            case "&" where ["&amp;", "&quot;", "&lt;", "&#"].contains { rest.starts(with: $0.utf8) }: return true
-            case "&", ";", ",", " ", "#":
-                let name: Slice<UnsafeBytes> = rest.dropFirst().prefix(64).drop { $0 == " " }.prefix {
-                    Self.isNamePart($0) || $0 == "%" || ($0 == " " && text[index] == ";")
-                }
-                let isSpaced: Bool = text[index] == " " && text[start..<index].allSatisfy(\.isJSONSpace)
-                return !name.isEmpty && !isSpaced && text[name.endIndex...].starts(with: "=".utf8)
-                    && !text[name.endIndex...].starts(with: "==".utf8) && name.endIndex + 1 < text.count
-            default: return false
+    /// Passes over the markup between a label and its value, as in `<b>Password:</b> <code>x</code>`.
+    private func afterEmphasis(at start: Int) -> Int {
+        var index: Int = start
+        for _ in 0..<4 {
+            let rest: Slice<UnsafeBytes> = text[index...].prefix(128)
+            let name: Slice<UnsafeBytes> = rest.dropFirst().drop { $0 == "/" }.prefix(while: \.isASCIILetter)
+            if rest.first == UInt8(ascii: "<"), Self.inlineTags.contains(String(decoding: name, as: UTF8.self)),
+                let close = rest.firstIndex(where: { $0 == ">" })
+            {
+                index = close + 1
+            } else if let mark = ["&nbsp;", "** "].first(where: { rest.starts(with: $0.utf8) }) {
+                index += mark.utf8.count
             }
-        } ?? text.count
+            index = text[index...].prefix { $0 == " " }.endIndex
+        }
+        return index
     }
 
-    /// Without the punctuation that ends a sentence or a call.
-    func withoutClosingMarks(_ range: Range<Int>) -> Range<Int> {
-        let opens: Bool = text[range].contains(where: "([{".utf8.contains)
-        var rest: Range<Int> = range
-        while let last = text[rest].last, ".,;'".utf8.contains(last) || (!opens && ")]}".utf8.contains(last)) {
-            rest = rest.dropLast()
-        }
-        return rest
-    }
+    private static let inlineTags: Set<String> = [
+        "b", "strong", "i", "em", "u", "code", "tt", "kbd", "span", "mark", "label", "td", "th",
+    ]
 
     private mutating func add(_ range: Range<Int>, _ naming: Naming, escaping: Escaping = .verbatim, quotes: Int = 0)
         -> Int
@@ -166,17 +154,5 @@ extension AssignmentReader {
         guard !range.isEmpty, !naming.isPlain else { return 0 }
         found.append(NamedValue(range: range, naming: naming, escaping: escaping, quotes: quotes))
         return naming.hides(UnsafeBytes(rebasing: text[range])) ? range.upperBound + quotes : 0
-    }
-}
-
-/// The word before the credential in an `Authorization` header, which is no secret and tells a checker the scheme.
-enum AuthorizationScheme {
-    private static let words: [String] = [
-        "basic ", "bearer ", "token ", "digest ", "oauth ", "apikey ", "negotiate ", "dpop ",
-    ]
-
-    /// With the space after it. Zero where there is none.
-    static func length(atStartOf text: Slice<UnsafeBytes>) -> Int {
-        words.first { text.lazy.map(\.lowercasedASCII).starts(with: $0.utf8) }?.utf8.count ?? 0
     }
 }

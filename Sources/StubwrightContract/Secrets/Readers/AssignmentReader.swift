@@ -12,6 +12,8 @@ struct AssignmentReader {
         let isInQuery: Bool
         /// The column of a name that starts its line, so that its value may have spaces.
         let indent: Int?
+        /// Whether a dash before the name starts an item of a YAML list.
+        let startsItem: Bool
     }
 
     let text: UnsafeBytes
@@ -21,6 +23,10 @@ struct AssignmentReader {
     var scopes: [(end: Int, naming: Naming)] = []
     /// What the assignment before this one named, if it was a label such as `name: password`.
     private var label: Naming?
+    /// A `value` that may yet get its label, with the offset at which it starts.
+    private var unlabelled: (assignment: Assignment, start: Int)?
+    /// The values that YAML anchors name.
+    private var anchors: [[UInt8]: (assignment: Assignment, start: Int)] = [:]
     /// The variables that a GraphQL operation declares, with their `$`.
     private var variables: Set<[UInt8]> = []
 
@@ -50,22 +56,34 @@ struct AssignmentReader {
     private func assignment(at separator: Int) -> Assignment? {
         guard !text[separator...].starts(with: "://".utf8) else { return nil }
         let end: Int = start(ofRunEndingAt: separator, reach: 40) { " \t\"'`]".utf8.contains($0) || $0 >= 0x80 }
-        var first: Int = start(ofRunEndingAt: end, reach: 96, Self.isNamePart)
-        guard first < end else { return nil }
-        // `API Key` and `User Id` are one name each.
-        if first > 1, text[first - 1] == " ", names[text[first..<end]].suspicion <= .ifToken,
-            case let earlier = start(ofRunEndingAt: first - 1, reach: 32, \.isASCIILetter),
-            names[text[earlier..<end]].suspicion == .always, names[text[earlier..<first]].suspicion != .always
-        {
-            first = earlier
-        }
+        let name: Range<Int> = name(endingAt: end)
+        guard !name.isEmpty else { return nil }
+        let first: Int = name.lowerBound
         let margin: Int = start(ofRunEndingAt: first, reach: 200) { " \t-\"'".utf8.contains($0) }
         let startsLine: Bool = margin == 0 || text[margin - 1] == "\n" || text[margin - 1] == "\r"
         let isInQuery: Bool =
             text[separator] == "=" && first > 0
             && ("?&#".utf8.contains(text[first - 1]) || text[..<first].suffix(5).elementsEqual("&amp;".utf8))
         return Assignment(
-            name: first..<end, separator: separator, isInQuery: isInQuery, indent: startsLine ? first - margin : nil)
+            name: name, separator: separator, isInQuery: isInQuery, indent: startsLine ? first - margin : nil,
+            startsItem: startsLine && text[margin..<first].contains { $0 == "-" })
+    }
+
+    /// The name that ends here, before any word such as "is". `API Key` and `Session Id` are one name each.
+    private func name(endingAt end: Int) -> Range<Int> {
+        func word(endingAt end: Int) -> Range<Int> { start(ofRunEndingAt: end, reach: 96, Self.isNamePart)..<end }
+        func wordBefore(_ later: Range<Int>) -> Range<Int>? {
+            later.lowerBound > 1 && text[later.lowerBound - 1] == " " ? word(endingAt: later.lowerBound - 1) : nil
+        }
+        var last: Range<Int> = word(endingAt: end)
+        if ["is", "was", "by", "BY", "provided"].contains(where: { text[last].elementsEqual($0.utf8) }) {
+            last = wordBefore(last) ?? last
+        }
+        guard !last.isEmpty, names[text[last]].suspicion <= .ifToken, let earlier = wordBefore(last),
+            names[text[earlier]].suspicion != .always, case let both = earlier.lowerBound..<last.upperBound,
+            names[text[both]].suspicion == .always
+        else { return last }
+        return both
     }
 
     /// Returns the offset at which to go on.
@@ -79,21 +97,55 @@ struct AssignmentReader {
         let parent: Naming = scopes.last?.naming ?? Naming()
         let role: SecretName.Role = names[name].role
         let own: Naming = names.naming(ofPath: name, under: parent, isInQuery: assignment.isInQuery)
+        if assignment.startsItem {
+            label = nil
+            unlabelled = nil
+        }
         let naming: Naming = (role == .value ? label : nil) ?? own
-        let start: Int = startOfValue(of: assignment)
+        let start: Int = afterAnchor(at: startOfValue(of: assignment), of: assignment)
         if role == .label {
             let word: Slice<UnsafeBytes> = text[start...].prefix(66).drop(while: "\"'".utf8.contains)
             label = names.naming(labelled: word.prefix(while: Self.isNamePart), under: parent) ?? label
+            if let label, let earlier = unlabelled { _ = readValue(of: earlier.assignment, at: earlier.start, label) }
+            unlabelled = nil
         } else if role != .describing {
             label = nil
+            unlabelled = role == .value && assignment.startsItem ? (assignment, start) : nil
         }
-        guard !naming.isPlain || role == .errors else { return 0 }
+        guard !naming.isPlain else { return 0 }
+        if text[start...].first == UInt8(ascii: "*"),
+            let anchored = anchors[Array(text[(start + 1)...].prefix(while: Self.isNamePart))]
+        {
+            _ = readValue(of: anchored.assignment, at: anchored.start, naming)
+            return 0
+        }
         let word: Slice<UnsafeBytes> = text[start...].prefix(96).prefix(while: Self.isNamePart)
         guard !variables.contains(Array(word)) else {
             if naming.suspicion == .always || naming.isMarked { names.mark(word) }
             return 0
         }
         return readValue(of: assignment, at: start, naming)
+    }
+
+    /// Passes over YAML's `&anchor` and `!!tag`, which are no part of the value.
+    private mutating func afterAnchor(at start: Int, of assignment: Assignment) -> Int {
+        guard assignment.indent != nil, text[assignment.separator] == ":",
+            text[start...].starts(with: "&".utf8) || text[start...].starts(with: "!!".utf8)
+        else { return start }
+        let word: Slice<UnsafeBytes> = text[start...].prefix(64).drop { $0 == "&" || $0 == "!" }.prefix(
+            while: Self.isNamePart)
+        let next: Int = text[word.endIndex...].prefix { $0 == " " }.endIndex
+        let endsLine: Bool = next == text.count || text[next].isJSONSpace
+        // A password may start with `&` too, but then nothing follows it.
+        guard !word.isEmpty, endsLine ? opensBlock(after: next, indent: assignment.indent ?? 0) : next > word.endIndex
+        else { return start }
+        anchors[Array(word)] = (assignment, next)
+        return next
+    }
+
+    private func opensBlock(after lineEnd: Int, indent: Int) -> Bool {
+        let first: Int = text[lineEnd...].prefix(while: \.isJSONSpace).endIndex
+        return first - start(ofRunEndingAt: first, reach: indent + 1) { $0 == " " } > indent
     }
 
     private func startOfValue(of assignment: Assignment) -> Int {
@@ -112,16 +164,19 @@ struct AssignmentReader {
             !$0.isJSONSpace && !"\"<>=:\\".utf8.contains($0)
         }
         let isName: Bool = word.endIndex < text.count && (text[word.endIndex] == "=" || text[word.endIndex] == ":")
-        guard isQuoted || (!isName && word.count >= 6 && word.contains(where: \.isASCIIDigit)) else { return 0 }
-        var name: Range<Int> = self.start(ofRunEndingAt: start - 1, reach: 64, Self.isNamePart)..<start - 1
-        if ["is", "was", "by", "BY"].contains(where: { text[name].elementsEqual($0.utf8) }), name.lowerBound > 0 {
-            name = self.start(ofRunEndingAt: name.lowerBound - 1, reach: 64, Self.isNamePart)..<name.lowerBound - 1
+        if [" -u ", " --user "].contains(where: { text[..<start].suffix($0.utf8.count).elementsEqual($0.utf8) }) {
+            let login: Slice<UnsafeBytes> = text[start...].dropFirst(isQuoted ? 1 : 0).prefix {
+                !$0.isJSONSpace && !"\"'".utf8.contains($0)
+            }
+            found += LinkReader.values(inLogin: login)
         }
+        guard isQuoted || (!isName && word.count >= 6 && word.contains(where: \.isASCIIDigit)) else { return 0 }
+        let name: Range<Int> = name(endingAt: start - 1)
         let isSQL: Bool = text[name].lazy.map(\.lowercasedASCII).elementsEqual("identified".utf8)
         let naming: Naming = Naming().child(isSQL ? SecretName("password") : names[text[name]])
         guard naming.suspicion == .always else { return 0 }
         guard isQuoted else {
-            let range: Range<Int> = withoutClosingMarks(word.indices)
+            let range: Range<Int> = BareValue(text, style: .word).range(from: start)
             let isCode: Bool = naming.isPassword && text[range].allSatisfy(\.isASCIIDigit)
             found.append(NamedValue(range: range, naming: isCode ? naming : naming.weakened))
             return 0

@@ -14,6 +14,24 @@ enum LinkReader {
             let link: Slice<UnsafeBytes> = link(at: colon + 3, in: text)
             found += login(in: link) + values(inPath: link.drop { $0 != "/" }, names: names)
         }
+        return found + driverLogins(in: text)
+    }
+
+    /// Go's `user:password@tcp(host)` and Oracle's `thin:user/password@host`, which have no `://`.
+    private static func driverLogins(in text: UnsafeBytes) -> [NamedValue] {
+        var found: [NamedValue] = []
+        var index = 0
+        while let sign = text.firstOffset(of: UInt8(ascii: "@"), in: index..<text.count) {
+            let before: Slice<UnsafeBytes> = text[index..<sign]
+            let word: Slice<UnsafeBytes> = text[
+                (before.lastIndex { $0.isJSONSpace || "\"'=".utf8.contains($0) }.map { $0 + 1 } ?? index)..<sign]
+            index = sign + 1
+            if text[index...].starts(with: "tcp(".utf8) {
+                found += values(inLogin: word)
+            } else if word.starts(with: "jdbc:oracle:".utf8) {
+                found += values(inLogin: word, separator: "/").suffix(1)
+            }
+        }
         return found
     }
 
@@ -36,17 +54,22 @@ enum LinkReader {
     }
 
     private static func login(in link: Slice<UnsafeBytes>) -> [NamedValue] {
-        guard let end = endOfLogin(in: link) else { return [] }
-        let colon: Int = link[..<end].prefix { $0 != ":" }.endIndex
+        endOfLogin(in: link).map { values(inLogin: link[..<$0]) } ?? []
+    }
+
+    /// The two halves of `user:password`. Some services take a token as the user.
+    static func values(inLogin login: Slice<UnsafeBytes>, separator: Unicode.Scalar = ":") -> [NamedValue] {
+        let user: Slice<UnsafeBytes> = login.prefix { $0 != separator }
         return [
-            NamedValue(range: link.startIndex..<colon, naming: Naming(.ifRandom), escaping: .percent),
+            NamedValue(range: user.indices, naming: Naming(.ifRandom), escaping: .percent),
             NamedValue(
-                range: min(colon + 1, end)..<end, naming: Naming().child(SecretName("password")), escaping: .percent),
+                range: login[user.endIndex...].dropFirst().indices, naming: Naming().child(SecretName("password")),
+                escaping: .percent),
         ]
     }
 
     private static func values(inPath link: Slice<UnsafeBytes>, names: NameTable) -> [NamedValue] {
-        let segments: [Slice<UnsafeBytes>] = link.prefix { !"?#;".utf8.contains($0) }.split { $0 == "/" }
+        let segments: [Slice<UnsafeBytes>] = link.prefix { !"?#;'),".utf8.contains($0) }.split { $0 == "/" }
         return zip(segments, segments.dropFirst()).filter { $1.count >= 16 && names[$0].suspicion == .always }.map {
             NamedValue(range: $1.indices, naming: Naming(.ifRandom), escaping: .percent)
         }

@@ -10,6 +10,8 @@ struct MarkupReader {
         let content: Naming
         /// What the last child named, if it was a label such as a property list's `<key>password</key>`.
         var label: Naming?
+        /// For a row of an HTML table, how many cells it has had.
+        var cells: Int = 0
     }
 
     /// How many open elements a closing tag may pass over, since HTML leaves some open.
@@ -18,6 +20,8 @@ struct MarkupReader {
     private let text: UnsafeBytes
     private let names: NameTable
     private var open: [Element]
+    /// What the headings of the HTML table at hand say of their columns.
+    private var columns: [Int: Naming] = [:]
     private var found: [NamedValue] = []
 
     static func values(in text: UnsafeBytes, names: NameTable) -> [NamedValue] {
@@ -43,10 +47,18 @@ struct MarkupReader {
         if !element.content.isPlain {
             found.append(NamedValue(range: range, naming: element.content, escaping: escaping))
         }
-        let isCell: Bool = ["dt", "th", "td"].contains { element.name.elementsEqual($0.utf8) }
-        guard isCell || names[element.name].role == .label else { return }
-        let label: Naming? = names.naming(labelled: text[range], under: open[open.count - 2].naming)
-        open[open.count - 2].label = isCell ? label?.weakened : label
+        let parent: Int = open.count - 2
+        if element.name.isOne(of: "key"), open[parent].name.isOne(of: "dict") {
+            open[parent].label = open[parent].naming.child(names[text[range]])
+            return
+        }
+        let isHTML: Bool = element.name.isOne(of: "dt", "th", "td", "label")
+        guard isHTML || names[element.name].role == .label else { return }
+        let label: Naming? = names.naming(labelled: text[range], under: open[parent].naming)
+        open[parent].label = isHTML ? label?.weakened : label
+        if element.name.isOne(of: "th") {
+            columns[open[parent].cells] = open[parent].cells > 1 ? label : label?.weakened
+        }
     }
 
     /// Returns the offset after the tag.
@@ -65,34 +77,43 @@ struct MarkupReader {
             if let match { open.removeSubrange(match...) }
             return end
         }
-        let element: Element = element(name, attributes)
+        let own: Naming = names.naming(ofPath: name, under: open[open.count - 1].naming)
+        let element: Element = element(name, own, attributes)
         for (key, value) in attributes where !text[key].starts(with: "xmlns".utf8) {
             let naming: Naming =
                 names[text[key]].role == .value && !element.content.isPlain
-                ? element.content : names.naming(ofPath: text[key], under: element.naming)
+                ? element.content
+                : names.naming(ofPath: text[key], under: name.isOne(of: "dict", "string") ? Naming() : own)
             if !naming.isPlain { found.append(NamedValue(range: value, naming: naming, escaping: .xml)) }
         }
-        let isVoid: Bool = ["input", "meta", "br"].contains { name.lazy.map(\.lowercasedASCII).elementsEqual($0.utf8) }
-        if !isVoid, !text[..<end].suffix(2).elementsEqual("/>".utf8) { open.append(element) }
+        if !name.isOne(of: "input", "meta", "br"), !text[..<end].suffix(2).elementsEqual("/>".utf8) {
+            open.append(element)
+        }
         return end
     }
 
-    private mutating func element(_ name: Slice<UnsafeBytes>, _ attributes: [(key: Range<Int>, value: Range<Int>)])
-        -> Element
-    {
+    /// `own` is what the element's name and its parents' say.
+    private mutating func element(
+        _ name: Slice<UnsafeBytes>, _ own: Naming, _ attributes: [(key: Range<Int>, value: Range<Int>)]
+    ) -> Element {
+        if name.isOne(of: "table") { columns = [:] }
+        if name.isOne(of: "td", "th") { open[open.count - 1].cells += 1 }
         let parent: Element = open[open.count - 1]
         open[open.count - 1].label = nil
-        // These only say what type a value has, as in `<array><string>`.
-        let isWrapper: Bool = ["string", "integer", "array"].contains { name.elementsEqual($0.utf8) }
-        let naming: Naming =
-            parent.label ?? (isWrapper ? parent.content : names.naming(ofPath: name, under: parent.naming))
+        guard !name.isOne(of: "key") || !parent.name.isOne(of: "dict") else {
+            return Element(name: name, naming: Naming(), content: Naming())
+        }
+        // These only say what type a value has, or how it looks.
+        let isWrapper: Bool = name.isOne(of: "string", "integer", "array", "dict", "code", "span", "b", "strong")
+        let column: Naming? = name.isOne(of: "td") ? columns[parent.cells] : nil
+        let naming: Naming = parent.label ?? column ?? (isWrapper ? parent.content : own)
+        let hasValue: Bool = attributes.contains { names[text[$0.key]].role == .value }
         var content: Naming = naming
         for (key, value) in attributes where names[text[key]].role == .label {
-            guard let label = names.naming(labelled: text[value], under: naming) else { continue }
-            // `<div id="password">` only holds the field.
-            let holdsValue: Bool =
-                attributes.contains { names[text[$0.key]].role == .value } || !text[key].elementsEqual("id".utf8)
-            if holdsValue, label.isMarked || label.suspicion > content.suspicion { content = label }
+            guard var label = names.naming(labelled: text[value], under: naming) else { continue }
+            // `<div id="password">` may only hold the field's caption.
+            if !hasValue, text[key].isOne(of: "id"), !name.isOne(of: "textarea") { label = label.weakened }
+            if label.isMarked || label.suspicion > content.suspicion { content = label }
         }
         return Element(name: name, naming: naming, content: content)
     }
@@ -119,4 +140,14 @@ struct MarkupReader {
     }
 
     private static func isNamePart(_ byte: UInt8) -> Bool { byte.isASCIIAlphanumeric || "_-.:".utf8.contains(byte) }
+}
+
+extension Slice<UnsafeBytes> {
+    /// In any letter case, as HTML has its names.
+    fileprivate func isOne(of names: StaticString...) -> Bool {
+        names.contains {
+            $0.utf8CodeUnitCount == count
+                && lazy.map(\.lowercasedASCII).elementsEqual(UnsafeBytes(start: $0.utf8Start, count: count))
+        }
+    }
 }

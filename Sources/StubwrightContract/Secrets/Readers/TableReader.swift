@@ -9,41 +9,46 @@ struct TableReader {
     private let delimiter: UInt8
     private var index: Int = 0
 
-    /// Unless the text `isKnown` to be a table, it counts as one only if its first line is a list of names.
+    /// How many lines of a title or of comments may stand before the headings.
+    private static let longestPreamble: Int = 10
+
+    /// Unless the text `isKnown` to be a table, only rows that have a cell for each heading count.
     static func values(in text: UnsafeBytes, names: NameTable, isKnown: Bool) -> [NamedValue] {
-        let firstLine: Slice<UnsafeBytes> = text[..<text.endOfLine(from: 0)]
+        let top: Int = (0..<longestPreamble).reduce(0) { end, _ in min(text.count, text.endOfLine(from: end) + 2) }
         let counts: [(byte: UInt8, count: Int)] = ",;\t|".utf8.map { byte in
-            (byte, firstLine.filter { $0 == byte }.count)
+            (byte, text[..<top].split { $0 == "\n" }.count { $0.contains(byte) })
         }
-        guard let delimiter = counts.max(by: { $0.count < $1.count }), isKnown || delimiter.count > 0 else { return [] }
+        guard let delimiter = counts.max(by: { $0.count < $1.count }), isKnown || delimiter.count > 1 else { return [] }
         var reader = TableReader(text: text, delimiter: delimiter.byte)
-        var row: [Cell] = reader.row()
-        let isHeading: Bool = row.allSatisfy { cell in
-            text[cell.range].allSatisfy { AssignmentReader.isNamePart($0) || $0 == " " }
-                && text[cell.range].first != UInt8(ascii: " ")
+        var rows: [[Cell]] = []
+        while case let row = reader.row(), !row.isEmpty { rows.append(row) }
+        let widths: [Int] = rows.prefix(longestPreamble).map(\.count)
+        // The headings are the first row that is as wide as most.
+        let usual: Int =
+            widths.reversed().max { first, second in widths.count { $0 == first } < widths.count { $0 == second } } ?? 0
+        let first: Int = widths.firstIndex { $0 >= usual } ?? 0
+        let headings: [Slice<UnsafeBytes>] = rows.dropFirst(first).first?.map { text[text.trimming($0.range)] } ?? []
+        let columns: [Naming] = headings.map {
+            (isKnown ? names.naming(ofPath: $0) : names.naming(labelled: $0)) ?? Naming()
         }
-        guard isKnown || isHeading else { return [] }
-        let headings: [Slice<UnsafeBytes>] = row.map { text[text.trimming($0.range)] }
-        let columns: [Naming] = headings.map { names.naming(ofPath: $0) }
         let valueColumn: Int? = headings.firstIndex { names[$0].role == .value }
         var found: [NamedValue] = []
-        func add(_ cell: Cell, _ naming: Naming) {
-            let escaping: Escaping = cell.isQuoted ? .doubledQuote(UInt8(ascii: "\"")) : .verbatim
-            found.append(NamedValue(range: text.trimming(cell.range), naming: naming, escaping: escaping))
-        }
-        // With two columns and no heading for values, each row may be a name and its value, the first one too.
-        var isFirst = true
-        while !row.isEmpty {
+        for (number, row) in rows.enumerated() where isKnown || (row.count > 1 && row.count == headings.count) {
+            // With two columns and no heading for values, each row may be a name and its value, the first one too.
             let column: Int? = valueColumn ?? (row.count == 2 ? 1 : nil)
             let label: Naming? = row.prefix(column ?? 0).lazy.compactMap {
                 names.naming(labelled: text[text.trimming($0.range)])
             }.first
             for (index, cell) in row.enumerated() {
-                let own: Naming = isFirst || index >= columns.count ? Naming() : columns[index]
-                add(cell, index == column && own.isPlain ? (valueColumn == nil ? label?.weakened : label) ?? own : own)
+                var naming: Naming = number <= first || index >= columns.count ? Naming() : columns[index]
+                if index == column, naming.isPlain, let label { naming = valueColumn == nil ? label.weakened : label }
+                // Prose has commas too, but with a space after each.
+                if !isKnown, delimiter.byte == ",", text[cell.range].first == UInt8(ascii: " ") {
+                    naming = naming.weakened
+                }
+                let escaping: Escaping = cell.isQuoted ? .doubledQuote(UInt8(ascii: "\"")) : .verbatim
+                found.append(NamedValue(range: text.trimming(cell.range), naming: naming, escaping: escaping))
             }
-            row = reader.row()
-            isFirst = false
         }
         return found
     }

@@ -117,7 +117,7 @@ extension SecretSearch {
             }
             return search(parts, under: naming, depth: depth)
         }
-        var naming: Naming = naming
+        var naming: Naming = depth == 0 && format != .form ? Naming(.ifToken) : naming
         let isJSON: Bool = text.first == UInt8(ascii: "{") || text.first == UInt8(ascii: "[")
         if depth == 0, !isJSON, format != .form, outline?.isSecret ?? false { naming.isMarked = true }
         guard !text.contains(where: { $0 < 9 || (0x0E..<0x1B).contains($0) }), format != .binary || text.isUTF8 else {

@@ -38,9 +38,11 @@ extension SecretSearch {
         }
     }
 
-    mutating func holders(in root: Node, _ outline: SchemaOutline?) -> [Holder] {
+    mutating func holders(in root: Node, _ outline: SchemaOutline?, _ naming: Naming = Naming()) -> [Holder] {
         var found: [Holder] = []
-        var pending: [Visit] = [(root.cursor, Naming(), outline)]
+        var pending: [Visit] = [(root.cursor, naming, outline)]
+        // An answer that is nothing but a random string is most likely a token.
+        if root.index == 0, root.kind == .string, naming.isPlain { pending[0].naming = Naming(.ifToken) }
         while var visit = pending.popLast() {
             if let declared = visit.outline {
                 visit.outline = validator?.outline(declared, narrowedTo: visit.value)
@@ -71,7 +73,11 @@ extension SecretSearch {
     }
 
     private func items(of list: Visit) -> [Visit] {
-        var items: [Visit] = list.value.items.enumerated().map { ($1, list.naming.item, list.outline?.item(at: $0)) }
+        // Where an object was wrapped in a list by mistake, its schema still tells its secrets.
+        let isExpected: Bool = list.outline?.types.contains(.array) ?? true
+        var items: [Visit] = list.value.items.enumerated().map {
+            ($1, list.naming.item, isExpected ? list.outline?.item(at: $0) : list.outline)
+        }
         // Headers are echoed as `["Authorization", "…"]` too.
         if items.count == 2, list.naming.isPlain, let label = names.naming(labelled: items[0].value.text[...]) {
             items[1].naming = label.weakened
@@ -123,7 +129,9 @@ extension SecretSearch {
             return visit.naming.isMarked ? [Secret(0..<0, in: text, .possible)] : []
         }
         if visit.value.kind == .number, visit.naming.isPlain, !known.contains(whole: text) { return [] }
-        var found: [Secret] = secrets(inValue: text, visit.naming, outline: visit.outline)
+        var naming: Naming = visit.naming
+        if visit.value.kind == .string, text.count >= 6 { naming.isCounted = false }
+        var found: [Secret] = secrets(inValue: text, naming, outline: visit.outline)
         guard let first = found.first else { return [] }
         guard first.range == text.indices else { return visit.value.kind == .number ? [] : found }
         let schemas: [Schema] = visit.outline?.schemas ?? []

@@ -79,14 +79,14 @@ extension SecretSearch {
     private mutating func secrets(inCookie cookie: NamedSlice) -> [Secret] {
         var value: SourceSlice = cookie.value.isEmpty && cookie.key.range.count >= 16 ? cookie.key : cookie.value
         if value.range.count > 2, value.first == UInt8(ascii: "\"") { value = value.part(1..<value.range.count - 1) }
-        let spreads: Bool =
-            isCredential(cookie: cookie.name)
-            || (value.range.count >= 8 && !value.bytes.withUnsafeBufferPointer(ValueLook.isWording))
         var naming = Naming()
         naming.isMarked = true
+        let shortest: Int = isCredential(cookie: cookie.name) ? 6 : 8
         return secrets(in: NamedValue(range: value.range, naming: naming), of: value.source.bytes).map {
             var secret: Secret = $0
-            if !spreads || secret.value.count < 6 { secret.spreading = [] }
+            let isNumberOfSession: Bool = shortest == 6 && secret.value.allSatisfy(\.isASCIIDigit)
+            let spreads: Bool = isNumberOfSession || secret.value.withUnsafeBufferPointer(Naming().spreads)
+            if !spreads || secret.value.count < shortest { secret.spreading = [] }
             return secret
         }
     }

@@ -47,7 +47,7 @@ struct SecretSearch {
         }
         let value = UnsafeBytes(rebasing: text[AuthorizationScheme.length(atStartOf: text[...])...])
         let isStandIn: Bool = Placeholder.isOne(value)
-        let spreads: Bool = !isStandIn && (naming.isPassword || naming.isMarked || !ValueLook.isWording(value))
+        let spreads: Bool = !isStandIn && naming.spreads(value)
         var secret = Secret(
             text.count - value.count..<text.count, in: text, isStandIn ? .possible : .likely, spreads: spreads)
         secret.hidden = text.indices
@@ -57,13 +57,13 @@ struct SecretSearch {
     }
 
     mutating func secrets(inText text: UnsafeBytes, outline: SchemaOutline? = nil) -> [Secret] {
-        guard text.count >= 4 else { return [] }
+        let signs = Signs(in: text)
+        guard text.count >= 4, text.count >= 16 || !known.isEmpty || signs.hasAny else { return [] }
         if depth == 0 { work = Self.workFactor * text.count + 4096 }
         work -= text.count
         guard depth < Self.deepest, work > 0 else { return [Secret(text.indices, in: text, .likely)] }
         depth += 1
         defer { depth -= 1 }
-        let signs = Signs(in: text)
         guard scope == .data, signs.has("{") || signs.has("[") else { return secrets(inPlain: text, signs) }
         var found: [Secret] = []
         // What has been read as JSON is blanked, so that the looser readers do not take it for something else.
@@ -97,13 +97,14 @@ struct SecretSearch {
         found += known.ranges(in: text, reach: reach).map { Secret($0, in: text, .likely) }
         var values: [NamedValue] = []
         if scope != .repeats {
-            if signs.has("/") { values += LinkReader.values(in: text, names: names) }
+            if signs.has("/") || signs.has("@") { values += LinkReader.values(in: text, names: names) }
             if signs.has("=") || (scope == .data && (signs.has(":") || signs.has(" "))) {
                 values += AssignmentReader.values(in: text, names: names, onlyQueries: scope == .message)
             }
         }
         if scope == .data {
             if signs.has("<") { values += MarkupReader.values(in: text, names: names) }
+            if signs.has("(") { values += InsertReader.values(in: text, names: names) }
             if signs.has("\n") { values += TableReader.values(in: text, names: names, isKnown: false) }
         }
         for value in values where needsOwnSearch(value, in: text) { found += secrets(in: value, of: text) }
@@ -219,6 +220,9 @@ private struct Signs {
             if byte < 64 { low |= 1 << UInt64(byte) } else { high |= 1 << UInt64(byte - 64) }
         }
     }
+
+    /// Whether there is any sign that a reader looks for.
+    var hasAny: Bool { has(" ") || has(":") || has("=") || has("<") || has("%") || has("&") || has("\n") || has("\\") }
 
     func has(_ sign: Unicode.Scalar) -> Bool { (sign.value < 64 ? low : high) >> UInt64(sign.value % 64) & 1 == 1 }
 }

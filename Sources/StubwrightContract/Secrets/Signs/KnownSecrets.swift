@@ -1,7 +1,7 @@
 import StubwrightDocument
 import StubwrightHTTP
 
-/// Values that have turned out to be secret, ready to be found again in time linear in the text.
+/// Values that have turned out to be secret, indexed so that they can be found again in one pass over a text.
 struct KnownSecrets: Sendable {
     /// Where a plain word or a short number counts. A distinctive value counts anywhere, even inside a word.
     enum Reach {
@@ -17,26 +17,31 @@ struct KnownSecrets: Sendable {
 
     /// Each spelling, and whether it is distinctive.
     private var spellings: [[UInt8]: Bool] = [:]
-    /// The lengths of the spellings that start with four bytes.
-    private var lengths: [UInt32: Set<Int>] = [:]
+    /// The spellings by their first four bytes, in order.
+    private var buckets: [UInt32: [[UInt8]]] = [:]
     /// A bit for each of those openings, so that most places cost no look-up.
     private var filter: [UInt64] = []
 
     var isEmpty: Bool { spellings.isEmpty }
 
-    /// A value that is `vouched` for was given as a credential, and is hidden even if it is a common word.
-    mutating func insert(_ value: [UInt8], isVouched: Bool = false) {
-        guard value.count >= Self.shortest || isVouched, spellings[value] != true else { return }
-        for part in [value] + Self.parts(of: value, isVouched: isVouched) {
-            let isWording: Bool = part.withUnsafeBufferPointer(ValueLook.isWording)
-            let isDistinctive: Bool = (isVouched && part == value) || part.count >= (isWording ? 12 : 6)
-            guard isDistinctive || SecretName(String(decoding: part, as: UTF8.self)).suspicion == .none else {
-                continue
+    /// A value that is vouched for was given as a credential, and is hidden even if it is a common word.
+    mutating func insert(_ values: [[UInt8]], isVouched: Bool = false) {
+        var grown: Set<UInt32> = []
+        for value in values where isVouched || (value.count >= Self.shortest && spellings[value] == nil) {
+            for part in [value] + Self.parts(of: value, isVouched: isVouched) {
+                let isWording: Bool = part.withUnsafeBufferPointer(ValueLook.isWording)
+                let isGiven: Bool = isVouched && part == value
+                // Where the password is "password", every other one's name would go.
+                guard
+                    isGiven || !isWording || SecretName(String(decoding: part, as: UTF8.self)).suspicion == .none
+                        || part.contains(0x20)
+                else { continue }
+                add(part, isDistinctive: isGiven || part.count >= (isWording ? 12 : 6), to: &grown)
+                guard (6...512).contains(part.count) else { continue }
+                for spelling in Self.encodings(of: part) { add(spelling, isDistinctive: true, to: &grown) }
             }
-            add(part, isDistinctive: isDistinctive)
-            guard (6...512).contains(part.count) else { continue }
-            for spelling in Self.encodings(of: part) { add(spelling, isDistinctive: true) }
         }
+        for opening in grown { buckets[opening]?.sort { $0.lexicographicallyPrecedes($1) } }
     }
 
     func contains(whole text: UnsafeBytes) -> Bool {
@@ -50,7 +55,7 @@ struct KnownSecrets: Sendable {
         var start = 0
         while start + Self.shortest <= text.count {
             let opening: UInt32 = Self.opening(of: text, at: start)
-            if mayOpen(opening), let candidates = lengths[opening],
+            if mayOpen(opening), let candidates = buckets[opening],
                 let range = match(at: start, in: text, candidates, reach: reach)
             {
                 found.append(range)
@@ -62,18 +67,29 @@ struct KnownSecrets: Sendable {
         return found
     }
 
-    private func match(at start: Int, in text: UnsafeBytes, _ lengths: Set<Int>, reach: Reach) -> Range<Int>? {
-        for length in lengths.sorted(by: >) where start + length <= text.count {
-            let range: Range<Int> = start..<start + length
-            guard let isDistinctive = spellings[Array(text[range])] else { continue }
-            if isDistinctive || Self.standsAlone(range, in: text, reach: reach) { return range }
+    /// The longest spelling that starts here. Any that does comes at or before the text in order.
+    private func match(at start: Int, in text: UnsafeBytes, _ bucket: [[UInt8]], reach: Reach) -> Range<Int>? {
+        var rest: Slice<UnsafeBytes> = text[start...]
+        func shared(with spelling: [UInt8]) -> Int {
+            spelling.indices.first { $0 >= rest.count || spelling[$0] != text[start + $0] } ?? spelling.count
         }
-        // Messages clip long values, which leaves the start of a secret.
-        let rest: [UInt8] = Array(text[start...].prefix(400))
-        guard reach == .quoted, let end = rest.firstOffset(of: Array("…".utf8)),
-            spellings.contains(where: { $1 && $0.starts(with: rest[..<end]) })
-        else { return nil }
-        return start..<start + end
+        while rest.count >= Self.shortest {
+            let after: Int = bucket.partitionPoint { rest.lexicographicallyPrecedes($0) }
+            // Messages clip long values, which leaves the start of a secret.
+            for spelling in reach == .quoted ? bucket[max(0, after - 1)...].prefix(2) : []
+            where spellings[spelling] ?? false {
+                let end: Int = start + shared(with: spelling)
+                if text[end...].starts(with: "…".utf8) { return start..<end }
+            }
+            guard after > 0 else { return nil }
+            let spelling: [UInt8] = bucket[after - 1]
+            let length: Int = shared(with: spelling)
+            let range: Range<Int> = start..<start + length
+            let isWhole: Bool = length == spelling.count
+            if isWhole, spellings[spelling] ?? false || Self.standsAlone(range, in: text, reach: reach) { return range }
+            rest = rest.prefix(isWhole ? length - 1 : length)
+        }
+        return nil
     }
 
     private static func standsAlone(_ range: Range<Int>, in text: UnsafeBytes, reach: Reach) -> Bool {
@@ -124,11 +140,13 @@ struct KnownSecrets: Sendable {
         return texts.map { Array($0.utf8) } + [inForm, inTable].filter { $0 != value }
     }
 
-    private mutating func add(_ spelling: [UInt8], isDistinctive: Bool) {
-        spellings[spelling] = isDistinctive || spellings[spelling, default: false]
-        guard spelling.count >= Self.shortest else { return }
+    private mutating func add(_ spelling: [UInt8], isDistinctive: Bool, to grown: inout Set<UInt32>) {
+        let before: Bool? = spellings[spelling]
+        spellings[spelling] = isDistinctive || before ?? false
+        guard before == nil, spelling.count >= Self.shortest else { return }
         let opening: UInt32 = spelling.withUnsafeBufferPointer { Self.opening(of: $0, at: 0) }
-        lengths[opening, default: []].insert(spelling.count)
+        buckets[opening, default: []].append(spelling)
+        grown.insert(opening)
         if filter.isEmpty { filter = Array(repeating: 0, count: 1024) }
         filter[Self.bit(of: opening) / 64] |= 1 << UInt64(Self.bit(of: opening) % 64)
     }

@@ -9,7 +9,10 @@ struct Naming {
     /// Whether the value is secret elsewhere too, even if it is a plain word.
     var isPassword: Bool = false
     private var isOwnName: Bool = false
-    private var isCounted: Bool = false
+    /// Whether digits are a count here.
+    var isCounted: Bool = false
+    /// Whether the value is a server's list of errors, and whether it is a member of one.
+    private var isErrors: Bool = false
     private var isInErrors: Bool = false
     private var isItem: Bool = false
 
@@ -24,7 +27,8 @@ struct Naming {
         child.isMarked = isMarked || name.isMarked
         child.isPassword = name.suspicion == .always ? name.isPassword : isPassword && name.role == .value
         child.isCounted = name.isCounted || (isCounted && name.suspicion != .always)
-        child.isInErrors = (isInErrors || name.role == .errors) && name.role != .value
+        child.isErrors = name.role == .errors
+        child.isInErrors = isErrors && name.role != .value
         return child
     }
 
@@ -59,17 +63,27 @@ struct Naming {
         case .unlessWording: return !ValueLook.isWording(text)
         case .always:
             if ValueLook.isFlagOrMeasure(text) || (isCounted && text.allSatisfy(\.isASCIIDigit)) { return false }
-            return !(isInErrors && ValueLook.isWording(text)) && !(isItem && ValueLook.isComplaint(text))
+            let spaces: Int = text.prefix(400).count { $0 == " " }
+            let isSentence: Bool = isInErrors && spaces >= 2 && ValueLook.isWording(text)
+            return !isSentence
+                && !(ValueLook.isComplaint(text) && (isInErrors || (isItem && spaces > 0) || ValueLook.isVerdict(text)))
         }
+    }
+
+    /// Whether a secret under these names is secret elsewhere too. Other data may fairly share a plain word.
+    func spreads(_ text: UnsafeBytes) -> Bool {
+        guard ValueLook.isWording(text) else { return true }
+        return !ValueLook.isComplaint(text) && (isPassword || isMarked)
+            || (text.count >= 12 && text.allSatisfy(\.isASCIILetter))
     }
 
     private func inherited(by name: SecretName) -> Suspicion {
         switch suspicion {
         case .none, .ifToken: .none
-        case .ifRandom: name.role == .value || name.isIdentifier ? .ifRandom : .none
+        case .ifRandom: name.role == .value || name.isIdentifier ? .ifRandom : .ifToken
         case .unlessWording: .unlessWording
         case .always:
-            isOwnName && (name.role == .plain || name.role == .value || name.isIdentifier) ? .always : .unlessWording
+            name.role == .value || (isOwnName && (name.role == .plain || name.isIdentifier)) ? .always : .unlessWording
         }
     }
 }

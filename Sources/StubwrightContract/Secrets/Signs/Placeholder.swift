@@ -13,11 +13,14 @@ package enum Placeholder {
     static func isOne(_ value: some Collection<UInt8>) -> Bool {
         let text: String = String(decoding: value, as: UTF8.self).percentDecoded.trimmed
         let words: [String] = Words.split(text)
-        if let first = words.first, blots.contains(first), words.count == 1 || isNumbered(text) { return true }
-        let frames: [(open: String, close: String)] = [("<", ">"), ("{{", "}}"), ("${", "}"), ("{", "}")]
+        // A status may be "removed".
+        let isBlot: Bool =
+            words.count == 1 && blots.contains(words[0]) && (text.lowercased() != words[0] || words[0] == "redacted")
+        if isBlot || isNumbered(text) { return true }
+        let frames: [(open: String, close: String)] = [("<", ">"), ("{{", "}}"), ("${", "}")]
         for (open, close) in frames where text.hasPrefix(open) && text.hasSuffix(close) {
             let name: Substring = text.dropFirst(open.count).dropLast(close.count)
-            if name.utf8.allSatisfy({ $0.isASCIILetter || "_-. ".utf8.contains($0) }) { return true }
+            if name.count > 2, name.utf8.allSatisfy({ $0.isASCIILetter || "_-. ".utf8.contains($0) }) { return true }
         }
         if text.hasPrefix("$"), text.utf8.dropFirst().allSatisfy({ $0 == "_" || (0x41...0x5A).contains($0) }) {
             return true

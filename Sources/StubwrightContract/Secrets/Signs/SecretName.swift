@@ -3,7 +3,7 @@ import StubwrightDocument
 /// What a value must look like to count as secret, given its name.
 enum Suspicion: Comparable {
     case none
-    /// A random token, though not a UUID, which is more often an id: `key`, `code`.
+    /// A random token, though not a UUID, which is more often an id: `stream_key`, `code`.
     case ifToken
     /// Any random text: `session`.
     case ifRandom
@@ -67,7 +67,7 @@ struct SecretName {
             suspicion = .always
         } else if Self.suspectWords.contains(last) {
             suspicion = .ifRandom
-        } else if whole == "key" || whole == "code" {
+        } else if whole == "code" || (last == "key" && !words.contains(where: Self.publicKeys.contains)) {
             suspicion = .ifToken
         }
     }
@@ -112,12 +112,14 @@ struct SecretName {
         functionkey authcode devicecode codeverifier clientassertion sessionid sessid basicauth samlresponse
         """)
     private static let suspectWords: Set<String> = Set(list("session auth authentication ticket verifier assertion"))
+    private static let publicKeys: Set<String> = Set(
+        list("public pub publishable idempotency cache object file primary foreign sort row partition dedup routing"))
     private static let logins: Set<String> = Set(list("user db database admin smtp mail login auth new old proxy"))
     private static let cursorWords: Set<String> = Set(
         list("page next nextpage prev previous cursor continuation sync pagination paging skip delta"))
     private static let cursorFillers: Set<String> = ["", "x", "ms", "start", "starting", "first", "last", "new"]
     private static let leadingMeasures: Set<String> = Set(
-        list("min max minimum maximum per price total count cost num number has is"))
+        list("min max minimum maximum per price total count cost num number has is remaining limit used"))
     private static let labels: Set<String> = Set(
         list("name key field type id param parameter header label loc path property attribute pointer"))
     private static let valueWords: Set<String> = Set(list("value val input content data text default given"))
@@ -131,5 +133,6 @@ struct SecretName {
             info detail metadata at on in date time timestamp created updated changed change expire expiry expiration
             ttl lifetime timeout age duration day second count length size limit usage used remaining left attempt
             price cost amount balance supply rate total strength score enabled required valid set
+            check result label button index retry digit
             """))
 }

@@ -47,6 +47,8 @@ package struct TokenShape: Sendable {
         TokenShape("a Stripe secret key", ["whsec_"], tail: 16, signs: "+/="),
         TokenShape("a Slack token", ["xoxb-", "xoxp-", "xoxa-", "xoxs-", "xoxr-", "xapp-"], tail: 16),
         TokenShape("a Slack webhook", ["hooks.slack.com/services/"], tail: 30, signs: "/"),
+        TokenShape("a Discord webhook", ["discord.com/api/webhooks/"], tail: 40, signs: "/"),
+        TokenShape("a Telegram bot token", ["api.telegram.org/bot"], tail: 30, signs: ":"),
         TokenShape("a Google API key", ["AIza"], tail: 35),
         TokenShape("a Google OAuth credential", ["ya29.", "GOCSPX-"], tail: 24, signs: "."),
         TokenShape("a SendGrid key", ["SG."], tail: 60, signs: "."),

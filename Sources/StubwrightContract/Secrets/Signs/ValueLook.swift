@@ -50,8 +50,13 @@ package enum ValueLook {
         text.count <= 400 && isWording(text) && Words.split(text.string).contains(where: complaints.contains)
     }
 
+    /// Whether the text is one word that only says what is wrong.
+    static func isVerdict(_ text: UnsafeBytes) -> Bool {
+        ["required", "invalid", "missing", "expired", "incorrect"].contains(text.string.lowercased())
+    }
+
     private static let complaints: Set<String> = [
-        "must", "too", "required", "invalid", "cannot", "can", "not", "should", "does", "doesn", "least", "wrong",
+        "must", "too", "required", "invalid", "cannot", "not", "should", "does", "doesn", "least", "wrong",
         "incorrect", "expired", "missing", "blank", "empty", "taken", "needs", "revoked", "malformed", "mismatch",
     ]
 
