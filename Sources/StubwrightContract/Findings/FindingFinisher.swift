@@ -35,7 +35,7 @@ package struct FindingFinisher {
         }
         let quotesData: Bool = findings.contains { !$0.disclosure.evidence.isEmpty }
         var informed: SecretPolicy = policy
-        informed.learn(from: own + (quotesData ? context : []))
+        informed.learn(from: own + (quotesData ? context.filter { seen.insert(ObjectIdentifier($0)).inserted } : []))
         var masker = Masker(informed, evidence: own)
         return findings.map { $0.disclosure.isMasked ? $0 : masker.masked($0) }
     }

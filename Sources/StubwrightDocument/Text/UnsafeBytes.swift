@@ -97,6 +97,13 @@ extension UInt8 {
     @inlinable package var isJSONSpace: Bool { self == 0x20 || self == 0x0A || self == 0x0D || self == 0x09 }
     @inlinable package var lowercasedASCII: UInt8 { self &- 0x41 < 26 ? self | 0x20 : self }
 
+    /// Whether this is one of these ASCII characters.
+    @inlinable @inline(__always)
+    package func isAny(of characters: StaticString) -> Bool {
+        for index in 0..<characters.utf8CodeUnitCount where characters.utf8Start[index] == self { return true }
+        return false
+    }
+
     /// The value of this byte as a hexadecimal digit.
     @inlinable package var hexadecimalValue: UInt8? {
         if isASCIIDigit { return self &- 0x30 }

@@ -73,8 +73,18 @@ extension Project {
         }
         report.findings.removeAll { isAboutFragment($0) }
         guard !report.findings.isEmpty else { return report }
-        report.context = zip(selection.fixtures, positions).map { [system] fixture, position in
-            Evidence.values { (try? checks[position].get().evidence(in: try system.read(fixture.path))) ?? .withheld }
+        for (index, fixture) in selection.fixtures.enumerated() {
+            let check: Result<PayloadCheck, Finding> = checks[positions[index]]
+            // A fixture with no fault has not been kept, and is read again.
+            let own: [Evidence] = parts[audits + index].findings.first?.disclosure.evidence ?? []
+            report.context +=
+                !own.isEmpty
+                ? own
+                : [
+                    Evidence.values { [system] in
+                        (try? check.get().evidence(in: try system.read(fixture.path))) ?? .withheld
+                    }
+                ]
         }
         return report
     }

@@ -38,8 +38,9 @@ package struct Report: Sendable {
         context += other.context
     }
 
-    /// Tidied, and with the secrets taken out of each finding. Nothing else may be printed.
+    /// With the secrets taken out of each finding, and then tidied. Nothing else may be printed.
     package func masked() -> Report {
+        guard findings.contains(where: { !$0.disclosure.isMasked }) else { return self }
         var report: Report = self
         report.findings = FindingFinisher(policy: policy, context: context).masked(findings)
         return report.tidied()

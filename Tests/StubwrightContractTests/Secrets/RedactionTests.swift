@@ -139,6 +139,12 @@ func aBodyThatCannotBeRedactedIsRefused(text: String, schema: String, type: Stri
     ("application/json", #"{"auth": {"access": "«Zq8fK2mN7pL4xR9tV3wY»", "mode": "basic"}}"#),
     ("application/json", #"{"stream_key": "«Zq8fK2mN7pL4xR9tV3wY»", "public_key": "Aq8fK2mN7pL4xR9tV3wZ"}"#),
     ("application/json", #"{"token": "«kqzmwvhtrplx»", "«kqzmwvhtrplx»": "/in/«kqzmwvhtrplx»"}"#),
+    ("application/xml", "<e><value>«abc»</value><key>password</key></e>"),
+    ("application/json", #"{"columns": ["name", "password"], "rows": [["sam", "«abc»"]]}"#),
+    ("application/json", #"{"values": [["id", "name", "token"], ["1", "sam", "«abc»"]]}"#),
+    ("application/json", #"{"password": "«1234.5678»", "go": "{User:sam Password:«1234.5678»}"}"#),
+    ("application/json", #"{"password": "«!@#»", "pin": "****"}"#),
+    ("application/json", #"{"password_reset_url": "«https://a.example/r/a8Kd93Lm»"}"#),
     ("text/plain", "user\ttoken\nsam\t«abc»\n"),
     (
         "application/xml",

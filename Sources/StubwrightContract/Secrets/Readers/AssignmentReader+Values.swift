@@ -13,7 +13,7 @@ extension AssignmentReader {
         if assignment.isInQuery {
             return add(BareValue(text, style: .query).range(from: start, under: naming), naming, escaping: .form)
         }
-        if "\"'`".utf8.contains(text[start]) { return readQuoted(at: start, naming) }
+        if text[start].isAny(of: "\"'`") { return readQuoted(at: start, naming) }
         if text[start] == "{" || text[start] == "[", let end = text.endOfBrackets(at: start, reach: Self.bracketReach) {
             return readBrackets(start..<end, naming)
         }
@@ -49,7 +49,7 @@ extension AssignmentReader {
         }
         var index: Int = inner.lowerBound
         while case let item = text.trimming(index..<inner.upperBound), !item.isEmpty {
-            if "\"'".utf8.contains(text[item.lowerBound]), let close = text.closingQuote(from: item.lowerBound) {
+            if text[item.lowerBound].isAny(of: "\"'"), let close = text.closingQuote(from: item.lowerBound) {
                 _ = readQuoted(at: item.lowerBound, naming.item)
                 index = min(close + 2, inner.upperBound)
             } else {
@@ -77,7 +77,7 @@ extension AssignmentReader {
         }
         guard let first = lines.first, let last = lines.last else { return 0 }
         if isScalar || (!text[first].starts(with: "- ".utf8) && !isMapping(first)) {
-            guard !"\"'".utf8.contains(text[first.lowerBound]) || isScalar else {
+            guard !text[first.lowerBound].isAny(of: "\"'") || isScalar else {
                 return readQuoted(at: first.lowerBound, naming)
             }
             return add(first.lowerBound..<last.upperBound, naming)
@@ -85,14 +85,14 @@ extension AssignmentReader {
         scopes.append((last.upperBound, naming))
         for line in lines where text[line].starts(with: "- ".utf8) && !isMapping(line) {
             let item: Range<Int> = text.trimming(line.dropFirst(2))
-            let isQuoted: Bool = "\"'".utf8.contains(text[item.lowerBound])
+            let isQuoted: Bool = text[item.lowerBound].isAny(of: "\"'")
             _ = isQuoted ? readQuoted(at: item.lowerBound, naming.item) : add(item, naming.item)
         }
         return 0
     }
 
     private mutating func readNextLine(at first: Int, _ naming: Naming) {
-        guard !"\"'".utf8.contains(text[first]) else {
+        guard !text[first].isAny(of: "\"'") else {
             let close: Int = text.closingQuote(from: first) ?? text.count
             if !text[close...].dropFirst().starts(with: ":".utf8) { _ = readQuoted(at: first, naming) }
             return
@@ -107,7 +107,7 @@ extension AssignmentReader {
 
     private mutating func readBare(of assignment: Assignment, at written: Int, _ naming: Naming) -> Int {
         let isColon: Bool = text[assignment.separator] == ":"
-        let isNameQuoted: Bool = "\"'".utf8.contains(text[assignment.name.upperBound])
+        let isNameQuoted: Bool = text[assignment.name.upperBound].isAny(of: "\"'")
         let lead: Int = self.start(ofRunEndingAt: assignment.name.lowerBound, reach: 1) { $0 == " " }
         let isInList: Bool = !isColon && naming.isPassword && lead > 0 && text[lead - 1] == ";"
         let start: Int = afterEmphasis(at: written)
@@ -121,8 +121,11 @@ extension AssignmentReader {
         let sentence = UnsafeBytes(
             rebasing: text[start...].prefix(200).prefix { $0 != "\n" && $0 != "\"" && $0 != "<" })
         let goesOn: Bool = style == .word && text[range.upperBound...].starts(with: " ".utf8)
-        let isJoined: Bool =
-            start == assignment.separator + 1 && !(naming.isPassword && text[range].allSatisfy(\.isASCIIDigit))
+        // GraphQL writes `otp:123456`, and Go prints `Password:x`.
+        let initial: UInt8 = text[assignment.name.lowerBound]
+        let isField: Bool =
+            naming.isPassword && (initial != initial.lowercasedASCII || text[range].allSatisfy(\.isASCIIDigit))
+        let isJoined: Bool = start == assignment.separator + 1 && !isField
         return add(range, isJoined || goesOn || ValueLook.isComplaint(sentence) ? naming.weakened : naming)
     }
 

@@ -55,15 +55,15 @@ struct AssignmentReader {
 
     private func assignment(at separator: Int) -> Assignment? {
         guard !text[separator...].starts(with: "://".utf8) else { return nil }
-        let end: Int = start(ofRunEndingAt: separator, reach: 40) { " \t\"'`]".utf8.contains($0) || $0 >= 0x80 }
+        let end: Int = start(ofRunEndingAt: separator, reach: 40) { $0.isAny(of: " \t\"'`]") || $0 >= 0x80 }
         let name: Range<Int> = name(endingAt: end)
         guard !name.isEmpty else { return nil }
         let first: Int = name.lowerBound
-        let margin: Int = start(ofRunEndingAt: first, reach: 200) { " \t-\"'".utf8.contains($0) }
+        let margin: Int = start(ofRunEndingAt: first, reach: 200) { $0.isAny(of: " \t-\"'") }
         let startsLine: Bool = margin == 0 || text[margin - 1] == "\n" || text[margin - 1] == "\r"
         let isInQuery: Bool =
             text[separator] == "=" && first > 0
-            && ("?&#".utf8.contains(text[first - 1]) || text[..<first].suffix(5).elementsEqual("&amp;".utf8))
+            && (text[first - 1].isAny(of: "?&#") || text[..<first].suffix(5).elementsEqual("&amp;".utf8))
         return Assignment(
             name: name, separator: separator, isInQuery: isInQuery, indent: startsLine ? first - margin : nil,
             startsItem: startsLine && text[margin..<first].contains { $0 == "-" })
@@ -120,10 +120,11 @@ struct AssignmentReader {
             return 0
         }
         let word: Slice<UnsafeBytes> = text[start...].prefix(96).prefix(while: Self.isNamePart)
-        guard !variables.contains(Array(word)) else {
-            if naming.suspicion == .always || naming.isMarked { names.mark(word) }
-            return 0
-        }
+        let isVariable: Bool = variables.contains(Array(word))
+        let mayBeVariable: Bool =
+            isVariable || (word.first == UInt8(ascii: "$") && text[word.endIndex...].first?.isAny(of: ",)") ?? false)
+        if mayBeVariable, naming.suspicion == .always || naming.isMarked { names.mark(word) }
+        guard !isVariable else { return 0 }
         return readValue(of: assignment, at: start, naming)
     }
 
@@ -161,12 +162,14 @@ struct AssignmentReader {
         guard start < text.count, start > 1, text[start - 2].isASCIILetter else { return 0 }
         let isQuoted: Bool = text[start] == "\"" || text[start] == "'"
         let word: Slice<UnsafeBytes> = text[start...].prefix(256).prefix {
-            !$0.isJSONSpace && !"\"<>=:\\".utf8.contains($0)
+            !$0.isJSONSpace && !$0.isAny(of: "\"<>=:\\")
         }
         let isName: Bool = word.endIndex < text.count && (text[word.endIndex] == "=" || text[word.endIndex] == ":")
-        if [" -u ", " --user "].contains(where: { text[..<start].suffix($0.utf8.count).elementsEqual($0.utf8) }) {
+        if text[start - 2].isAny(of: "ur"),
+            [" -u ", " --user "].contains(where: { text[..<start].suffix($0.utf8.count).elementsEqual($0.utf8) })
+        {
             let login: Slice<UnsafeBytes> = text[start...].dropFirst(isQuoted ? 1 : 0).prefix {
-                !$0.isJSONSpace && !"\"'".utf8.contains($0)
+                !$0.isJSONSpace && !$0.isAny(of: "\"'")
             }
             found += LinkReader.values(inLogin: login)
         }
@@ -182,7 +185,7 @@ struct AssignmentReader {
             return 0
         }
         // A quote with a space after it closes a string that ended in the name.
-        guard start + 1 < text.count, !" ,;)+".utf8.contains(text[start + 1]) else { return 0 }
+        guard start + 1 < text.count, !text[start + 1].isAny(of: " ,;)+") else { return 0 }
         _ = readQuoted(at: start, naming.isPassword ? naming : naming.weakened)
         return 0
     }

@@ -24,7 +24,7 @@ enum LinkReader {
         while let sign = text.firstOffset(of: UInt8(ascii: "@"), in: index..<text.count) {
             let before: Slice<UnsafeBytes> = text[index..<sign]
             let word: Slice<UnsafeBytes> = text[
-                (before.lastIndex { $0.isJSONSpace || "\"'=".utf8.contains($0) }.map { $0 + 1 } ?? index)..<sign]
+                (before.lastIndex { $0.isJSONSpace || $0.isAny(of: "\"'=") }.map { $0 + 1 } ?? index)..<sign]
             index = sign + 1
             if text[index...].starts(with: "tcp(".utf8) {
                 found += values(inLogin: word)
@@ -38,14 +38,14 @@ enum LinkReader {
     /// Up to white space, a quote or the next link.
     private static func link(at start: Int, in text: UnsafeBytes) -> Slice<UnsafeBytes> {
         let end: Int? = (start..<text.count).first {
-            text[$0].isJSONSpace || "\"<>".utf8.contains(text[$0]) || text[$0...].starts(with: "://".utf8)
+            text[$0].isJSONSpace || text[$0].isAny(of: "\"<>") || text[$0...].starts(with: "://".utf8)
         }
         return text[start..<(end ?? text.count)]
     }
 
     /// The offset of the `@` after a user and password, in a link without its scheme.
     static func endOfLogin(in link: Slice<UnsafeBytes>) -> Int? {
-        let authority: Slice<UnsafeBytes> = link.prefix { !"/?#".utf8.contains($0) }
+        let authority: Slice<UnsafeBytes> = link.prefix { !$0.isAny(of: "/?#") }
         // People leave `/`, `?` and `#` unescaped in a password. What follows the colon is then no port.
         let port: Slice<UnsafeBytes> = authority.drop { $0 != ":" }.dropFirst()
         let isCut: Bool =
@@ -69,7 +69,7 @@ enum LinkReader {
     }
 
     private static func values(inPath link: Slice<UnsafeBytes>, names: NameTable) -> [NamedValue] {
-        let segments: [Slice<UnsafeBytes>] = link.prefix { !"?#;'),".utf8.contains($0) }.split { $0 == "/" }
+        let segments: [Slice<UnsafeBytes>] = link.prefix { !$0.isAny(of: "?#;'),") }.split { $0 == "/" }
         return zip(segments, segments.dropFirst()).filter { $1.count >= 16 && names[$0].suspicion == .always }.map {
             NamedValue(range: $1.indices, naming: Naming(.ifRandom), escaping: .percent)
         }

@@ -10,8 +10,10 @@ struct MarkupReader {
         let content: Naming
         /// What the last child named, if it was a label such as a property list's `<key>password</key>`.
         var label: Naming?
-        /// For a row of an HTML table, how many cells it has had.
-        var cells: Int = 0
+        /// The text of a first child such as `<value>`, whose label may follow it.
+        var unlabelled: NamedValue?
+        var children: Int = 0
+
     }
 
     /// How many open elements a closing tag may pass over, since HTML leaves some open.
@@ -52,12 +54,18 @@ struct MarkupReader {
             open[parent].label = open[parent].naming.child(names[text[range]])
             return
         }
+        if names[element.name].role == .value, open[parent].children == 1 {
+            open[parent].unlabelled = NamedValue(range: range, naming: Naming(), escaping: escaping)
+        }
         let isHTML: Bool = element.name.isOne(of: "dt", "th", "td", "label")
         guard isHTML || names[element.name].role == .label else { return }
         let label: Naming? = names.naming(labelled: text[range], under: open[parent].naming)
+        if let label, !isHTML, open[parent].children == 2, let earlier = open[parent].unlabelled {
+            found.append(NamedValue(range: earlier.range, naming: label, escaping: earlier.escaping))
+        }
         open[parent].label = isHTML ? label?.weakened : label
         if element.name.isOne(of: "th") {
-            columns[open[parent].cells] = open[parent].cells > 1 ? label : label?.weakened
+            columns[open[parent].children] = open[parent].children > 1 ? label : label?.weakened
         }
     }
 
@@ -97,7 +105,8 @@ struct MarkupReader {
         _ name: Slice<UnsafeBytes>, _ own: Naming, _ attributes: [(key: Range<Int>, value: Range<Int>)]
     ) -> Element {
         if name.isOne(of: "table") { columns = [:] }
-        if name.isOne(of: "td", "th") { open[open.count - 1].cells += 1 }
+
+        open[open.count - 1].children += 1
         let parent: Element = open[open.count - 1]
         open[open.count - 1].label = nil
         guard !name.isOne(of: "key") || !parent.name.isOne(of: "dict") else {
@@ -105,7 +114,7 @@ struct MarkupReader {
         }
         // These only say what type a value has, or how it looks.
         let isWrapper: Bool = name.isOne(of: "string", "integer", "array", "dict", "code", "span", "b", "strong")
-        let column: Naming? = name.isOne(of: "td") ? columns[parent.cells] : nil
+        let column: Naming? = name.isOne(of: "td") ? columns[parent.children] : nil
         let naming: Naming = parent.label ?? column ?? (isWrapper ? parent.content : own)
         let hasValue: Bool = attributes.contains { names[text[$0.key]].role == .value }
         var content: Naming = naming
@@ -139,7 +148,7 @@ struct MarkupReader {
         return (list, index)
     }
 
-    private static func isNamePart(_ byte: UInt8) -> Bool { byte.isASCIIAlphanumeric || "_-.:".utf8.contains(byte) }
+    private static func isNamePart(_ byte: UInt8) -> Bool { byte.isASCIIAlphanumeric || byte.isAny(of: "_-.:") }
 }
 
 extension Slice<UnsafeBytes> {

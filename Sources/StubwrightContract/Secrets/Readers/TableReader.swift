@@ -69,6 +69,7 @@ struct TableReader {
             cells.append(close.map { (opening + 1..<$0, true) } ?? (index..<end, false))
             index = min(end + 1, text.count)
             guard end < text.count, text[end] == delimiter else { break }
+            if index == text.count { cells.append((index..<index, false)) }
         }
         return cells
     }

@@ -19,7 +19,13 @@ extension SecretSearch {
     /// A key or a scalar, and its secrets, whose ranges count the bytes of its own text.
     typealias Holder = (node: Node, secrets: [Secret])
 
-    private typealias Visit = (value: Cursor, naming: Naming, outline: SchemaOutline?)
+    private struct Visit {
+        let value: Cursor
+        var naming: Naming
+        var outline: SchemaOutline?
+        /// For a table as a list of lists, and for each of its rows: what the headings say of their columns.
+        var columns: [Naming?] = []
+    }
 
     /// The secrets of a value that was read from JSON, placed in its source.
     mutating func secrets(inJSON root: Node, _ outline: SchemaOutline?) -> [Secret] {
@@ -40,7 +46,7 @@ extension SecretSearch {
 
     mutating func holders(in root: Node, _ outline: SchemaOutline?, _ naming: Naming = Naming()) -> [Holder] {
         var found: [Holder] = []
-        var pending: [Visit] = [(root.cursor, naming, outline)]
+        var pending: [Visit] = [Visit(value: root.cursor, naming: naming, outline: outline)]
         // An answer that is nothing but a random string is most likely a token.
         if root.index == 0, root.kind == .string, naming.isPlain { pending[0].naming = Naming(.ifToken) }
         while var visit = pending.popLast() {
@@ -52,15 +58,22 @@ extension SecretSearch {
             case .null: break
             case .array: pending += items(of: visit)
             case .object:
-                let label: Naming? = label(in: visit)
-                for key in visit.value.keys {
-                    let member: Member = member(key.text, of: visit.outline)
+                let members: [(key: Cursor, member: Member)] = visit.value.keys.map {
+                    ($0, member($0.text, of: visit.outline))
+                }
+                let label: Naming? = label(among: members, under: visit.naming)
+                let columns: [Naming?] = (visit.value["columns"] ?? visit.value["headers"]).map(headings) ?? []
+                for (key, member) in members {
                     var naming: Naming = visit.naming.child(member.name)
                     if let label, member.name.role == .value, label.suspicion >= naming.suspicion { naming = label }
                     if TokenShape.isKeyPart(key.text, holding: key.successor.text), visit.value["kty"] != nil {
                         naming.suspicion = .always
                     }
-                    pending.append((key.successor, naming, member.outline))
+                    let isRows: Bool = !columns.isEmpty && key.successor.items.first { _ in true }?.kind == .array
+                    pending.append(
+                        Visit(
+                            value: key.successor, naming: naming, outline: member.outline,
+                            columns: isRows ? columns : []))
                     let secrets: [Secret] = member.isDeclared ? [] : secrets(inKey: key.text, under: visit.naming)
                     if !secrets.isEmpty { found.append((root.document.node(key), secrets)) }
                 }
@@ -76,7 +89,16 @@ extension SecretSearch {
         // Where an object was wrapped in a list by mistake, its schema still tells its secrets.
         let isExpected: Bool = list.outline?.types.contains(.array) ?? true
         var items: [Visit] = list.value.items.enumerated().map {
-            ($1, list.naming.item, isExpected ? list.outline?.item(at: $0) : list.outline)
+            Visit(value: $1, naming: list.naming.item, outline: isExpected ? list.outline?.item(at: $0) : list.outline)
+        }
+        let hasHeadings: Bool = list.columns.isEmpty && items.first?.value.kind == .array && items[0].value.count > 2
+        let columns: [Naming?] = hasHeadings ? headings(of: items[0].value) : list.columns
+        for index in items.indices.dropFirst(hasHeadings ? 1 : 0) where !columns.isEmpty {
+            if items[index].value.kind == .array {
+                items[index].columns = columns
+            } else if index < columns.count, let naming = columns[index] {
+                items[index].naming = naming
+            }
         }
         // Headers are echoed as `["Authorization", "…"]` too.
         if items.count == 2, list.naming.isPlain, let label = names.naming(labelled: items[0].value.text[...]) {
@@ -86,15 +108,20 @@ extension SecretSearch {
     }
 
     /// What `{"name": "password", "value": …}` makes of its value. The label may be a path, as in `["body", "password"]`.
-    private mutating func label(in object: Visit) -> Naming? {
-        guard object.value.count <= 16, object.value.keys.contains(where: { names[$0.text[...]].role == .value }) else {
-            return nil
-        }
-        for key in object.value.keys where names[key.text[...]].role == .label {
+    private func label(among members: [(key: Cursor, member: Member)], under parent: Naming) -> Naming? {
+        guard members.contains(where: { $0.member.name.role == .value }) else { return nil }
+        for (key, member) in members where member.name.role == .label {
             let label: Cursor = Array(key.successor.items).last ?? key.successor
-            if let naming = names.naming(labelled: label.text[...], under: object.naming) { return naming }
+            if let naming = names.naming(labelled: label.text[...], under: parent) { return naming }
         }
         return nil
+    }
+
+    /// Empty unless the value is a list of names, of which one is secret.
+    private func headings(of list: Cursor) -> [Naming?] {
+        guard list.items.allSatisfy({ $0.kind == .string }) else { return [] }
+        let columns: [Naming?] = list.items.map { names.naming(labelled: $0.text[...]) }
+        return columns.contains { $0 != nil } ? columns : []
     }
 
     private mutating func member(_ key: UnsafeBytes, of outline: SchemaOutline?) -> Member {

@@ -126,7 +126,7 @@ struct SecretSearch {
             found = unescaping(text.indices, of: text, kind.escaping) { $0.secrets(inText: $1) }
         }
         guard signs.has("%") else { return found }
-        for field in text.split(whereSeparator: { $0.isJSONSpace || "&\"<>".utf8.contains($0) })
+        for field in text.split(whereSeparator: { $0.isJSONSpace || $0.isAny(of: "&\"<>") })
         where UnescapedText(UnsafeBytes(rebasing: field), .percent).hadEscapes {
             // The name stays in front, since `user%5Bpassword%5D=x` is only then a secret's.
             found += unescaping(field.indices, of: text, .form) { $0.secrets(inText: $1) }
@@ -161,8 +161,8 @@ struct SecretSearch {
     /// Nil unless the digits spell text. The first few tell, which spares decoding an image.
     private static func decodedText(_ digits: Slice<UnsafeBytes>) -> [UInt8]? {
         let encoding: BinaryEncoding = digits.contains { $0 == "-" || $0 == "_" } ? .base64url : .base64
-        guard let opening = encoding.decode(digits.prefix(12)),
-            opening.prefix(3).allSatisfy({ (9..<0x7F).contains($0) }),
+        let opening: Int = digits.prefix(4).reduce(0) { $0 << 6 | Int(encoding.value(of: $1) ?? 0) }
+        guard (0..<3).allSatisfy({ (9..<0x7F).contains(opening >> (8 * $0) & 0xFF) }),
             let bytes = encoding.decode(digits), ReadableText.isPrintableUTF8(bytes)
         else { return nil }
         return bytes

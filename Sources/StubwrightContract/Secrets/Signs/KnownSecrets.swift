@@ -98,7 +98,7 @@ struct KnownSecrets: Sendable {
             if reach == .quoted { return text[index] == "\"" || text[index] == "/" }
             // The 2026 of a date is no PIN.
             let joinsDigits: Bool =
-                "-.:".utf8.contains(text[index]) && text.indices.contains(beyond) && text[beyond].isASCIIDigit
+                text[index].isAny(of: "-.:") && text.indices.contains(beyond) && text[beyond].isASCIIDigit
             return !text[index].isASCIIAlphanumeric && text[index] != "_" && !joinsDigits
         }
         return reach != .nowhere && isEdge(range.lowerBound - 1, beyond: range.lowerBound - 2)
@@ -108,7 +108,7 @@ struct KnownSecrets: Sendable {
     /// What a server may echo in place of the whole: the token without its `Bearer`, the password of a `Basic`
     /// credential, or one cookie of several.
     private static func parts(of value: [UInt8], isVouched: Bool) -> [[UInt8]] {
-        var parts: [[UInt8]] = value.split { " ;=:,&\"|".utf8.contains($0) }.map(Array.init).filter {
+        var parts: [[UInt8]] = value.split { $0.isAny(of: " ;=:,&\"|") }.map(Array.init).filter {
             $0.withUnsafeBufferPointer {
                 isVouched ? $0.count >= 6 && !ValueLook.isWording($0) : ValueLook.isRandom($0)
             }

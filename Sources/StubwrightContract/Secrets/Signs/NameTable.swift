@@ -38,7 +38,7 @@ final class NameTable {
     func naming(ofPath name: Slice<UnsafeBytes>, under parent: Naming = Naming(), isInQuery: Bool = false) -> Naming {
         let whole: Naming = parent.child(self[name, isInQuery: isInQuery])
         guard name.contains(where: { $0 == "[" || $0 == "." || $0 == ":" }) else { return whole }
-        let stepwise: Naming = name.split { "[].:".utf8.contains($0) }.reduce(parent) {
+        let stepwise: Naming = name.split { $0.isAny(of: "[].:") }.reduce(parent) {
             $1.allSatisfy(\.isASCIIDigit) ? $0.item : $0.child(self[$1, isInQuery: isInQuery])
         }
         return stepwise.isMarked || stepwise.suspicion > whole.suspicion ? stepwise : whole
@@ -47,7 +47,7 @@ final class NameTable {
     /// What a label's text makes of the value beside it. Nil unless the text is a secret name, and no sentence.
     func naming(labelled text: Slice<UnsafeBytes>, under parent: Naming = Naming()) -> Naming? {
         guard text.count <= 64, text.filter({ $0 == " " }).count < 3,
-            text.allSatisfy({ AssignmentReader.isNamePart($0) || " /:#".utf8.contains($0) })
+            text.allSatisfy({ AssignmentReader.isNamePart($0) || $0.isAny(of: " /:#") })
         else { return nil }
         let name: SecretName = self[text, isInQuery: true]
         return name.suspicion >= .ifRandom || name.isMarked ? parent.labelled(name) : nil

@@ -62,7 +62,9 @@ struct Naming {
         case .ifRandom: return ValueLook.isToken(text)
         case .unlessWording: return !ValueLook.isWording(text)
         case .always:
-            if ValueLook.isFlagOrMeasure(text) || (isCounted && text.allSatisfy(\.isASCIIDigit)) { return false }
+            // A password may well look like a fraction.
+            let isMeasure: Bool = ValueLook.isFlagOrMeasure(text) && !(isPassword && Double(text.string) != nil)
+            if isMeasure || (isCounted && text.allSatisfy(\.isASCIIDigit)) { return false }
             let spaces: Int = text.prefix(400).count { $0 == " " }
             let isSentence: Bool = isInErrors && spaces >= 2 && ValueLook.isWording(text)
             return !isSentence

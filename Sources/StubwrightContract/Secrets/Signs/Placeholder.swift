@@ -20,15 +20,14 @@ package enum Placeholder {
         let frames: [(open: String, close: String)] = [("<", ">"), ("{{", "}}"), ("${", "}")]
         for (open, close) in frames where text.hasPrefix(open) && text.hasSuffix(close) {
             let name: Substring = text.dropFirst(open.count).dropLast(close.count)
-            if name.count > 2, name.utf8.allSatisfy({ $0.isASCIILetter || "_-. ".utf8.contains($0) }) { return true }
+            if name.count > 2, name.utf8.allSatisfy({ $0.isASCIILetter || $0.isAny(of: "_-. ") }) { return true }
         }
         if text.hasPrefix("$"), text.utf8.dropFirst().allSatisfy({ $0 == "_" || (0x41...0x5A).contains($0) }) {
             return true
         }
-        guard words.joined().utf8.allSatisfy({ $0 == "x" || $0 == "0" }) else { return false }
-        // A mask repeats a few signs. A password may be in any script, or be all punctuation.
-        let signs: Set<Character> = Set(text)
-        return !signs.contains { !$0.isASCII && ($0.isLetter || $0.isNumber) } && (!words.isEmpty || signs.count < 4)
+        // A mask has the punctuation of what it covers, as in `xxxx-xxxx`.
+        let isMask: Bool = text.allSatisfy { "xX0*•●·…#?-_.=:/@ ".contains($0) }
+        return isMask && (!words.isEmpty || Set(text).count < 3)
     }
 
     /// Whether a value says that it is made up, as `fake-key-1` does. That is enough for `lint` to let it pass.

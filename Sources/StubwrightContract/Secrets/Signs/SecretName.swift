@@ -65,7 +65,7 @@ struct SecretName {
             suspicion = (isDescribed && last != "id" && last != "key") || isMeasured ? .unlessWording : .always
         } else if whole == "xauth" || (isInQuery && ["sig", "signature"].contains(last)) {
             suspicion = .always
-        } else if Self.suspectWords.contains(last) {
+        } else if Self.suspectWords.contains(last) || (isInQuery && whole == "key") {
             suspicion = .ifRandom
         } else if whole == "code" || (last == "key" && !words.contains(where: Self.publicKeys.contains)) {
             suspicion = .ifToken
@@ -121,7 +121,7 @@ struct SecretName {
     private static let leadingMeasures: Set<String> = Set(
         list("min max minimum maximum per price total count cost num number has is remaining limit used"))
     private static let labels: Set<String> = Set(
-        list("name key field type id param parameter header label loc path property attribute pointer"))
+        list("name key field type id param parameter header label loc path property attribute pointer variable"))
     private static let valueWords: Set<String> = Set(list("value val input content data text default given"))
     private static let errorWords: Set<String> = Set(list("error validation violation problem failure"))
     private static let describingWords: Set<String> = Set(

@@ -194,6 +194,6 @@ extension TokenShape {
     /// value must look the part too.
     static func isKeyPart(_ name: UnsafeBytes, holding value: UnsafeBytes) -> Bool {
         name.count <= 2 && value.count >= 20 && ["d", "p", "q", "dp", "dq", "qi", "k"].contains(name.string)
-            && value.allSatisfy { $0.isASCIIAlphanumeric || "_-=".utf8.contains($0) }
+            && value.allSatisfy { $0.isASCIIAlphanumeric || $0.isAny(of: "_-=") }
     }
 }

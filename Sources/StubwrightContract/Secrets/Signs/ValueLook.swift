@@ -16,7 +16,7 @@ package enum ValueLook {
     /// Whether all of the text is one random token, as opposed to a sentence, a link or a file's name.
     static func isToken(_ text: UnsafeBytes) -> Bool {
         let isFileName: Bool = text.suffix(5).contains { $0 == "." }
-        return !isFileName && text.allSatisfy { $0.isASCIIAlphanumeric || "_-+/=.~%|".utf8.contains($0) }
+        return !isFileName && text.allSatisfy { $0.isASCIIAlphanumeric || $0.isAny(of: "_-+/=.~%|") }
             && isRandom(text)
     }
 
@@ -24,12 +24,13 @@ package enum ValueLook {
     package static func isWording(_ text: UnsafeBytes) -> Bool {
         if isFlagOrMeasure(text) || Format.date.accepts(text) || Format.email.accepts(text) { return true }
         if ["https://", "http://", "/", "#/"].contains(where: { text.starts(with: $0.utf8) }) {
-            return !isRandom(text)
+            return !isRandom(text) && !text.split { !$0.isASCIIAlphanumeric }.contains { turns(in: $0) >= 3 }
         }
         return text.split(whereSeparator: \.isJSONSpace).allSatisfy { word in
             let hasLetter: Bool = word.contains { $0.isASCIILetter || $0 >= 0x80 }
             guard hasLetter else { return word.count <= 15 && !word.contains(where: isPasswordSign) }
-            return !word.contains(where: \.isASCIIDigit) && !word.dropLast().contains(where: isPasswordSign)
+            return (word.count <= 128 || word.contains { $0 >= 0x80 }) && !word.contains(where: \.isASCIIDigit)
+                && !word.dropLast().contains(where: isPasswordSign)
                 && turns(in: word) * 4 <= max(word.count, 8)
                 && word.split { !$0.isASCIILetter }.allSatisfy { $0.count <= 24 }
         }
@@ -40,7 +41,7 @@ package enum ValueLook {
         guard text.count <= 40 else { return false }
         if text.equals("true") || text.equals("false") || text.equals("null") { return true }
         let isFraction: Bool =
-            text.allSatisfy { $0.isASCIIDigit || ".-+eE".utf8.contains($0) } && Double(text.string) != nil
+            text.allSatisfy { $0.isASCIIDigit || $0.isAny(of: ".-+eE") } && Double(text.string) != nil
             && text.dropFirst().contains { $0 == "." || $0 == "-" }
         return isFraction || Format.dateTime.accepts(text)
     }
@@ -60,7 +61,7 @@ package enum ValueLook {
         "incorrect", "expired", "missing", "blank", "empty", "taken", "needs", "revoked", "malformed", "mismatch",
     ]
 
-    private static func isPasswordSign(_ byte: UInt8) -> Bool { "!@#$%^&*+=~|".utf8.contains(byte) }
+    private static func isPasswordSign(_ byte: UInt8) -> Bool { byte.isAny(of: "!@#$%^&*+=~|") }
 
     /// How often a digit meets a letter, or a capital follows a small letter.
     private static func turns(in word: Slice<UnsafeBytes>) -> Int {
