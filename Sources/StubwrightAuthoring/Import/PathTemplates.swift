@@ -62,7 +62,7 @@ struct PathTemplates {
 
     /// Whether these say no more than `/api/v2` or `/2010-04-01` does.
     private static func isPlumbing(_ segments: ArraySlice<String>) -> Bool {
-        segments.flatMap(Words.split).allSatisfy(Words.isPlumbing)
+        segments.flatMap { Words.split($0) }.allSatisfy(Words.isPlumbing)
     }
 }
 

@@ -9,8 +9,7 @@ package enum Identifier {
         let words: [[Unicode.Scalar]] = words(in: text)
         guard let first = words.first else { return "" }
         var capitals: Int = first.prefix(while: \.properties.isUppercase).count
-        // The last capital of `APIKeys` starts the next word; the `s` of `IDs` starts none.
-        if capitals > 1, first.dropFirst(capitals).prefix(while: \.properties.isLowercase).count > 1 { capitals -= 1 }
+        if capitals > 1, Words.endsAcronym(before: first.dropFirst(capitals)) { capitals -= 1 }
         var name: [UInt8] = []
         for (index, scalar) in first.enumerated() { name.append(scalar, in: index < capitals ? .lower : nil) }
         return finishing(name, with: words.dropFirst())

@@ -31,7 +31,7 @@ package enum BinaryEncoding: String, CaseIterable, Sendable {
 
     /// In the usual form: base64 with padding, base64url without, and hex in lower case.
     package func encode(_ bytes: some Collection<UInt8>) -> String {
-        let digits: [UInt8] = alphabet
+        let digits: [UInt8] = Array(alphabet.utf8)
         let width: Int = bitsPerDigit
         var text: [UInt8] = []
         text.reserveCapacity(bytes.count * 8 / width + 3)
@@ -67,9 +67,10 @@ package enum BinaryEncoding: String, CaseIterable, Sendable {
 
     private var bitsPerDigit: Int { self == .hex ? 4 : 6 }
 
-    private var alphabet: [UInt8] {
-        if self == .hex { return Array("0123456789abcdef".utf8) }
+    /// The digits, in order of their values.
+    package var alphabet: String {
+        if self == .hex { return "0123456789abcdef" }
         let shared = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-        return Array((shared + (self == .base64 ? "+/" : "-_")).utf8)
+        return shared + (self == .base64 ? "+/" : "-_")
     }
 }

@@ -45,7 +45,7 @@ struct PlausibleText {
 
     /// A guess from the name's last word, then the name itself, cut or stretched to fit.
     var byName: [String] {
-        let words: [String] = words
+        let words: [String] = Words.split(name, finely: false)
         let guess: String?
         switch words.last ?? "" {
         case "url", "urls", "uri", "href", "link", "website": guess = link
@@ -70,17 +70,4 @@ struct PlausibleText {
             .compactMap { $0 }
     }
 
-    /// The ASCII words of the name, in lower case. Unlike `Words.split`, this keeps a digit or an acronym with its
-    /// neighbour: `line1` is one word, and its sample is `line1-1`.
-    private var words: [String] {
-        var words: [[UInt8]] = [[]]
-        var previous: UInt8 = 0
-        for byte in name.utf8 {
-            let startsWord: Bool = byte != byte.lowercasedASCII && previous == previous.lowercasedASCII
-            if startsWord || !byte.isASCIIAlphanumeric { words.append([]) }
-            if byte.isASCIIAlphanumeric { words[words.count - 1].append(byte.lowercasedASCII) }
-            previous = byte
-        }
-        return words.filter { !$0.isEmpty }.map { String(decoding: $0, as: UTF8.self) }
-    }
 }

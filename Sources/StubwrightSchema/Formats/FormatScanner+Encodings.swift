@@ -1,6 +1,8 @@
+import StubwrightDocument
+
 /// Bytes written as text.
 extension FormatScanner {
-    private static let base64Digits: ASCIISet = ASCIISet.alphanumerics.adding("+/")
+    private static let base64Digits: ASCIISet = ASCIISet.digits.adding(BinaryEncoding.base64.alphabet)
 
     /// Reads a UUID. Any version and variant passes, as the text form of RFC 9562 allows.
     mutating func uuidFault() -> FormatFault? {

@@ -50,7 +50,10 @@ extension SecretSearch {
             reach = usual
             // A `+` that was sent unescaped is still part of a token.
             if field.value.bytes.contains(UInt8(ascii: "+")) {
+                let usual: Scope = scope
+                scope = .repeats
                 found += secrets(in: NamedValue(range: field.value.range, naming: naming, escaping: .percent), of: text)
+                scope = usual
             }
         }
         return found
