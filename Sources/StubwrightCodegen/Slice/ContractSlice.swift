@@ -149,16 +149,10 @@ struct ContractSlice {
         parts[ObjectIdentifier(value.document)]?.substitute(.string(changed(text)), for: value)
     }
 
-    /// Takes the secrets out of an example or a default of a schema, a parameter or a media type.
     private func redact(_ example: Node, of owner: Node?) {
-        let isParameter: Bool = owner?["in"]?.kind == .string
-        let parameter: Node? = isParameter ? owner : owner?.key?.string == "schema" ? owner?.parent : nil
-        let isNamedByKey: Bool = ["properties", "headers"].contains((parameter ?? owner)?.parent?.key?.string)
-        let name: String? = parameter?["name"]?.string ?? (isNamedByKey ? (parameter ?? owner)?.key?.string : nil)
-        let marks = SecretMarks(contract.validators, own: [owner?["schema"] ?? owner].compactMap { $0 })
-        for secret in policy.holders(inExample: example, named: name, marks: marks) {
-            parts[ObjectIdentifier(secret.document)]?.substitute(
-                secret.kind == .number ? 0 : .string(Placeholder.word), for: secret)
+        for secret in ExampleSecrets(contract: contract, policy: policy).values(in: example, of: owner) {
+            let standIn: JSON = secret.kind == .number ? 0 : .string(Placeholder.word)
+            parts[ObjectIdentifier(secret.document)]?.substitute(standIn, for: secret)
         }
     }
 
