@@ -34,7 +34,7 @@ struct ContractSlice {
 
     private let contract: Contract
     private let validator: Validator
-    private let policy: SecretPolicy
+    private let exampleSecrets: ExampleSecrets
     private let operations: Set<Node>
     private var pending: [Visit] = []
     private var visited: Set<Visit> = []
@@ -44,7 +44,7 @@ struct ContractSlice {
 
     init(_ contract: Contract, operations chosen: [APIOperation]) {
         self.contract = contract
-        policy = SecretPolicy(contract)
+        exampleSecrets = ExampleSecrets(contract)
         validator = Validator(registry: contract.registry)
         let kept: [APIOperation] = Self.withRivals(chosen, in: contract)
         operations = Set(kept.map(\.node))
@@ -134,7 +134,7 @@ struct ContractSlice {
             let name: String = variable.name
             guard kept.contains(substring: "{\(name)}") || !text.contains(substring: "{\(name)}") else { continue }
             if let usual = variable.value["default"], variable.value["enum"] == nil,
-                policy.isSecret(name: name, value: usual.scalarText ?? "")
+                SecretPolicy().isSecret(name: name, value: usual.scalarText ?? "")
             {
                 keep(usual) { _ in Placeholder.word }
             } else {
@@ -150,9 +150,8 @@ struct ContractSlice {
     }
 
     private func redact(_ example: Node, of owner: Node?) {
-        for secret in ExampleSecrets(contract: contract, policy: policy).values(in: example, of: owner) {
-            let standIn: JSON = secret.kind == .number ? 0 : .string(Placeholder.word)
-            parts[ObjectIdentifier(secret.document)]?.substitute(standIn, for: secret)
+        for secret in owner.map({ exampleSecrets.values(in: example, of: $0) }) ?? [] {
+            parts[ObjectIdentifier(secret.document)]?.substitute(ExampleSecrets.standIn(for: secret), for: secret)
         }
     }
 

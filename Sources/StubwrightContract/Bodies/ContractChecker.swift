@@ -47,9 +47,18 @@ package struct ContractChecker: Sendable {
     }
 
     package func findings(for body: Body, against expectation: BodyExpectation) -> [Finding] {
-        let payload: Payload = payload(of: body, against: expectation)
-        return findings(for: payload, against: expectation)
-            .about(evidence(of: payload, against: expectation))
+        guard case .content(let content, let direction) = expectation.demand else {
+            let payload: Payload = payload(of: body, against: expectation)
+            return findings(for: payload, against: expectation).about(evidence(of: payload, against: expectation))
+        }
+        // One loan for reading and judging, since threads contend for each.
+        return contract.withValidator(options: options) { validator in
+            let payload: Payload = PayloadReader(
+                body: body, content: content, direction: direction, validator: validator, checker: self
+            ).payload()
+            return payload.findings(by: validator, direction: direction, subject: "the body").about(
+                evidence(of: payload, against: expectation))
+        }
     }
 
     package func payload(of body: Body, against expectation: BodyExpectation) -> Payload {

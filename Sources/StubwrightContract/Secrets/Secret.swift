@@ -28,6 +28,8 @@ package struct Secret: Sendable {
     /// How a stand-in must be escaped, innermost first.
     var escapings: [Escaping] = []
     var isNumber: Bool = false
+    /// Whether the contract marks it as secret.
+    var isMarked: Bool = false
     /// The schemas that a stand-in should satisfy.
     var schemas: [Node] = []
 

@@ -92,15 +92,6 @@ package struct SecretPolicy: Sendable {
         return Set(search.holders(in: root, nil).map(\.node))
     }
 
-    /// The strings and numbers that redaction would change in a contract's example, which may be of a named value.
-    package func holders(inExample example: Node, named name: String?, marks: SecretMarks) -> [Node] {
-        search(marks: marks) { search in
-            let naming: Naming = name.map { search.naming(of: $0, isInQuery: true) } ?? Naming()
-            return search.holders(in: example, search.validator?.outline(at: marks.own.first), naming)
-                .filter { !$0.node.isKey && !$0.secrets.redactable.isEmpty }.map(\.node)
-        }
-    }
-
     func search(scope: SecretSearch.Scope = .data) -> SecretSearch {
         var search = SecretSearch(
             known: known, names: NameTable(credentials: credentialNames, marked: []), validator: nil)

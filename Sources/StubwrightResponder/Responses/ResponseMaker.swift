@@ -96,7 +96,8 @@ package struct ResponseMaker {
         }
         let type: MediaType = content.mediaType.type == "text" ? MediaType("text/plain") : .json
         let sent: MediaType = content.mediaType.isWildcard ? type : content.mediaType
-        return values.lazy.flatMap { (value: Node) -> [Body] in
+        let secrets = ExampleSecrets(contract)
+        return values.lazy.compactMap { secrets.redacted($0, of: content.node) }.flatMap { (value: Node) -> [Body] in
             var texts: [String] = []
             // JSON is often written inside a string.
             if let text = value.string,

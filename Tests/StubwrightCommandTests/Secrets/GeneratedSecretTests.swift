@@ -19,7 +19,14 @@ private let contract = """
               application/json:
                 schema: {properties: {phrase: {format: password, example: hush6, default: hush7}, item: {example: Tea}}}
                 examples: {one: {value: {phrase: hush8, password: hush9, item: Cake}}}
-          responses: {200: {description: Done, content: {application/json: {schema: {type: object}}}}}
+          responses:
+            200: {description: Done, content: {application/json: {schema: {type: object}}}}
+            201:
+              description: Made
+              content:
+                application/json:
+                  schema: {properties: {phrase: {format: password}}}
+                  example: {phrase: hush10, access_token: made-up}
 
     """
 
@@ -29,7 +36,9 @@ func generatedCodeHoldsNoSecretOfTheContract(backend: String) throws {
     #expect(try sandbox.run("generate", "--backend", backend, "--output", "A.swift").status == 0)
     let text = try sandbox.read("A.swift")
     #expect(!text.contains("hush") && !text.contains(Shop.token))
-    #expect(["Tea", "Cake", "{region}.shop.example", "b.shop.example"].allSatisfy(text.contains))
+    #expect(
+        ["Tea", "Cake", #""access_token": "made-up""#, "{region}.shop.example", "b.shop.example"].allSatisfy(
+            text.contains))
 }
 
 @Test(arguments: [true, false])

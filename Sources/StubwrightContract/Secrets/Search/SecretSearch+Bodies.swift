@@ -15,6 +15,9 @@ struct BodySecrets {
 /// Searching a body, as its format says.
 extension SecretSearch {
     mutating func secrets(in payload: Payload, own: [Node]) -> BodySecrets {
+        guard !payload.faults.contains(where: { $0.rule == .limit }) else {
+            return BodySecrets(obstacle: "it is past a limit of what can be read", isQuotable: false)
+        }
         let count: Int = names.markedCount
         let found: BodySecrets = search(payload, own: own)
         guard names.markedCount > count else { return found }
@@ -68,9 +71,14 @@ extension SecretSearch {
     /// In a body whose structure is lost, the name that makes a value secret may be lines away from it.
     private mutating func unparsed(_ source: Source, _ outline: SchemaOutline?, because reason: String) -> BodySecrets {
         let isMarked: Bool = outline?.schemas.contains { validator?.mayHoldSecrets($0.node) ?? false } ?? false
-        let namesSecret: Bool = source.bytes.lazy.split { !AssignmentReader.isNamePart($0) }.contains { [names] word in
-            let name: SecretName = names[source.bytes[word.startIndex..<word.endIndex]]
-            return name.suspicion == .always || name.isMarked
+        var namesSecret = false
+        var rest: Slice<UnsafeBytes> = source.bytes[...]
+        while !namesSecret,
+            case let word = rest.drop(while: { !$0.isASCIILetter }).prefix(while: AssignmentReader.isNamePart),
+            !word.isEmpty
+        {
+            namesSecret = names[word].suspicion == .always || names[word].isMarked
+            rest = rest[word.endIndex...]
         }
         return BodySecrets(
             secrets: secrets(inText: source.bytes), obstacle: reason, isQuotable: !isMarked && !namesSecret)

@@ -88,8 +88,12 @@ extension SecretSearch {
     private func items(of list: Visit) -> [Visit] {
         // Where an object was wrapped in a list by mistake, its schema still tells its secrets.
         let isExpected: Bool = list.outline?.types.contains(.array) ?? true
-        var items: [Visit] = list.value.items.enumerated().map {
-            Visit(value: $1, naming: list.naming.item, outline: isExpected ? list.outline?.item(at: $0) : list.outline)
+        // A long list of plain numbers would take several times the payload's memory.
+        let skipsNumbers: Bool = list.value.count > 1000 && list.naming.isPlain && list.columns.isEmpty && known.isEmpty
+        var items: [Visit] = list.value.items.enumerated().compactMap { index, item in
+            let outline: SchemaOutline? = isExpected ? list.outline?.item(at: index) : list.outline
+            let isSkipped: Bool = skipsNumbers && item.kind == .number && !(outline?.isSecret ?? false)
+            return isSkipped ? nil : Visit(value: item, naming: list.naming.item, outline: outline)
         }
         let hasHeadings: Bool = list.columns.isEmpty && items.first?.value.kind == .array && items[0].value.count > 2
         let columns: [Naming?] = hasHeadings ? headings(of: items[0].value) : list.columns

@@ -50,6 +50,7 @@ struct SecretSearch {
         let spreads: Bool = !isStandIn && naming.spreads(value)
         var secret = Secret(
             text.count - value.count..<text.count, in: text, isStandIn ? .possible : .likely, spreads: spreads)
+        secret.isMarked = naming.isMarked
         secret.hidden = text.indices
         secret.holder = text.indices
         if isNamed { secret.spreading += secrets(inText: text, outline: outline).flatMap(\.spreading) }
