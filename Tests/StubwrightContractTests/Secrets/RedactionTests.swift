@@ -145,6 +145,7 @@ func aBodyThatCannotBeRedactedIsRefused(text: String, schema: String, type: Stri
     ("application/json", #"{"password": "«1234.5678»", "go": "{User:sam Password:«1234.5678»}"}"#),
     ("application/json", #"{"password": "«!@#»", "pin": "****"}"#),
     ("application/json", #"{"password_reset_url": "«https://a.example/r/a8Kd93Lm»"}"#),
+    ("text/csv", "Values,,\nPeople,,Login\nid,name,password\n1,sam,«abc»\n"),
     ("text/plain", "user\ttoken\nsam\t«abc»\n"),
     (
         "application/xml",

@@ -22,11 +22,8 @@ struct TableReader {
         var reader = TableReader(text: text, delimiter: delimiter.byte)
         var rows: [[Cell]] = []
         while case let row = reader.row(), !row.isEmpty { rows.append(row) }
-        let widths: [Int] = rows.prefix(longestPreamble).map(\.count)
-        // The headings are the first row that is as wide as most.
-        let usual: Int =
-            widths.reversed().max { first, second in widths.count { $0 == first } < widths.count { $0 == second } } ?? 0
-        let first: Int = widths.firstIndex { $0 >= usual } ?? 0
+        let first: Int = headingRow(
+            among: rows.prefix(longestPreamble).map { $0.map { text[text.trimming($0.range)] } }, names: names)
         let headings: [Slice<UnsafeBytes>] = rows.dropFirst(first).first?.map { text[text.trimming($0.range)] } ?? []
         let columns: [Naming] = headings.map {
             (isKnown ? names.naming(ofPath: $0) : names.naming(labelled: $0)) ?? Naming()
@@ -51,6 +48,25 @@ struct TableReader {
             }
         }
         return found
+    }
+
+    /// The first row that is as wide as most. A spreadsheet pads its titles to that width, so a later one wins if it is
+    /// the first to name a secret, has no digits, and is not a name with its value.
+    private static func headingRow(among rows: [[Slice<UnsafeBytes>]], names: NameTable) -> Int {
+        let widths: [Int] = rows.map(\.count)
+        let usual: Int =
+            widths.reversed().max { first, second in widths.count { $0 == first } < widths.count { $0 == second } } ?? 0
+        let wide: [Int] = rows.indices.filter { widths[$0] >= usual }
+        guard let first = wide.first, !rows[first].dropFirst().contains(where: { names[$0].role == .value }) else {
+            return wide.first ?? 0
+        }
+        return wide.first { index in
+            let cells: [Slice<UnsafeBytes>] = rows[index]
+            return cells.dropFirst(index > first && cells.count == 2 ? 1 : 0).contains {
+                names.naming(labelled: $0)?.suspicion == .always
+            }
+                && (index == first || !cells.joined().contains(where: \.isASCIIDigit))
+        } ?? first
     }
 
     private init(text: UnsafeBytes, delimiter: UInt8) {
