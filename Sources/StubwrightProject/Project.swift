@@ -154,7 +154,6 @@ extension Configuration {
 }
 
 extension Finding {
-
     static func noSuchPath(_ path: String) -> Finding {
         Finding(.unreadable, "there is no such file or folder", at: Location(path: path))
     }

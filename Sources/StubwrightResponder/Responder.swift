@@ -99,9 +99,10 @@ package final class Responder<Entry: TableEntry>: Sendable {
     /// The policy that knows the secrets of every exchange so far.
     package func secretPolicy() -> SecretPolicy {
         var policy = SecretPolicy(contracts: state.withLock { $0.setup.apis.map(\.checker.bodies.contract) })
-        for (exchange, _, checker) in exchanges {
-            policy.learn(from: checker.map { $0.evidence(of: $0.route(exchange)) } ?? policy.evidence(of: exchange))
+        let evidence: [Evidence] = exchanges.map { exchange, _, checker in
+            checker.map { $0.evidence(of: $0.route(exchange)) } ?? policy.evidence(of: exchange)
         }
+        policy.learn(from: evidence)
         return policy
     }
 

@@ -39,3 +39,7 @@ private let megabytes = [UInt8](repeating: 65, count: 3 << 20)
     let message = "cannot run stubwright-absent: it is not installed, or not on PATH"
     #expect(throws: Finding(.usage, message, at: nil)) { try Subprocess("stubwright-absent", []).run() }
 }
+
+extension Subprocess.Outcome {
+    fileprivate var outputText: String { String(decoding: output, as: UTF8.self) }
+}

@@ -47,43 +47,35 @@ package struct ContractChecker: Sendable {
     }
 
     package func findings(for body: Body, against expectation: BodyExpectation) -> [Finding] {
-        guard case .content(let content, let direction) = expectation.demand else {
-            let payload: Payload = payload(of: body, against: expectation)
-            return findings(for: payload, against: expectation).about(evidence(of: payload, against: expectation))
-        }
         // One loan for reading and judging, since threads contend for each.
-        return contract.withValidator(options: options) { validator in
-            let payload: Payload = PayloadReader(
-                body: body, content: content, direction: direction, validator: validator, checker: self
-            ).payload()
-            return payload.findings(by: validator, direction: direction, subject: "the body").about(
+        contract.withValidator(options: options) { validator in
+            let payload: Payload = payload(of: body, against: expectation, by: validator)
+            return findings(for: payload, against: expectation, by: validator).about(
                 evidence(of: payload, against: expectation))
         }
     }
 
-    package func payload(of body: Body, against expectation: BodyExpectation) -> Payload {
+    func payload(of body: Body, against expectation: BodyExpectation) -> Payload {
+        contract.withValidator(options: options) { payload(of: body, against: expectation, by: $0) }
+    }
+
+    private func payload(of body: Body, against expectation: BodyExpectation, by validator: Validator) -> Payload {
         guard case .content(let content, let direction) = expectation.demand else {
             // The contract has nothing to say about this body, but it must still be the JSON that it claims to be.
-            guard body.mediaType?.isJSON == true, !body.source.bytes.isEmpty else {
-                return Payload(body)
-            }
+            guard body.mediaType?.isJSON == true, !body.source.bytes.isEmpty else { return Payload(body) }
             return Payload(body) { text throws(Finding) in try Document.parse(json: text) }
         }
-        return contract.withValidator(options: options) { validator in
-            PayloadReader(body: body, content: content, direction: direction, validator: validator, checker: self)
-                .payload()
-        }
+        return PayloadReader(body: body, content: content, direction: direction, validator: validator, checker: self)
+            .payload()
     }
 
     /// These findings have no evidence, so they are for a verdict and not for print.
-    func findings(for payload: Payload, against expectation: BodyExpectation) -> [Finding] {
+    func findings(for payload: Payload, against expectation: BodyExpectation, by validator: Validator) -> [Finding] {
         var mismatch: Finding
         switch expectation.demand {
         case .unusable(let defect): return [defect]
         case .content(_, let direction):
-            return contract.withValidator(options: options) {
-                payload.findings(by: $0, direction: direction, subject: "the body")
-            }
+            return payload.findings(by: validator, direction: direction, subject: "the body")
         case .noBody(let finding):
             guard !payload.source.bytes.allSatisfy(\.isJSONSpace) else { return [] }
             mismatch = finding

@@ -24,7 +24,7 @@ struct MultipartBody {
     static func read(by reader: PayloadReader) throws(Finding) -> Outcome {
         let content: MediaContent = reader.content
         let validator: Validator = reader.validator
-        let parts: [MultipartPart] = try parts(in: SourceSlice(reader.body.source), of: reader.mediaType)
+        let parts: [MultipartPart] = try MultipartPart.all(in: SourceSlice(reader.body.source), of: reader.mediaType)
         let form = FormBody(schema: content.schema, layout: content.node, validator: validator)
         let each: SchemaOutline? = content.itemSchema.map(validator.outline(at:))
         return try Interpretation.best { interpretation throws(Finding) in
@@ -51,10 +51,6 @@ struct MultipartBody {
     static func entries(in layout: Node?, count: Int) -> [Node?] {
         let prefix: [Node] = layout?["prefixEncoding"]?.items ?? []
         return (0..<count).map { $0 < prefix.count ? prefix[$0] : layout?["itemEncoding"] }
-    }
-
-    private static func parts(in text: SourceSlice, of type: MediaType) throws(Finding) -> [MultipartPart] {
-        try MultipartPart.all(in: text, boundary: type.parameters["boundary"])
     }
 
     /// `each` is the outline of an `itemSchema`.
@@ -121,7 +117,7 @@ struct MultipartBody {
                 at: part.whole.location)
         }
         let form = FormBody(schema: nil, layout: entry, validator: reader.validator, outline: outline)
-        try add(try Self.parts(in: part.content, of: type), to: tree, of: form, depth: depth + 1)
+        try add(try MultipartPart.all(in: part.content, of: type), to: tree, of: form, depth: depth + 1)
     }
 
     /// The part's type, if it has parts of its own that a schema describes. To a string, they are only bytes.

@@ -45,7 +45,10 @@ package struct Redactor: Sendable {
         }
         guard !edits.isEmpty, let (checker, expectation) = contract else { return outcome }
         func errors(in payload: Payload) -> Int {
-            checker.findings(for: payload, against: expectation).filter { $0.severity == .error }.count
+            checker.contract.withValidator(options: checker.options) {
+                checker.findings(for: payload, against: expectation, by: $0)
+            }
+            .count { $0.severity == .error }
         }
         guard errors(in: read(Body(bytes: outcome.bytes, mediaType: body.mediaType))) <= errors(in: payload) else {
             throw .notSaved("no stand-in for its secrets satisfies the contract")
@@ -60,7 +63,7 @@ package struct Redactor: Sendable {
     ) throws(Finding) -> Outcome {
         let parts: [MultipartPart]? =
             body.lacksFiles
-            ? try? MultipartPart.all(in: SourceSlice(body.source), boundary: body.mediaType?.parameters["boundary"])
+            ? try? MultipartPart.all(in: SourceSlice(body.source), of: body.mediaType)
             : []
         guard let parts, !parts.contains(where: { $0.content.isEmpty && $0.disposition("filename") != nil }) else {
             throw .notSaved("the capture does not hold its files")

@@ -93,7 +93,7 @@ extension SecretPolicy {
             if let password = url.userInformation?.split(atFirst: ":").after {
                 found += Self.credential(password.range, in: node, "a password in a URL")
             }
-            for field in url.query + (url.rawFragment.map(NamedSlice.form) ?? []) {
+            for field in url.queryAndFragment {
                 addField(field.name, node.cursor.text[field.value.range], in: node, "a credential in a query")
             }
         }

@@ -35,9 +35,10 @@ package struct MultipartPart {
         return nil
     }
 
-    /// The parts of a body. With no `boundary`, as in a fixture, the first line that starts with `--` gives it.
+    /// The parts of a body. Where its type has no boundary, as in a fixture, the first line that starts with `--` gives it.
     /// Lines may end in a bare line feed, since editors and git rewrite a fixture's.
-    package static func all(in text: SourceSlice, boundary stated: String?) throws(Finding) -> [MultipartPart] {
+    package static func all(in text: SourceSlice, of type: MediaType?) throws(Finding) -> [MultipartPart] {
+        let stated: String? = type?.parameters["boundary"]
         let source: Source = text.source
         let marker: [UInt8] = if let stated { Array("--\(stated)".utf8) } else { try firstMarker(in: text) }
         var parts: [MultipartPart] = []

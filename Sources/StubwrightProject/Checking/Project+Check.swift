@@ -74,17 +74,13 @@ extension Project {
         report.findings.removeAll { isAboutFragment($0) }
         guard !report.findings.isEmpty else { return report }
         for (index, fixture) in selection.fixtures.enumerated() {
-            let check: Result<PayloadCheck, Finding> = checks[positions[index]]
-            // A fixture with no fault has not been kept, and is read again.
-            let own: [Evidence] = parts[audits + index].findings.first?.disclosure.evidence ?? []
-            report.context +=
-                !own.isEmpty
-                ? own
-                : [
-                    Evidence.values { [system] in
-                        (try? check.get().evidence(in: try system.read(fixture.path))) ?? .withheld
-                    }
-                ]
+            if let own = parts[audits + index].findings.first?.disclosure.evidence, !own.isEmpty {
+                report.context += own
+            } else if case .success(let check) = checks[positions[index]] {
+                // A fixture with no fault has not been kept, and is read again.
+                report.context.append(
+                    .values { [system] in (try? system.read(fixture.path)).map(check.evidence) ?? .withheld })
+            }
         }
         return report
     }

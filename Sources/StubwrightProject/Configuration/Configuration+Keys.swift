@@ -39,7 +39,6 @@ extension Configuration {
             let written: String = Path.relative(
                 Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, root))
             guard Self.isKey(written) else { throw fault("is missing: there is no such file") }
-
             throw TestKey.finding(name: name, origin: "its file", "is missing: give a path, not the key", at: location)
                 .withoutExcerpt
         }

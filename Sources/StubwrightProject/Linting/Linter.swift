@@ -87,7 +87,6 @@ package struct Linter: Sendable {
                 }
             }.joined())
         // The check read its own copy of each file, and stopped at the first comment or comma that hygiene lists.
-
         let listed: Set<Location?> = Set(hygiene.lazy.filter(\.rule.isMendable).map(\.location))
         report.findings.removeAll { $0.rule.isMendable && listed.contains($0.location) }
         report.findings += hygiene

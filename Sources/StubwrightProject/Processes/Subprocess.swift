@@ -17,7 +17,7 @@ package struct Subprocess: Sendable {
         package var isTruncated: Bool = false
 
         package var succeeded: Bool { status == 0 && !isTruncated }
-        package var outputText: String { String(decoding: output, as: UTF8.self) }
+
         package var errorText: String { String(decoding: errorOutput, as: UTF8.self).trimmed }
     }
 

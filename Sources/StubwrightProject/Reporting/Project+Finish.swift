@@ -15,8 +15,8 @@ extension Project {
         return settings
     }
 
-    /// Gives findings their configured severities and their order, and takes out their secrets and those that the baseline accepts.
-    /// A faulty key is reported, used or not. With the selection that was checked, so are stale baseline entries.
+    /// Gives findings their configured severities and their order, drops those that the baseline accepts, and masks the
+    /// rest. A faulty key is reported, used or not. With the selection that was checked, so are stale baseline entries.
     package func finish(_ report: Report, of selection: Selection? = nil) -> Report {
         var finished: Report = report
         finished.findings = graded(report.findings) + keyring.faults

@@ -15,7 +15,6 @@ struct FixtureDrift {
 
     private let project: Project
     private let checker: ContractChecker
-
     private let options: VerifyOptions
     private let all: [Fixture]
     /// The fixtures that the command line names.
@@ -31,7 +30,6 @@ struct FixtureDrift {
     {
         self.project = project
         self.checker = checker
-
         self.options = options
         let catalog: FixtureCatalog = project.findFixtures()
         all = project.contracts.contains { $0.path == entry.path } ? catalog.fixtures : []

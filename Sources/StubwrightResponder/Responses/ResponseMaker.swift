@@ -13,12 +13,14 @@ package struct ResponseMaker {
     }
 
     private let checker: ContractChecker
+    private let exampleSecrets: ExampleSecrets
     /// The samples made so far, since a large API gives hundreds of responses one schema.
     private var samples: [SampleKey: Body] = [:]
     var contract: Contract { checker.contract }
 
     /// `keyNames` are the project's keys. None is read, so no value is made up that one of them must decrypt.
     package init(contract: Contract, rules: RuleSettings = RuleSettings(), keyNames: Set<String> = []) {
+        exampleSecrets = ExampleSecrets(contract)
         let judge = EncryptedValueJudge(cipher: WithheldKeys(names: keyNames))
         checker = ContractChecker(contract: contract, options: ValidationOptions(rules: rules, encryption: judge))
     }
@@ -96,8 +98,8 @@ package struct ResponseMaker {
         }
         let type: MediaType = content.mediaType.type == "text" ? MediaType("text/plain") : .json
         let sent: MediaType = content.mediaType.isWildcard ? type : content.mediaType
-        let secrets = ExampleSecrets(contract)
-        return values.lazy.compactMap { secrets.redacted($0, of: content.node) }.flatMap { (value: Node) -> [Body] in
+        return values.lazy.compactMap { [exampleSecrets] in exampleSecrets.redacted($0, of: content.node) }.flatMap {
+            (value: Node) -> [Body] in
             var texts: [String] = []
             // JSON is often written inside a string.
             if let text = value.string,
@@ -121,7 +123,6 @@ package struct ResponseMaker {
         let body: Body = try Sampler(
             contract: contract, content: content, direction: .response, subject: subject
         ).body(indent: 2)
-
         if var fault = fault(of: body, in: content) {
             fault.message = "in its sample, \(fault.message)"
             fault.location = fault.notes.first?.location

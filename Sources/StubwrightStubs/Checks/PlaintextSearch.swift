@@ -139,7 +139,7 @@ struct PlaintextSearch: Sendable {
         case .form: return NamedSlice.form(text).map { ("the form field \($0.name.quoted)", $0.value.decoded(.form)) }
         case .multipart:
             let parts: [MultipartPart] =
-                (try? MultipartPart.all(in: text, boundary: body.mediaType?.parameters["boundary"])) ?? []
+                (try? MultipartPart.all(in: text, of: body.mediaType)) ?? []
             return parts.compactMap { part in
                 part.disposition("name").map { ("the form field \($0.quoted)", part.whole.bytes) }
             }

@@ -176,7 +176,7 @@ struct AssignmentReader {
         guard isQuoted || (!isName && word.count >= 6 && word.contains(where: \.isASCIIDigit)) else { return 0 }
         let name: Range<Int> = name(endingAt: start - 1)
         let isSQL: Bool = text[name].lazy.map(\.lowercasedASCII).elementsEqual("identified".utf8)
-        let naming: Naming = Naming().child(isSQL ? SecretName("password") : names[text[name]])
+        let naming: Naming = isSQL ? .password : Naming().child(names[text[name]])
         guard naming.suspicion == .always else { return 0 }
         guard isQuoted else {
             let range: Range<Int> = BareValue(text, style: .word).range(from: start)

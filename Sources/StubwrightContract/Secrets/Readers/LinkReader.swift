@@ -63,7 +63,7 @@ enum LinkReader {
         return [
             NamedValue(range: user.indices, naming: Naming(.ifRandom), escaping: .percent),
             NamedValue(
-                range: login[user.endIndex...].dropFirst().indices, naming: Naming().child(SecretName("password")),
+                range: login[user.endIndex...].dropFirst().indices, naming: .password,
                 escaping: .percent),
         ]
     }

@@ -61,7 +61,9 @@ extension SecretSearch {
             payload.document
             ?? (try? payload.format == .json ? Document.parse(json: source) : Document.parse(jsonSequence: source))
         guard let document else {
-            return unparsed(source, outline ?? each, because: "it is not the JSON that it claims to be")
+            return BodySecrets(
+                secrets: secrets(inText: source.bytes), obstacle: "it is not the JSON that it claims to be",
+                isQuotable: isQuotable(unparsed: source, outline ?? each))
         }
         return BodySecrets(
             secrets: holders(in: document.root, outline, each: each).flatMap(Self.placed),
@@ -69,7 +71,7 @@ extension SecretSearch {
     }
 
     /// In a body whose structure is lost, the name that makes a value secret may be lines away from it.
-    private mutating func unparsed(_ source: Source, _ outline: SchemaOutline?, because reason: String) -> BodySecrets {
+    private func isQuotable(unparsed source: Source, _ outline: SchemaOutline?) -> Bool {
         let isMarked: Bool = outline?.schemas.contains { validator?.mayHoldSecrets($0.node) ?? false } ?? false
         var namesSecret = false
         var rest: Slice<UnsafeBytes> = source.bytes[...]
@@ -80,8 +82,7 @@ extension SecretSearch {
             namesSecret = names[word].suspicion == .always || names[word].isMarked
             rest = rest[word.endIndex...]
         }
-        return BodySecrets(
-            secrets: secrets(inText: source.bytes), obstacle: reason, isQuotable: !isMarked && !namesSecret)
+        return !isMarked && !namesSecret
     }
 
     /// A body in any other format is searched as it is written. `holders` tell what its parsed value has.
@@ -93,7 +94,7 @@ extension SecretSearch {
         defer { described = [:] }
         var found: BodySecrets = search(text, as: payload.format, payload.mediaType, Naming(), outline)
         if payload.document == nil, payload.faults.contains(where: { $0.rule == .syntax }), found.isQuotable {
-            found.isQuotable = unparsed(payload.source, outline, because: "").isQuotable
+            found.isQuotable = isQuotable(unparsed: payload.source, outline)
         }
         let covered = OffsetSet(found.secrets.map(\.holder))
         for (node, secrets) in holders {
@@ -120,7 +121,7 @@ extension SecretSearch {
         let range: Range<Int> = slice.trimmed.range
         let text = UnsafeBytes(rebasing: whole[range])
         if format == .multipart {
-            guard depth < 8, let parts = try? MultipartPart.all(in: slice, boundary: type.parameters["boundary"]) else {
+            guard depth < 8, let parts = try? MultipartPart.all(in: slice, of: type) else {
                 return BodySecrets(obstacle: "it is not the multipart body that it claims to be", isQuotable: false)
             }
             return search(parts, under: naming, depth: depth)

@@ -11,7 +11,7 @@ extension SecretSearch {
             values.append(
                 NamedValue(range: user.range, naming: Naming(password?.isEmpty ?? true ? .always : .ifRandom)))
             values +=
-                password.map { [NamedValue(range: $0.range, naming: Naming().child(SecretName("password")))] } ?? []
+                password.map { [NamedValue(range: $0.range, naming: .password)] } ?? []
         }
         let segments: [SourceSlice] = url.segments
         for (index, segment) in segments.enumerated() {
@@ -30,8 +30,7 @@ extension SecretSearch {
         }
         // A token or a known value may have slashes in it.
         found += unescaping(url.rawPath.range, of: text, .verbatim) { $0.secrets(inText: $1) }
-        let fields: [NamedSlice] = url.query + (url.rawFragment.map(NamedSlice.form) ?? [])
-        return found + secrets(inFields: fields, under: Naming(), isInQuery: true)
+        return found + secrets(inFields: url.queryAndFragment, under: Naming(), isInQuery: true)
     }
 
     /// The fields of a query or a form. A field with no `=` is a value, and so may a name be.
@@ -84,12 +83,12 @@ extension SecretSearch {
         if value.range.count > 2, value.first == UInt8(ascii: "\"") { value = value.part(1..<value.range.count - 1) }
         var naming = Naming()
         naming.isMarked = true
-        let shortest: Int = isCredential(cookie: cookie.name) ? 6 : 8
+        let signsIn: Bool = isCredential(cookie: cookie.name)
         return secrets(in: NamedValue(range: value.range, naming: naming), of: value.source.bytes).map {
             var secret: Secret = $0
-            let isNumberOfSession: Bool = shortest == 6 && secret.value.allSatisfy(\.isASCIIDigit)
+            let isNumberOfSession: Bool = signsIn && secret.value.allSatisfy(\.isASCIIDigit)
             let spreads: Bool = isNumberOfSession || secret.value.withUnsafeBufferPointer(Naming().spreads)
-            if !spreads || secret.value.count < shortest { secret.spreading = [] }
+            if !spreads || secret.value.count < (signsIn ? 6 : 8) { secret.spreading = [] }
             return secret
         }
     }
@@ -105,4 +104,9 @@ extension SecretSearch {
     func naming(of name: String, isInQuery: Bool) -> Naming {
         name.withUTF8Bytes { names.naming(ofPath: $0[...], isInQuery: isInQuery) }
     }
+}
+
+extension URLParts {
+    /// OAuth hands a token back in the fragment, in the form of a query.
+    var queryAndFragment: [NamedSlice] { query + (rawFragment.map(NamedSlice.form) ?? []) }
 }

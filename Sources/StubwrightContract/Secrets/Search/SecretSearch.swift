@@ -69,12 +69,11 @@ struct SecretSearch {
         var found: [Secret] = []
         // What has been read as JSON is blanked, so that the looser readers do not take it for something else.
         var rest: [UInt8] = []
+        let whole: Range<Int> = text.trimming(text.indices)
         for (range, document) in embeddedJSON(in: text) {
-            found += secrets(inJSON: document.root, range == text.trimming(text.indices) ? outline : nil)
-                .shifted(by: range.lowerBound)
+            found += secrets(inJSON: document.root, range == whole ? outline : nil).shifted(by: range.lowerBound)
             if rest.isEmpty { rest = Array(text) }
-            let isWhole: Bool = range == text.trimming(text.indices)
-            if isWhole || !isAssigned(at: range.lowerBound, in: text) {
+            if range == whole || !isAssigned(at: range.lowerBound, in: text) {
                 rest.replaceSubrange(range, with: repeatElement(0x20, count: range.count))
             }
         }
@@ -183,7 +182,7 @@ struct SecretSearch {
     }
 
     /// The objects and lists in the text that are sound JSON.
-    private mutating func embeddedJSON(in text: UnsafeBytes) -> [(range: Range<Int>, document: Document)] {
+    private func embeddedJSON(in text: UnsafeBytes) -> [(range: Range<Int>, document: Document)] {
         var found: [(range: Range<Int>, document: Document)] = []
         var start = 0
         // Text that opens many brackets and closes none is given up on, and left to the other readers.

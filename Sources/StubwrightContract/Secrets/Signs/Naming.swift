@@ -16,6 +16,8 @@ struct Naming {
     private var isInErrors: Bool = false
     private var isItem: Bool = false
 
+    static let password: Naming = Naming().child(SecretName("password"))
+
     init(_ suspicion: Suspicion = .none) { self.suspicion = suspicion }
 
     var isPlain: Bool { suspicion == .none && !isMarked }
