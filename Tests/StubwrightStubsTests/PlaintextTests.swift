@@ -86,6 +86,13 @@ private func note(_ json: String) -> URLRequest { post(#"{"item": "tea", "note":
         #expect(!found[0].contains(substring: secret) && !found[0].contains(substring: escaped))
     }
 
+    @Test func layersAreUndoneInTextOfAnyScript() async {
+        let inner = base64(String(repeating: "привет ", count: 20) + escaped)
+        for text in [inner, "v1_" + inner] {
+            #expect(rules(in: await leaks(in: note(#""\#(text)""#))) == ["forbidden-plaintext"])
+        }
+    }
+
     @Test func aNumberCanBeASecret() async {
         #expect(rules(in: await leaks(in: note("4821"), of: "4821")) == ["forbidden-plaintext"])
     }

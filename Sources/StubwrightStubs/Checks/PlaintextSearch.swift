@@ -71,7 +71,7 @@ struct PlaintextSearch: Sendable {
         if needles.contains(where: { data.range(of: $0) != nil }) { return [] }
         // What a wrong guess at an encoding gives is noise, with nothing more inside it.
         guard depth < Self.deepestNesting,
-            depth == 0 || bytes.count(where: { (0x20..<0x7F).contains($0) }) * 4 >= bytes.count * 3
+            depth == 0 || Self.isText(bytes)
         else { return nil }
         for (name, decoded) in decodings(of: bytes) {
             if let inner = encodings(in: decoded, depth: depth + 1) { return [name] + inner }
@@ -121,6 +121,12 @@ struct PlaintextSearch: Sendable {
             }
         }
         return runs
+    }
+
+    /// Mostly printable ASCII, or UTF-8 at its end: base64 may start in the middle of a run, with noise before it.
+    private static func isText(_ bytes: [UInt8]) -> Bool {
+        bytes.count(where: { (0x20..<0x7F).contains($0) }) * 4 >= bytes.count * 3
+            || bytes.suffix(256).drop(while: UTF8.isContinuation).isUTF8
     }
 
     /// A last digit on its own spells no byte.
