@@ -57,6 +57,10 @@ private let formats = ["text", "json", "github", "junit", "sarif"]
         }
         let left = try sandbox.run("check")
         #expect(left.status == 0, "\(left.output)")
+        // These copy nothing from a fixture, so there is no value for the control to find.
+        for command in [["sample", "--write", "--request"], ["init", "--force"]] {
+            judge(try sandbox.shown(by: command), of: planting, "\(command)") { _ in false }
+        }
     }
 
     @Test(arguments: runs) func noImportedFileHoldsASecretAndAllElseIsKept(seed: UInt64, isSecret: Bool) throws {
