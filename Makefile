@@ -55,6 +55,7 @@ conformance: shared python build
 	@$(REQUIRE) node
 	$(VENV)/bin/python "$(SHARED)/tools/conformance.py" $(TOOL)
 	$(VENV)/bin/python "$(SHARED)/tools/scenarios.py" $(TOOL) --only secrets
+	$(VENV)/bin/python "$(SHARED)/tools/scenarios.py" $(TOOL) --only verdicts
 	rm -rf .build/encrypted-cases
 	$(VENV)/bin/python "$(SHARED)/tools/encrypted_cases.py" .build/encrypted-cases
 	$(VENV)/bin/python "$(SHARED)/tools/conformance.py" $(TOOL) cases --cases .build/encrypted-cases

@@ -38,7 +38,7 @@ let package: Package = Package(
             name: "StubwrightPlugin", capability: .buildTool(), dependencies: ["stubwright"],
             path: "Sources/StubwrightPlugin"),
 
-        .testTarget(name: "StubwrightCommandTests", dependencies: ["stubwright"], exclude: ["Cases"]),
+        .testTarget(name: "StubwrightCommandTests", dependencies: ["stubwright"], exclude: ["Cases", "Scenarios"]),
         .testTarget(name: "StubwrightProjectTests", dependencies: ["StubwrightProject"]),
         .testTarget(name: "StubwrightAuthoringTests", dependencies: ["StubwrightAuthoring"]),
         .target(name: "StubwrightLoopback", dependencies: ["StubwrightDocument"], path: "Tests/StubwrightLoopback"),

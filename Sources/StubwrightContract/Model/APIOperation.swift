@@ -10,6 +10,8 @@ package struct APIOperation: Hashable, Sendable {
     package let operationID: String?
     /// Unique in its contract, and spelled like a Swift name, though it may be a keyword.
     package fileprivate(set) var identifier: String = ""
+    /// The identifier, unless an earlier operation's differs from it only in letter case, which a Mac's disk ignores.
+    package fileprivate(set) var folderName: String = ""
     package let node: Node
     package let pathItem: Node
     /// Set where the contract defines the operation twice. Nothing can be checked against it then.
@@ -104,6 +106,20 @@ struct OperationReader {
                 identifier = "\(stem)_\(number)"
             }
             operations[index].identifier = identifier
+        }
+        let spellings: Set<String> = Set(operations.map { $0.identifier.lowercased() })
+        var folders: Set<String> = []
+        for index in operations.indices {
+            let identifier: String = operations[index].identifier
+            var folder: String = identifier
+            var number = 1
+            while (number > 1 && spellings.contains(folder.lowercased()))
+                || !folders.insert(folder.lowercased()).inserted
+            {
+                number += 1
+                folder = "\(identifier)_\(number)"
+            }
+            operations[index].folderName = folder
         }
         return operations
     }

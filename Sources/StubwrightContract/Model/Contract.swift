@@ -59,7 +59,7 @@ package final class Contract: @unchecked Sendable {
         let (method, path): (String, String?) = name.split(atFirst: " ")
         let title = "\(method.uppercased()) \(path?.trimmed ?? "")"
         if let found = all.first(where: { $0.identifier == name })
-            ?? all.first(where: { $0.operationID == name || $0.title == name })
+            ?? all.first(where: { $0.operationID == name || $0.title == name || $0.folderName == name })
             ?? all.first(where: { $0.title.trimmed == title })
         {
             return found

@@ -51,6 +51,8 @@ package struct Finding: Error, Hashable, Sendable {
     package var notes: [Note]
     /// Equal for findings that repeat one fault, such as the same property missing from 500 items.
     package var cause: String?
+    /// What tells this fault from another of the same rule at the same pointer, such as the key that is missing.
+    package private(set) var subject: String?
     /// Set on a fault in how a contract declares encryption, which is an error even where no payload reaches it.
     package private(set) var isAboutEncryption: Bool = false
     package var disclosure: Disclosure = Disclosure()
@@ -78,6 +80,12 @@ package struct Finding: Error, Hashable, Sendable {
     package func with(severity: Severity) -> Finding {
         var copy: Finding = self
         copy.severity = severity
+        return copy
+    }
+
+    package func with(subject: String) -> Finding {
+        var copy: Finding = self
+        copy.subject = subject
         return copy
     }
 

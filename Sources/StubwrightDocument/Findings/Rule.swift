@@ -4,6 +4,7 @@ package enum Rule: String, CaseIterable, Sendable {
     case usage
     case configuration
     case unreadable
+    case unwritable
     case limit
     case invalidContract = "invalid-contract"
     case unresolvedReference = "unresolved-reference"
@@ -123,7 +124,7 @@ package enum Rule: String, CaseIterable, Sendable {
     /// These rules mean exit status 2. They cannot be turned off, since that would pass what was never checked.
     package var preventsChecking: Bool {
         switch self {
-        case .usage, .configuration, .unreadable, .limit, .nothingChecked: true
+        case .usage, .configuration, .unreadable, .unwritable, .limit, .nothingChecked: true
         case .invalidContract, .unresolvedReference, .invalidSchema, .invalidKey, .noSample: true
         case .invalidOverlay, .requestFailed: true
         default: false

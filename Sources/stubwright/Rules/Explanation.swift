@@ -13,9 +13,12 @@ extension Rule {
         case .configuration: ("`stubwright.yaml` and the baseline are well formed, and each entry matches a file.",
             "A misspelled key or a pattern that matches nothing would leave files unchecked.",
             "Correct or remove the entry that the finding points at.")
-        case .unreadable: ("Each file can be read or written, and each HAR entry has the parts that it needs.",
+        case .unreadable: ("Each file can be read, and each HAR entry has the parts that it needs.",
             "A file that was never read cannot be said to hold.",
             "Correct the path or the permissions. Under `--staged`, `git add` the file.")
+        case .unwritable: ("Each file that a command saves can be written, and nothing of yours is in its way.",
+            "A file that is read-only, that the tool did not write, or that changed meanwhile is never replaced.",
+            "Follow the message, and run the command again.")
         case .limit: ("A file's size, nesting and numbers, and the work to check it, stay within bounds.",
             "The tool gives up rather than hang, and giving up is never a pass.",
             "Make the payload smaller, or simplify the pattern or schema that the finding names.")
