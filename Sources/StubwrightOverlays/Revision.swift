@@ -77,7 +77,7 @@ struct Revision {
             // Findings point at a keyword's key, so it has to come from the file that holds its value.
             let isScalarTarget: Bool = !member.value.cursor.isContainer && targets.contains(member.value)
             if isScalarTarget, let update {
-                try builder.copy(member.key, locatedAt: update)
+                try builder.string(member.name, at: update.location)
             } else {
                 try builder.copy(replacement(of: member.value, by: changes)?.key ?? member.key)
             }
@@ -87,15 +87,5 @@ struct Revision {
             try builder.copy(member.key)
             try builder.copy(take(member.key).last ?? member.value)
         }
-    }
-}
-
-extension DocumentBuilder {
-    /// Adds a key that is said to be written where `place` is.
-    fileprivate func copy(_ key: Node, locatedAt place: Node) throws(Finding) {
-        guard let source = place.location.source else { return try copy(key) }
-        let relocated = DocumentBuilder(source: source)
-        relocated.string(key.cursor.text, at: place.location.offset)
-        try copy(relocated.finish().root)
     }
 }

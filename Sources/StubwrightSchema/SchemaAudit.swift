@@ -1,22 +1,20 @@
 import StubwrightDocument
 
-/// Looks over schemas that no payload may ever reach, for parts that are broken or have no effect.
+/// Looks over schemas that no payload may ever reach, for parts that are broken.
 /// It keeps nothing that it compiles: for a large contract, that memory would cost more than the work.
 package struct SchemaAudit {
     /// What the compiler notices on the audit's behalf.
     final class Log {
         /// Schemas that have been met and not yet read.
         var pending: [Schema] = []
-        /// Keywords that have no effect where they stand.
-        var slips: [Finding] = []
-        /// The fingerprints of unknown keys that resemble no keyword.
-        var harmlessKeys: Set<UInt64> = []
+
     }
 
     private let compiler: Compiler
     private let log: Log = Log()
     private let judge: any EncryptionJudge
-    private var defects: [Finding] = []
+    /// The findings that evaluation would give if it reached them.
+    package private(set) var defects: [Finding] = []
 
     /// References are not followed into the schemas in `visitedElsewhere`, which the caller visits one by one.
     package init(registry: Registry, judge: any EncryptionJudge, visitedElsewhere: [Node]) {
@@ -59,8 +57,6 @@ package struct SchemaAudit {
         return conjuncts.contains { $0.compiled.pointee.reference == schema }
     }
 
-    /// Defects as the findings that evaluation would give if it reached them, then ignored keywords.
-    package var findings: [Finding] { defects + log.slips }
 }
 
 extension Finding {

@@ -20,6 +20,26 @@ extension Schema {
         return found
     }
 
+    /// Whether every value meets a schema that passes `test`: a conjunct, or one in each branch of a union. A branch that
+    /// admits only null does not count.
+    package func alwaysHolds(_ test: (Keywords) -> Bool) -> Bool {
+        var known: [Schema: Bool] = [:]
+        func holds(_ schema: Schema, depth: Int) -> Bool {
+            if let answer = known[schema] { return answer }
+            known[schema] = false
+            let parts: [Keywords] = schema.conjuncts.map(\.keywords)
+            let unions: [[Schema]] = parts.flatMap { [$0.anyOf, $0.oneOf] }.compactMap { branches in
+                branches?.filter { $0.keywords.types != .null }
+            }
+            let answer: Bool =
+                parts.contains(where: test)
+                || (depth < 8 && unions.contains { !$0.isEmpty && $0.allSatisfy { holds($0, depth: depth + 1) } })
+            known[schema] = answer
+            return answer
+        }
+        return holds(self, depth: 0)
+    }
+
     /// This schema and those that `step` leads to, nearest first and each once, however they loop.
     package func closure(_ step: (Keywords) -> [Schema]) -> [Schema] {
         let nearest: [Schema] = step(keywords)

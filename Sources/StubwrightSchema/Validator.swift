@@ -94,11 +94,8 @@ package final class Validator {
     func excludes(_ name: Cursor, of schema: Schema, from direction: Direction) -> Bool {
         let key = Exclusion(name: name, schema: schema, direction: direction)
         if let known = exclusions[key] { return known }
-        let isExcluded: Bool = schema.conjuncts.contains { part in
-            part.keywords.property(named: name.text)?.schema?.conjuncts.contains {
-                $0.keywords.isExcluded(from: direction)
-            }
-                ?? false
+        let isExcluded: Bool = schema.alwaysHolds { object in
+            object.property(named: name.text)?.schema?.alwaysHolds { $0.isExcluded(from: direction) } ?? false
         }
         exclusions[key] = isExcluded
         return isExcluded

@@ -31,7 +31,7 @@ func aSchemaThatChecksLessThanItSaysIsReported(schema: String, expected: [String
 @Test(arguments: [
     ("x-encrypted: {algorithm: jwe}", ["error invalid-contract"]), ("x-encrypted: true", []),
     ("requestBody: {x-encrypted: {algorithm: jwe}}", ["error invalid-contract"]),
-    ("requestBody: {content: {application/json: {shema: {}}}}", ["warning broken-contract-part"]),
+    ("requestBody: {content: {application/json: {shema: {}}}}", ["warning ignored-keyword"]),
     ("requestBody: {requried: true}", ["warning ignored-keyword"]),
     ("paramters: []", ["warning ignored-keyword"]),
     ("parameters: [{name: a, in: query, require: true}]", ["warning ignored-keyword"]),
@@ -48,8 +48,7 @@ private func findings(for text: String, content: String) throws -> [Finding] {
 
 @Test func aMisspelledSchemaKeyPassesNothing() throws {
     let all = try findings(for: "1", content: "application/json: {Schema: {type: string}}")
-    #expect(all.map(\.message) == [#""Schema" has no effect; did you mean "schema"?"#])
-    #expect(all.first?.isFatal == true)
+    #expect(all.map(\.rule) == [.type])
 }
 
 @Test func aRepeatedKeyInASequenceShowsNoSecret() throws {

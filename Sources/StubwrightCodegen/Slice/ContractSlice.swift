@@ -21,7 +21,7 @@ struct ContractSlice {
     ]
     private static let dataKeywords: Set<String> = [
         "enum", "const", "required", "dependentRequired", "security", "$vocabulary",
-        "x-message", "x-nullable", "x-discriminator-value",
+        "x-message", "x-nullable", "x-discriminator-value", "x-multi-segment",
     ]
     private static let nameKeywords: Set<String> = [
         "properties", "patternProperties", "$defs", "definitions", "dependencies", "dependentSchemas", "responses",
@@ -115,9 +115,6 @@ struct ContractSlice {
         case "discriminator": keep(discriminator: value)
         // Messages call a union's branch by its title.
         case "title" where value.parent?.itemIndex != nil: keep(value, .whole)
-        // A description beside a bare `schema` is what marks a response that was left in Swagger 2.0's form.
-        case "description" where contract.version != .swagger2 && value.parent?["schema"] != nil:
-            if value.parent?["in"] == nil { keep(value, .outline) }
         case _ where Self.dataKeywords.contains(name): keep(value, .whole)
         case _ where Self.nameKeywords.contains(name): add(value, .names)
         case _ where Self.prose.contains(name) || (name.hasPrefix("x-") && name != EncryptedDeclaration.keyword): break

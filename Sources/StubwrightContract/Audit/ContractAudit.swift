@@ -26,14 +26,22 @@ extension ContractChecker {
 
         let all: [Finding] =
             contract.unreadablePaths + found.withLock { $0.sorted { $0.message < $1.message } }
-            + contract.registry.documents.flatMap(\.duplicateKeyFindings)
+            + contract.description.brokenReferences + contract.registry.documents.flatMap(\.duplicateKeyFindings)
+
+        // A slip is told as a run that rests on it tells it, so that a baseline knows it in both.
+        let slips: Set<Location?> = contract.description.slipLocations
         var places: Set<Location?> = []
-        return all.filter { places.insert($0.location).inserted }.map { finding in
-            guard finding.severity == .error, !finding.isAboutEncryption else { return finding }
-            var warning: Finding = finding.with(severity: .warning)
-            warning.rule = .brokenContractPart
-            return warning
+        let faults: [Finding] = all.filter { finding in
+            (finding.isAboutEncryption || finding.rule == .invalidExample || !slips.contains(finding.location))
+                && places.insert(finding.location).inserted
         }
+        return contract.description.allSlips.filter { !places.contains($0.location) }
+            + faults.map { finding in
+                guard finding.severity == .error, !finding.isAboutEncryption else { return finding }
+                var warning: Finding = finding.with(severity: .warning)
+                warning.rule = .brokenContractPart
+                return warning
+            }
     }
 }
 
@@ -61,27 +69,18 @@ private struct ContractAudit {
         schemas = SchemaAudit(registry: contract.registry, judge: EncryptedValueJudge(), visitedElsewhere: named)
     }
 
-    var findings: [Finding] { defects + schemas.findings + wrongExamples }
+    var findings: [Finding] { defects + schemas.defects + wrongExamples }
 
     mutating func visit(_ operation: APIOperation) {
-        defects += operation.node.misspellings(of: ["parameters", "requestBody", "security"], as: .ignoredKeyword)
         attempt { (audit: inout Self) throws(Finding) in
             for parameter in try audit.contract.parameters(of: operation) { try audit.visit(parameter: parameter) }
         }
         attempt { (audit: inout Self) throws(Finding) in
             guard let body = try audit.contract.requestBody(of: operation) else { return }
-            audit.defects += body.node.misspellings(of: ["required"], as: .ignoredKeyword)
             for content in body.contents { try audit.visit(content, .request) }
         }
         attempt { (audit: inout Self) throws(Finding) in
             for response in try audit.contract.responses(of: operation) { audit.visit(response, of: operation) }
-        }
-        for entry in operation.node["responses"]?.entries ?? []
-        where ResponseKey(entry.name) == nil && entry.name != "$ref" {
-            defects.append(
-                Finding(
-                    .invalidContract, "\(entry.key.brief) is not a status, a range such as 4XX, or default",
-                    at: entry.key))
         }
     }
 
@@ -89,14 +88,13 @@ private struct ContractAudit {
         attempt { (audit: inout Self) throws(Finding) in
             let declaration: BodyDeclaration = try audit.contract.body(of: response, in: operation)
             for content in declaration.contents { try audit.visit(content, .response) }
-            for header in declaration.node["headers"]?.members ?? [] {
+            for header in try declaration.node["headers"].map(audit.contract.resolve)?.members ?? [] {
                 try audit.visit(parameter: audit.contract.resolve(header.value))
             }
         }
     }
 
     private mutating func visit(parameter: Node) throws(Finding) {
-        defects += parameter.misspellings(of: ["required"], as: .ignoredKeyword)
         // In Swagger 2.0, a parameter outside the body is its own schema.
         if contract.version == .swagger2, let declaration = parameter[EncryptedDeclaration.keyword] {
             _ = try EncryptedDeclaration(declaration)

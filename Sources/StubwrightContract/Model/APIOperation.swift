@@ -29,7 +29,7 @@ package struct APIOperation: Hashable, Sendable {
 
 /// Lists a contract's operations and names them.
 struct OperationReader {
-    private static let methods: Set<String> = [
+    static let methods: Set<String> = [
         "get", "put", "post", "delete", "options", "head", "patch", "trace", "query",
     ]
 

@@ -10,7 +10,7 @@ package struct Example: Sendable {
 extension Contract {
     /// The examples that a media type's entry gives, without those of its schema. One that is kept at a URL is left out.
     package func examples(of content: MediaContent) throws(Finding) -> [Example] {
-        let listed: [Node.Member] = content.node["examples"]?.members ?? []
+        let listed: [Node.Member] = try content.node["examples"].map(resolve)?.members ?? []
         guard version != .swagger2 else {
             return listed.filter { MediaType($0.name).essence == content.mediaType.essence }.map {
                 Example(name: nil, value: $0.value)

@@ -53,7 +53,6 @@ extension Contract {
                     throw Finding(.invalidContract, "a parameter needs \"name\" and \"in\"", at: parameter)
                 }
                 if version != .swagger2 || place == "body" { try parameter.refuseStrayEncryption() }
-                try parameter.refuseMisspelledSchema()
                 let isOverridden: Bool = found.contains { $0["in"]?.string == place && $0["name"]?.scalarText == name }
                 if !isOverridden { found.append(parameter) }
             }
@@ -89,7 +88,6 @@ extension Contract {
         let node: Node = try resolve(response.node).requireObject("a response")
         guard version == .swagger2 else { return BodyDeclaration(node: node, contents: try contents(of: node)) }
         try node.refuseStrayEncryption()
-        try node.refuseMisspelledSchema()
         // An example with no schema still says that there is a body.
         let exemplified: [MediaType] = node["examples"]?.members.map { MediaType($0.name) } ?? []
         let produced: [MediaType] =
@@ -109,26 +107,16 @@ extension Contract {
     /// The entries under the `content` of a request body, response, parameter or header.
     package func contents(of holder: Node) throws(Finding) -> [MediaContent] {
         try holder.refuseStrayEncryption()
-        if let stray = holder["schema"], holder["content"] == nil, holder["in"] == nil,
-            holder["description"] != nil,
-            holder.parent?.key?.string != "headers"
-        {
-            // Swagger 2.0's form, left over in a converted contract.
-            return [MediaContent(mediaType: .json, node: holder, schema: stray)]
-        }
         guard let written = holder["content"] else { return [] }
         var contents: [MediaContent] = []
-        for member in try resolve(written).requireObject("\"content\"").members {
+        for member in try resolve(written).requireObject("\"content\"").members
+        where member.name.contains(substring: "/") || !member.key.cursor.text.isExtension {
             let node: Node = try resolve(member.value).requireObject("a media type's entry")
-            // A schema that lacks the `schema` key above it would otherwise let everything pass.
-            let isBareSchema: Bool =
-                node["schema"] == nil && ["type", "properties", "allOf", "oneOf", "anyOf"].contains { node[$0] != nil }
-            if !isBareSchema { try node.refuseStrayEncryption() }
-            try node.refuseMisspelledSchema()
+            try node.refuseStrayEncryption()
             for name in member.name.split(atEach: ",") {
                 contents.append(
                     MediaContent(
-                        mediaType: MediaType(name.trimmed), node: node, schema: isBareSchema ? node : node["schema"]))
+                        mediaType: MediaType(name.trimmed), node: node, schema: node["schema"]))
             }
         }
         return contents

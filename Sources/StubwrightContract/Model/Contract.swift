@@ -1,17 +1,27 @@
 import StubwrightDocument
 import StubwrightSchema
 
-/// An OpenAPI description. Its operations are listed at once; everything else is read when a payload needs it, so a
-/// broken part stops only the checks that reach it. Safe to share between threads.
+/// An OpenAPI description. Its slips are mended and its operations listed at once. Everything else is compiled when a
+/// payload needs it, so a broken part stops only the checks that reach it. Safe to share between threads.
 package final class Contract: @unchecked Sendable {
     package enum Version: Comparable, Sendable {
         case swagger2, openAPI30, openAPI31, openAPI32
 
         var dialect: Dialect { self == .swagger2 ? .swagger2 : self == .openAPI30 ? .openAPI30 : .openAPI31 }
+
+        var title: String {
+            switch self {
+            case .swagger2: "Swagger 2.0"
+            case .openAPI30: "OpenAPI 3.0"
+            case .openAPI31: "OpenAPI 3.1"
+            case .openAPI32: "OpenAPI 3.2"
+            }
+        }
     }
 
     package let name: String
     package let version: Version
+    package let description: MendedDescription
     package let registry: Registry
     /// Base URLs that the project adds to the contract's own.
     package let extraServers: [String]
@@ -31,7 +41,8 @@ package final class Contract: @unchecked Sendable {
         self.name = name
         self.extraServers = extraServers
         version = try Self.version(of: document.root)
-        registry = Registry(document, dialect: version.dialect, loader: loader)
+        description = try MendedDescription(contract: document, version: version, loader: loader)
+        registry = description.registry
         validators = ValidatorPool(registry)
         var reader = OperationReader(registry: registry)
         (operations, webhooks) = try reader.read()
@@ -124,5 +135,5 @@ extension Node {
     }
 
     /// The members that are not `x-` extensions.
-    package var entries: [Member] { members.filter { !$0.key.cursor.text.starts(with: "x-".utf8) } }
+    package var entries: [Member] { members.filter { !$0.key.cursor.text.isExtension } }
 }

@@ -3,7 +3,7 @@ import StubwrightHTTP
 
 /// A parameter of an operation, or a header of a response, with the defaults of its OpenAPI version filled in.
 package struct Parameter: Sendable {
-    package enum Place: String, Sendable {
+    package enum Place: String, CaseIterable, Sendable {
         case path, query, querystring, header, cookie
     }
 
@@ -32,7 +32,7 @@ package struct Parameter: Sendable {
         self.place = place
         self.node = node
         isRequired = node["required"]?.bool == true
-        content = node["content"]?.members.first.map {
+        content = node["content"].flatMap { try? contract.resolve($0) }?.members.first.map {
             (MediaType($0.name), (try? contract.resolve($0.value)) ?? $0.value)
         }
         schema = node["schema"] ?? content?.node["schema"] ?? (contract.version == .swagger2 ? node : nil)
@@ -63,7 +63,7 @@ package struct Parameter: Sendable {
 
 /// How an array or an object is laid out as text.
 struct Serialization: Sendable {
-    enum Style: String, Sendable {
+    enum Style: String, CaseIterable, Sendable {
         case simple, label, matrix, form, cookie, spaceDelimited, pipeDelimited, deepObject
     }
 

@@ -1,5 +1,6 @@
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightSchema
 
 /// The contract's security schemes: which credentials a request must carry, and so which of its values are secret.
 struct Security: Sendable {
@@ -18,13 +19,18 @@ struct Security: Sendable {
 
     init(_ contract: Contract) {
         root = contract.root
-        let declared: Node? =
-            contract.version == .swagger2 ? root["securityDefinitions"] : root["components"]?["securitySchemes"]
-        for member in declared?.members ?? [] {
+        for member in Self.declarations(in: contract.registry, version: contract.version) {
             guard let scheme = try? contract.resolve(member.value) else { continue }
             schemes[member.name] = Self.credential(of: scheme)
             schemes["#" + member.value.pointer] = schemes[member.name]
         }
+    }
+
+    static func declarations(in registry: Registry, version: Contract.Version?) -> [Node.Member] {
+        let components: Node? = registry.root["components"].flatMap { try? registry.resolve($0) }
+        let written: Node? =
+            version == .swagger2 ? registry.root["securityDefinitions"] : components?["securitySchemes"]
+        return written.flatMap { try? registry.resolve($0) }?.members ?? []
     }
 
     private static func credential(of scheme: Node) -> Credential? {

@@ -12,6 +12,23 @@ package enum Spelling {
         closest(to: fold(word), among: candidates, within: longestCompared)
     }
 
+    /// The one candidate that `word` can only be a slip for. The shorter a name, the less it may differ, since
+    /// "note" is no slip for "not", nor "cost" for "const".
+    package static func meaning(of word: String, among candidates: [String]) -> String? {
+        let folded: [UInt8] = fold(word)
+        let near: [(name: String, edits: Int)] = candidates.compactMap { candidate in
+            let meant: [UInt8] = fold(candidate)
+            guard let edits = distance(folded, meant, limit: meant.count >= 10 ? 2 : 1) else { return nil }
+            let isPlural: Bool = folded == meant + "s".utf8 || meant == folded + "s".utf8
+            let isPlain: Bool =
+                edits == 0 || meant.count >= 6 || (meant.count >= 3 && folded.sorted() == meant.sorted())
+            return isPlain || (isPlural && meant.count >= 4) ? (candidate, edits) : nil
+        }
+        let least: Int? = near.map(\.edits).min()
+        let best: Set<String> = Set(near.filter { $0.edits == least }.map(\.name))
+        return best.count == 1 ? best.first : nil
+    }
+
     /// The number of edits between two names, ignoring case and separators, or nil if it is more than `limit`.
     package static func distance(_ first: String, _ second: String, limit: Int) -> Int? {
         distance(fold(first), fold(second), limit: limit)

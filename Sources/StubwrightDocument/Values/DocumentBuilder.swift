@@ -66,9 +66,19 @@ package final class DocumentBuilder {
     }
 
     /// Opens a container of the same kind as `node`, located where it is.
-    package func begin(like node: Node) throws(Finding) {
-        let location: Location = node.location
-        try begin(node.kind, position: try start(of: location.source) + location.offset, location: location)
+    package func begin(like node: Node) throws(Finding) { try begin(node.kind, at: node.location) }
+
+    package func begin(_ kind: Kind, at location: Location) throws(Finding) {
+        try begin(kind, position: try position(of: location), location: location)
+    }
+
+    package func string(_ text: String, at location: Location) throws(Finding) {
+        string(text, at: try position(of: location))
+    }
+
+    /// The offset to give a value that is said to be written at this place, in any source.
+    package func position(of location: Location) throws(Finding) -> Int {
+        try start(of: location.source) + location.offset
     }
 
     package func end() {

@@ -10,7 +10,7 @@ extension Project {
     ) throws(Finding) -> Report {
         let checker: ContractChecker = try checker(for: entry)
         let operation: APIOperation = try checker.contract.operation(namedByUser: operationName)
-        return validate(paths) { path in
+        return validate(paths, slips: checker.contract.slips(bearingOn: [.body(part, of: operation)])) { path in
             let type: MediaType? = mediaType ?? MediaType(fileExtension: Path.fileExtension(of: path))
             return .body(checker, checker.expectation(for: type, as: part, of: operation), type)
         }
@@ -31,16 +31,19 @@ extension Project {
                 "this is an OpenAPI description: use --contract, or add a fragment such as #/components/schemas/User",
                 at: Location(path: path))
         }
-        let registry: Registry =
-            contract?.registry ?? Registry(document, dialect: dialect ?? .draft2020, loader: loader)
+        let description: MendedDescription =
+            contract?.description ?? MendedDescription(schema: document, dialect: dialect ?? .draft2020, loader: loader)
+        let registry: Registry = description.registry
         let reference: String = "#" + (fragment ?? "")
-        let root: Node = try registry.target(of: reference, from: document.root)
+        let root: Node = try registry.target(of: reference, from: registry.root)
         try contract?.requireSchema(root, named: reference)
         let check: PayloadCheck = .schema(root, ValidatorPool(registry), validation, nil)
-        return validate(paths) { _ in check }
+        return validate(paths, slips: description.slips(bearingOn: root)) { _ in check }
     }
 
-    package func validate(_ paths: [String], with checks: @Sendable (_ path: String) -> PayloadCheck) -> Report {
+    package func validate(
+        _ paths: [String], slips: [Finding] = [], with checks: @Sendable (_ path: String) -> PayloadCheck
+    ) -> Report {
         let parts: [Report] = paths.parallelMap { path in
             do throws(Finding) {
                 let source: Source = path == "-" ? try Disk.read(descriptor: 0, as: path) : try system.read(path)
@@ -54,7 +57,7 @@ extension Project {
                 return Report(findings: [error])
             }
         }
-        return finish(parts.reduce(into: Report()) { $0.merge($1) })
+        return finish(parts.reduce(into: Report(findings: slips)) { $0.merge($1) })
     }
 }
 

@@ -25,13 +25,13 @@ package enum Keyword: String, CaseIterable, Sendable {
         allCases.map { $0.rawValue.withUTF8Bytes(arena.copy) }, in: arena)
     private static let ordered: [Keyword] = allCases
 
-    init?(_ name: UnsafeBytes) {
+    package init?(_ name: UnsafeBytes) {
         guard let index = Self.table[name] else { return nil }
         self = Self.ordered[index]
     }
 
     /// The year of the first draft that has it.
-    var year: Int {
+    package var year: Int {
         switch self {
         case .const, .contains, .propertyNames: 2017
         case .if, .then, .else: 2018
@@ -53,7 +53,7 @@ package enum Keyword: String, CaseIterable, Sendable {
     }
 
     /// Whether it applies beside a `$ref` even in the dialects that ignore siblings.
-    var standsBesideReference: Bool {
+    package var standsBesideReference: Bool {
         self == .ref || self == .nullable || self == .xNullable || self == .xMessage || self == .xEncrypted
     }
 

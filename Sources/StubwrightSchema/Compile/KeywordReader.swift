@@ -39,24 +39,19 @@ struct KeywordReader {
         for key in node.cursor.keys {
             guard let keyword = Keyword(key.text) else {
                 try refuseMisspelledEncryption(key)
-                if let log = compiler.auditLog { noteIfMisspelled(key, in: log) }
                 continue
             }
             value.cursor = key.successor
             if keyword == .writeOnly, value.cursor.isTrue { keywords.isSecret = true }
             if keyword == .format, value.cursor.text.equals("password") { keywords.isSecret = true }
             guard keyword.year <= dialect.year, asserts || !keyword.isAssertion else { continue }
-            guard !isOnlyReference || keyword.standsBesideReference else {
-                noteIgnoredSibling(keyword, value)
-                continue
-            }
+            guard !isOnlyReference || keyword.standsBesideReference else { continue }
             // YAML reads a keyword with nothing after it as null.
             guard value.kind != .null || [.const, .type, .ref, .xEncrypted].contains(keyword) else { continue }
             hasProperties = hasProperties || keyword == .properties || keyword == .required
             try read(keyword, value)
         }
         if hasProperties { try readProperties(withRequired: asserts) }
-        if let log = compiler.auditLog { noteIdleKeywords(in: log) }
     }
 
     private mutating func read(_ keyword: Keyword, _ value: Node) throws(Finding) {

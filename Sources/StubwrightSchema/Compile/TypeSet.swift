@@ -23,7 +23,7 @@ package struct TypeSet: OptionSet, Hashable, Sendable {
         ("boolean", .boolean), ("null", .null),
     ]
 
-    init?(named name: UnsafeBytes) {
+    package init?(named name: UnsafeBytes) {
         guard let index = Self.names.firstIndex(where: { name.equals($0.name) }) else { return nil }
         self = Self.names[index].type
     }

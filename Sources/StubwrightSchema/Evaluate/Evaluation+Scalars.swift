@@ -56,10 +56,10 @@ extension Evaluation {
             isValid = reject(.pattern, schema, value)
         }
         if assertsFormats, let format = keywords.pointee.format, !format.accepts(text) {
-            guard format == .uri, validator.registry.dialect.isOpenAPI, Format.uriReference.accepts(text) else {
+            guard validator.registry.dialect.isOpenAPI, format.acceptsInContract(text) else {
                 return reject(.format, schema, value)
             }
-            remark(.relativeURI, schema, value)
+            if format == .uri { remark(.relativeURI, schema, value) }
         }
         return isValid
     }

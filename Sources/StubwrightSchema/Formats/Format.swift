@@ -8,6 +8,17 @@ package enum Format: String, CaseIterable, Sendable {
     /// Whether a text is in this format. It allocates nothing, except to decode an `xn--` label of a host name.
     package func accepts(_ text: UnsafeBufferPointer<UInt8>) -> Bool { fault(in: text) == nil }
 
+    /// Whether a text that is not in this format by the letter is what publishers of APIs mean by it: a relative link
+    /// for a `uri`, and for a `duration` all that ISO 8601 has.
+    func acceptsInContract(_ text: UnsafeBufferPointer<UInt8>) -> Bool {
+        var scanner = FormatScanner(text)
+        switch self {
+        case .uri: return !text.isEmpty && Format.uriReference.accepts(text)
+        case .duration: return scanner.isoDurationFault() == nil
+        default: return false
+        }
+    }
+
     /// The cause of a failure as a clause, or nil if the text is valid.
     package func hint(for text: UnsafeBufferPointer<UInt8>) -> String? {
         guard let fault = fault(in: text) else { return nil }
@@ -42,7 +53,10 @@ package enum Format: String, CaseIterable, Sendable {
         case .dateTime: return scanner.dateTimeFault()
         case .date: return scanner.dateFault() ?? (scanner.isAtEnd ? nil : .because("it has more after the date"))
         case .time: return scanner.timeFault()
-        case .duration: return scanner.durationFault()
+        case .duration:
+            var lenient: FormatScanner = scanner
+            // What ISO 8601 refuses too comes first, since in a contract nothing else is a fault.
+            return lenient.isoDurationFault() ?? scanner.durationFault()
         case .uuid: return scanner.uuidFault()
         case .email: return scanner.emailFault()
         case .hostname: return scanner.hostnameFault()

@@ -1,3 +1,5 @@
+import StubwrightDocument
+
 /// Dates, times and durations, by the grammars of RFC 3339.
 extension FormatScanner {
     mutating func dateTimeFault() -> FormatFault? {
@@ -51,30 +53,50 @@ extension FormatScanner {
         return second < 60 || isLastMinuteOfDay ? nil : .because("a leap second falls only at 23:59:60 UTC")
     }
 
-    mutating func durationFault() -> FormatFault? {
+    /// A duration as ISO 8601 and the libraries of servers write it: with signs, any units, and a fraction in the last.
+    mutating func isoDurationFault() -> FormatFault? {
+        _ = take("-")
         guard take("P") else { return .because("it must start with 'P'") }
         guard !isAtEnd else { return .because("it has nothing after 'P'") }
-        if skip(.digits) > 0, take("W"), isAtEnd { return nil }
-        position = 1
-        if let fault = amountsFault(units: ("Y", "M", "D")) { return fault }
+        if let fault = amountsFault(units: "YMWD") { return fault }
         guard take("T") else { return leftover }
         guard !isAtEnd else { return .because("it has nothing after 'T'") }
-        return amountsFault(units: ("H", "M", "S")) ?? leftover
+        return amountsFault(units: "HMS") ?? leftover
     }
 
-    private mutating func amountsFault(units: (Unicode.Scalar, Unicode.Scalar, Unicode.Scalar)) -> FormatFault? {
-        var previous: Int? = nil
-        while skip(.digits) > 0 {
-            guard let rank = take(units.0) ? 0 : take(units.1) ? 1 : take(units.2) ? 2 : nil else {
-                if sees(".") || sees(",") { return .because("its numbers must be whole") }
-                if sees("W") { return .because("weeks cannot be combined with other units") }
+    private mutating func amountsFault(units: StaticString) -> FormatFault? {
+        let order = UnsafeBufferPointer<UInt8>(start: units.utf8Start, count: units.utf8CodeUnitCount)
+        var previous: Int = -1
+        while !isAtEnd, text[position].isASCIIDigit || sees("-") {
+            _ = take("-")
+            guard skip(.digits) > 0 else { return .because("a '-' needs a number after it") }
+            let hasFraction: Bool = take(".") || take(",")
+            if hasFraction, skip(.digits) == 0 { return .because("it has no digits after the decimal point") }
+            guard !isAtEnd, let rank = order.firstIndex(of: text[position]) else {
                 return .because("each number needs a unit: Y, M or D, or after 'T', H, M or S")
             }
-            if let previous, rank != previous + 1 {
-                return .because(rank > previous ? "it skips a unit, so add 0M" : "its units are out of order")
-            }
+            guard rank > previous else { return .because("its units are out of order") }
             previous = rank
+            position += 1
+            if hasFraction, !isAtEnd { return .because("only its last number can have a fraction") }
         }
         return nil
+    }
+
+    /// What RFC 3339 refuses in a duration that ISO 8601 accepts.
+    func durationFault() -> FormatFault? {
+        if text.contains(where: { $0 == "." || $0 == "," }) { return .because("its numbers must be whole") }
+        if text.contains(where: { $0 == "-" }) { return .because("it cannot be negative") }
+        var previous: UInt8 = 0
+        var units = 0
+        for unit in text.dropFirst() where unit.isASCIILetter {
+            if (previous == "Y" && unit == "D") || (previous == "H" && unit == "S") {
+                return .because("it skips a unit, so add 0M")
+            }
+            previous = unit
+            units += 1
+        }
+        let mixesWeeks: Bool = units > 1 && text.contains { $0 == "W" }
+        return mixesWeeks ? .because("weeks cannot be combined with other units") : nil
     }
 }

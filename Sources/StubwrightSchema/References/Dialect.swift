@@ -21,7 +21,7 @@ package enum Dialect: Sendable {
     package var isOpenAPI: Bool { self == .swagger2 || self == .openAPI30 || self == .openAPI31 }
 
     /// Before 2019, a `$ref` stands for its whole object.
-    var ignoresReferenceSiblings: Bool { self != .draft2019 && self != .draft2020 && self != .openAPI31 }
+    package var ignoresReferenceSiblings: Bool { self != .draft2019 && self != .draft2020 && self != .openAPI31 }
 
     /// The keyword that gives a schema a URI.
     var identifierKeyword: String? {
@@ -34,7 +34,7 @@ package enum Dialect: Sendable {
 
     /// The year by which a keyword must have appeared to apply. In a contract they all apply: an author who writes
     /// `const` in 3.0 means it.
-    var year: Int {
+    package var year: Int {
         switch self {
         case .draft4: 2013
         case .draft6: 2017

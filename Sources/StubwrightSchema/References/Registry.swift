@@ -46,6 +46,8 @@ package final class Registry: Sendable {
         /// By their addresses.
         var resources: [String: Resource] = [:]
         var failures: [String: Finding] = [:]
+        /// By the value of a `$ref`.
+        var refusals: [Node: Finding] = [:]
         /// For objects such as `components/schemas`, which every reference passes through.
         var wideObjects: [Cursor: [[UInt8]: Cursor]] = [:]
 
@@ -95,8 +97,20 @@ package final class Registry: Sendable {
         }
     }
 
+    /// The dialect of the schema at `node`.
+    package func dialect(at node: Node) -> Dialect { index(of: node.document).resource(containing: node).dialect }
+
+    /// The root of the schema resource that a reference at `node` starts from.
+    package func base(of node: Node) -> Node { index(of: node.document).resource(containing: node).root }
+
+    /// Makes a reference unusable, as one must be that leads to the wrong kind of object.
+    package func refuse(_ reference: Node, because fault: Finding) {
+        state.withLock { $0.refusals[reference] = fault }
+    }
+
     /// What the string value of a `$ref` points at.
     package func target(of reference: Node) throws(Finding) -> Node {
+        if let refusal = state.withLock({ $0.refusals[reference] }) { throw refusal }
         guard let text = reference.string else {
             // In YAML, an unquoted `#/…` is a comment.
             throw Finding(.unresolvedReference, "$ref must be a string; in YAML, put it in quotes", at: reference)

@@ -1,0 +1,167 @@
+import StubwrightDocument
+import StubwrightSchema
+
+/// Following each `$ref`, and seeing that it leads to the kind of object that belongs in its place.
+extension FieldWalk {
+    struct Reference {
+        /// The object with the `$ref`.
+        let holder: Node
+        let value: Node
+        let shape: Shape
+        let field: Field?
+    }
+
+    /// References that are spelled alike, in one schema resource, lead to one place.
+    struct ReferenceKey: Hashable {
+        let base: Node
+        let text: String
+    }
+
+    mutating func target(of value: Node) -> Result<Node, Finding> {
+        let key = ReferenceKey(base: registry.base(of: value), text: value.string ?? "")
+        if case .success(let known)? = targets[key] { return .success(known) }
+        let found = Result { () throws(Finding) -> Node in try registry.target(of: value) }
+        targets[key] = found
+        return found
+    }
+
+    mutating func follow(_ reference: Reference) {
+        var shape: Shape = reference.shape
+        let isProse: Bool = reference.field?.isProse == true && shape.objectType != .schema
+        // Documentation tools take prose from Markdown files in this way.
+        guard shape.objectType != nil || !isProse else { return }
+        let target: Node
+        switch self.target(of: reference.value) {
+        case .success(let node): target = node
+        case .failure(let fault):
+            if !isProse { brokenReferences.append((reference.value, fault)) }
+            return
+        }
+        if purpose == .reaching { reached.insert(target.location) }
+        let isSchema: Bool = shape == .one(.schema)
+        if shape.form == .list, shape.objectType != nil, target.kind == .object, target["$ref"] == nil {
+            if mends { mending.replacements[reference.holder] = .list([.contents(reference.holder)]) }
+            shape = shape.element
+        }
+        if let noun = mismatch(of: target, with: shape) { return refuse(reference, leadingTo: target, noun) }
+        if !isSchema, shape != .one(.pathItem), purpose != .reaching { noteSiblings(of: reference, leadingTo: target) }
+        if shape.objectType?.canBeReference != true, !isProse, purpose != .reaching { inline(target, for: reference) }
+        guard target.kind == .object || (target.kind == .array && shape.form == .list) else { return }
+        admit(target, as: shape, under: reference.field, in: target)
+    }
+
+    /// A discriminator names a schema by its name, or by a reference.
+    mutating func follow(mapped name: Node, of discriminator: Node) {
+        guard let text = name.string, let owner = discriminator.parent else { return }
+        let named: Node? = owner.parent?[text] ?? registry.root["components"]?["schemas"]?[text]
+        let branches: [Node] = (owner["oneOf"]?.items ?? []) + (owner["anyOf"]?.items ?? [])
+        if let target = named ?? (try? target(of: name).get()) {
+            if purpose == .reaching || target.document !== registry.root.document {
+                later.append(target)
+            }
+        } else if !branches.contains(where: { $0["$ref"]?.string?.contains(substring: text) ?? false }) {
+            note(
+                "\(name.brief) names no schema, so its tag has no effect", cause: "mapping", at: name, in: discriminator
+            )
+        }
+    }
+
+    /// What the target is, if it cannot stand where the reference does.
+    func mismatch(of target: Node, with shape: Shape) -> String? {
+        guard let expected = shape.objectType else { return nil }
+        guard shape.form == .one else {
+            return roles[target].flatMap { $0.isByPosition && $0.shape.form == .one ? $0.shape.objectType?.noun : nil }
+        }
+        guard let role = roles[target], role.isByPosition else {
+            guard target.kind == .object, version != nil || target.index == 0 else { return nil }
+            if expected == .schema { return isNoSchema(target) ? "an object with none of a schema's keywords" : nil }
+            return target["$ref"] == nil && isBareSchema(target, and: expected) ? ObjectType.schema.noun : nil
+        }
+        guard role.shape.form == .one, let actual = role.shape.objectType else {
+            return "all of \(title(of: target))"
+        }
+        let kin: [Set<ObjectType>] = [
+            [.parameter, .header], [.requestBody, .response],
+            version == .swagger2 ? [.schema, .parameter, .header] : [],
+        ]
+        return actual == expected || kin.contains { $0.isSuperset(of: [actual, expected]) } ? nil : actual.noun
+    }
+
+    /// Such as a file of named schemas, or a response. Taken for a schema, it would pass anything.
+    private func isNoSchema(_ object: Node) -> Bool {
+        let fields: [Field] = ObjectType.schema.fields(in: version)
+        let isTyped: Bool = object.members.contains { member in
+            fields.named(member.key.cursor.text).map { !$0.isProse && $0.shape.fits(member.value) } ?? false
+                || (member.name == "type" && member.value.kind == .array)
+        }
+        return !isTyped
+            && object.members.contains { member in
+                let text: UnsafeBytes = member.key.cursor.text
+                return member.value.kind == .object && !text.isExtension && fields.named(text) == nil
+                    && Spelling.meaning(of: member.name, among: fields.map(\.name.description)) == nil
+            }
+    }
+
+    private func isBareSchema(_ object: Node, and type: ObjectType) -> Bool {
+        guard [.mediaType, .response, .requestBody, .header, .content].contains(type),
+            version != .swagger2 || type != .header, object["schema"] == nil, object["content"] == nil
+        else { return false }
+        return ["type", "properties", "items", "allOf", "oneOf", "anyOf", "enum"].contains { object[$0] != nil }
+    }
+
+    /// A schema where its wrapper belongs has one plain meaning. Anything else makes the reference unusable.
+    private mutating func refuse(_ reference: Reference, leadingTo target: Node, _ noun: String) {
+        let holder: Node = reference.holder
+        let expected: ObjectType = reference.shape.objectType ?? .schema
+        if mends, noun == ObjectType.schema.noun, reference.shape.form == .one, expected != .parameter,
+            let key = reference.value.key,
+            let path = schemaPath(in: holder, of: expected),
+            add(.original(reference.value), at: path + ["$ref"], below: holder, from: key) != nil
+        {
+            moves.append(key)
+            return admit(target, as: .one(.schema), under: nil, in: target)
+        }
+        let inner: String? = target.members.first { $0.value.kind == .object && !isNoSchema($0.value) }?.name
+        let hint: String? = expected == .schema && roles[target] == nil ? inner : nil
+        let fault = Finding(
+            .unresolvedReference,
+            "the reference \(reference.value.brief) must lead to \(reference.shape.form == .map ? "a map by name" : expected.noun), not to \(noun)",
+            at: reference.value,
+            notes: [Note(hint.map { "is \($0.quoted) in it meant?" } ?? "it leads here", at: target.keyLocation)])
+        brokenReferences.append((reference.value, fault))
+    }
+
+    /// Outside a schema, a `$ref` stands for its whole object.
+    private mutating func noteSiblings(of reference: Reference, leadingTo target: Node) {
+        guard reference.holder.count > 1 else { return }
+        let fields: [Field] = reference.shape.form == .one ? reference.shape.objectType?.fields(in: version) ?? [] : []
+        let end: Node = (try? registry.resolve(target)) ?? target
+        for member in reference.holder.members where member.name != "$ref" && !member.key.cursor.text.isExtension {
+            guard !["summary", "description"].contains(member.name),
+                end[member.name]?.isSameValue(as: member.value) != true
+            else { continue }
+            note(
+                "\(member.key.brief) has no effect beside a $ref; put it where the reference leads",
+                cause: "beside a reference", at: member.key, in: reference.holder,
+                bearsOnVerdicts: fields.named(member.key.cursor.text)?.isProse != true)
+        }
+    }
+
+    /// Bundlers follow a `$ref` anywhere, where OpenAPI allows one only in some places.
+    private mutating func inline(_ target: Node, for reference: Reference) {
+        let entries: Range<Int> = target.index..<target.index + target.cursor.span
+        let isPortable: Bool =
+            target.document === reference.holder.document
+            || !entries.contains { target.document.node(at: $0).cursor["$ref"] != nil }
+        if mends, isPortable,
+            !entries.contains(reference.holder.index) || target.document !== reference.holder.document,
+            reference.shape.form != .list || target.kind == .array
+        {
+            mending.replacements[reference.holder] = .copy(target)
+        } else if mending.replacements[reference.holder] == nil {
+            note(
+                "a $ref has no effect under \(title(of: reference.holder)); write the value here", at: reference.value,
+                in: reference.holder)
+        }
+    }
+}

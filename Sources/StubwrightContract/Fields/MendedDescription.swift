@@ -1,0 +1,86 @@
+import StubwrightDocument
+import StubwrightSchema
+
+/// The files of a contract or of a plain JSON Schema, with each slip either read as it was meant or noted.
+package struct MendedDescription: Sendable {
+    /// Mending one slip can bring another into view, such as a misspelled key under a misplaced one.
+    private static let mostRounds: Int = 5
+
+    package let registry: Registry
+    private let version: Contract.Version?
+    private let slips: [Slip]
+    private let roles: Roles
+    /// References that cannot be followed, whether or not anything needs them.
+    let brokenReferences: [Finding]
+
+    /// A plain JSON Schema is read by the letter, so its slips are only noted.
+    package init(schema document: Document, dialect: Dialect, loader: ReferenceLoader) {
+        var walk = FieldWalk(Registry(document, dialect: dialect, loader: loader), version: nil, for: .reporting)
+        walk.run(from: [(document.root, .one(.schema))])
+        self.init(after: walk, mended: [])
+    }
+
+    init(contract document: Document, version: Contract.Version, loader: ReferenceLoader) throws(Finding) {
+        var root: Document = document
+        let files: Locked<[String: Result<Document, Finding>]> = Locked([:])
+        var remembering: ReferenceLoader = loader
+        remembering.read = { path in
+            if let known = files.withLock({ $0[path] }) { return known }
+            let read: Result<Document, Finding> = loader.read(path)
+            files.withLock { $0[path] = read }
+            return read
+        }
+        var mended: [Slip] = []
+        var round = 1
+        while true {
+            var walk = FieldWalk(
+                Registry(root, dialect: version.dialect, loader: remembering), version: version,
+                for: round < Self.mostRounds ? .mending : .reporting)
+            walk.run(from: [(root.root, .one(.contract))])
+            guard !walk.mending.isEmpty else {
+                self.init(after: walk, mended: mended)
+                return
+            }
+            mended += walk.slips.filter(\.isMended)
+            let revised: [ObjectIdentifier: Document] = try walk.mending.documents()
+            root = revised[ObjectIdentifier(root)] ?? root
+            files.withLock { $0 = $0.mapValues { $0.map { revised[ObjectIdentifier($0)] ?? $0 } } }
+            round += 1
+        }
+    }
+
+    private init(after walk: FieldWalk, mended: [Slip]) {
+        registry = walk.registry
+        version = walk.version
+        slips = mended + walk.slips
+        roles = walk.roles
+        brokenReferences = walk.brokenReferences.map(\.fault)
+        for (reference, fault) in walk.brokenReferences { registry.refuse(reference, because: fault) }
+    }
+
+    /// A warning for each slip, or for each habit.
+    var allSlips: [Finding] { Slip.findings(for: slips) { _ in true } }
+
+    /// Where all the slips are, those of a habit too.
+    var slipLocations: Set<Location?> { Set(slips.map(\.location)) }
+
+    /// Warnings for the slips in a schema, and in those that it leads to.
+    package func slips(bearingOn schema: Node) -> [Finding] { slips(within: [(schema, .one(.schema))], of: []) }
+
+    /// Warnings for the slips anywhere in `parts`, and for those among the own keys of `holders`.
+    func slips(within parts: [(node: Node, shape: Shape)], of holders: [Node]) -> [Finding] {
+        guard slips.contains(where: \.bearsOnVerdicts), !parts.isEmpty || !holders.isEmpty else { return [] }
+        var walk = FieldWalk(registry, version: version, for: .reaching)
+        walk.roles.isByPosition = false
+        walk.run(from: parts)
+        let reached: Set<Location> = walk.reached.union(holders.map(\.location))
+        return Slip.findings(for: slips) { $0.bearsOnVerdicts && $0.owners.contains(where: reached.contains) }
+    }
+
+    /// What a node is, if it is no schema. Taken for one, it would pass anything.
+    package func nounUnlessSchema(_ node: Node) -> String? {
+        var walk = FieldWalk(registry, version: version, for: .reaching)
+        walk.roles = roles
+        return walk.mismatch(of: node, with: .one(.schema))
+    }
+}
