@@ -21,7 +21,7 @@ struct ContractSlice {
     ]
     private static let dataKeywords: Set<String> = [
         "enum", "const", "required", "dependentRequired", "security", "$vocabulary",
-        "x-message", "x-nullable", "x-discriminator-value", "x-multi-segment",
+        "x-message", "x-nullable", "x-discriminator-value", "x-multi-segment", "x-ms-enum", "x-extensible-enum",
     ]
     private static let nameKeywords: Set<String> = [
         "properties", "patternProperties", "$defs", "definitions", "dependencies", "dependentSchemas", "responses",

@@ -98,7 +98,8 @@ extension FieldWalk {
             && object.members.contains { member in
                 let text: UnsafeBytes = member.key.cursor.text
                 return member.value.kind == .object && !text.isExtension && fields.named(text) == nil
-                    && Spelling.meaning(of: member.name, among: fields.map(\.name.description)) == nil
+                    && (member.name.first?.isUppercase == true
+                        || Spelling.meaning(of: member.name, among: fields.map(\.name.description)) == nil)
             }
     }
 

@@ -90,6 +90,7 @@ extension FieldWalk {
             return "on \(context.types.phrase)\(advice)"
         }
         switch keyword {
+        case .not where value.bool == false: return "with the value false"
         case .then where schema["if"] == nil, .else where schema["if"] == nil: return "without \"if\""
         case .if where schema["then"] == nil && schema["else"] == nil: return "without \"then\" or \"else\""
         case .minContains where schema["contains"] == nil, .maxContains where schema["contains"] == nil:

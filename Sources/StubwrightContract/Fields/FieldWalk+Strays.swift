@@ -303,7 +303,7 @@ extension FieldWalk {
     private func advice(on key: Node, in object: Node, of type: ObjectType) -> (text: String?, isProse: Bool) {
         let name: String = key.cursor.text.string
         let value: Node = key.document.node(key.cursor.successor)
-        let fields: [Field] = guessableFields(of: type)
+        let fields: [Field] = guessableFields(of: type).filter { $0.shape.fits(value) }
         if type == .schema, name == "schema" || name == "content", value.kind == .object {
             return ("only the schema in it belongs here", false)
         }

@@ -52,6 +52,7 @@ struct KeywordReader {
             try read(keyword, value)
         }
         if hasProperties { try readProperties(withRequired: asserts) }
+        if keywords.types == .any, dialect.isOpenAPI { readTypeFromFormat() }
     }
 
     private mutating func read(_ keyword: Keyword, _ value: Node) throws(Finding) {
@@ -144,6 +145,23 @@ struct KeywordReader {
         case "int64": keywords.integerBits = 64
         case let name: keywords.format = Format(rawValue: name)
         }
+    }
+
+    /// ASP.NET Core leaves out the type of a number, and adds a `pattern` for the strings that it would accept too.
+    private mutating func readTypeFromFormat() {
+        let type: TypeSet
+        switch node.cursor["format"]?.text.string {
+        case "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64": type = .integer
+        case "float", "double": type = .number
+        default: return
+        }
+        // Another schema for the same value may give the type, as Google's APIs do with strings for `int64`.
+        let others: [Keyword] = [.type, .ref, .enum, .const, .allOf, .anyOf, .oneOf]
+        guard others.allSatisfy({ node[$0.rawValue] == nil }), node.itemIndex == nil,
+            ![.not, .if, .then, .else].contains(node.key.flatMap { Keyword($0.cursor.text) })
+        else { return }
+        keywords.types = keywords.pattern == nil ? type : type.union(.string)
+        keywords.typeByFormat = type
     }
 
     /// Reads a minimum or a maximum. Draft 4's exclusive flags and the later exclusive numbers are both understood,

@@ -53,6 +53,8 @@ package struct Keywords {
     package var format: Format?
     /// 32 or 64, from `format`.
     package var integerBits: Int?
+    /// The kind of number that `format` names where there is no `type`, and so what a server sends.
+    package var typeByFormat: TypeSet?
     package var length: CountRange = CountRange()
     var pattern: Unmanaged<Pattern>?
 

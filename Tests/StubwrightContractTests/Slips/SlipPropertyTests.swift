@@ -58,9 +58,6 @@ private func slips(at key: Node, in contract: JSON, _ random: inout SeededGenera
     return edits
 }
 
-/// These edits give another sound contract, which nothing could tell from one that was meant.
-private let soundEdits: Set<String> = []
-
 private func passes(_ verdict: ExchangeVerdict) -> Bool { verdict.operation != nil && !verdict.findings.hasErrors }
 
 @Test(arguments: zip(FullContract.all, [1, 2, 3] as [UInt64]))
@@ -76,7 +73,7 @@ func noSlipChangesAVerdictWithoutAFinding(full: FullContract, seed: UInt64) thro
     let whole = JSON(document.root)
     var unreported: [String] = []
     for key in keys {
-        for (how, edited) in slips(at: key, in: whole, &random) where !soundEdits.contains("\(key.pointer) \(how)") {
+        for (how, edited) in slips(at: key, in: whole, &random) {
             // A contract that is refused whole gives no verdict.
             guard let contract = try? Contract(name: "api", document: edited.document(path: "api.yaml")) else {
                 continue
