@@ -1,6 +1,7 @@
 import StubwrightContract
 import StubwrightDocument
 import StubwrightResponder
+import StubwrightSampling
 
 package enum Backend: String, CaseIterable, Sendable {
     case urlProtocol = "urlprotocol"
@@ -22,6 +23,8 @@ package struct StubGenerator {
     /// The operations that get a member.
     package var operations: [APIOperation]
     package var rules: RuleSettings = RuleSettings()
+    /// How the server writes dates and times.
+    package var dates: DateHabits = DateHabits()
     package var referenceFolders: [(prefix: String, path: String)] = []
     /// The keys that the project has. Generating never reads one, so it makes up no value that one must decrypt.
     package var keyNames: Set<String> = []

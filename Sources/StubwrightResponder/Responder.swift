@@ -6,12 +6,12 @@ import StubwrightSchema
 /// Answers requests from a table of canned responses, checks them against its contracts, and keeps a journal of them.
 /// It does no I/O: an adapter brings the requests and delivers the answers. Safe to use from any thread.
 package final class Responder<Entry: TableEntry>: Sendable {
-    private struct Row: Sendable {
-        let entry: Entry
-        /// Whether a once-only entry has answered.
-        var isSpent: Bool = false
+    package struct Row: Sendable {
+        package let entry: Entry
+        /// Whether the entry has answered a request.
+        package fileprivate(set) var isUsed: Bool = false
         /// A removed entry keeps its row, since its response may still have to be checked.
-        var isRemoved: Bool = false
+        package fileprivate(set) var isRemoved: Bool = false
     }
 
     /// All that decides a request's fate. The journal is apart, so that a copy of this shares no storage with it.
@@ -34,7 +34,10 @@ package final class Responder<Entry: TableEntry>: Sendable {
     package init(apis: [ServedAPI]) { state = Locked(State(setup: Setup(apis: apis))) }
 
     /// Every entry that was ever added, oldest first.
-    package var entries: [Entry] { state.withLock { $0.setup.rows.map(\.entry) } }
+    package var entries: [Entry] { rows.map(\.entry) }
+
+    /// The same entries, each with what has become of it.
+    package var rows: [Row] { state.withLock { $0.setup.rows } }
 
     /// Every request so far, in the order of arrival.
     package var journal: [RequestRecord<Entry>] { state.withLock { $0.journal } }
@@ -114,6 +117,7 @@ package final class Responder<Entry: TableEntry>: Sendable {
             ReceivedRequest(message: message, url: url, original: original, reading: $0)
         }
         var declined: [(entry: Entry, reason: String)] = []
+        var spent: [(entry: Entry, reason: String)] = []
         var others: [Entry] = []
         for (index, row) in setup.rows.enumerated().reversed() where !row.isRemoved {
             guard let request = candidates.first(where: row.entry.target.covers) else {
@@ -122,24 +126,29 @@ package final class Responder<Entry: TableEntry>: Sendable {
             }
             if let reason = row.entry.objection(to: request) {
                 declined.append((row.entry, reason))
-            } else if row.entry.isOnceOnly, !spend(index) {
-                declined.append((row.entry, "it answers once and has done so"))
-            } else {
+            } else if (!row.isUsed && use(index)) || !row.entry.isOnceOnly {
                 return RequestRecord(
                     request: request, fate: .answered(by: row.entry), optionsVersion: setup.optionsVersion)
+            } else {
+                spent.append((row.entry, "it answers once and has done so"))
             }
+        }
+        // A removed entry's closures are not run again.
+        for row in setup.rows.reversed() where row.isRemoved {
+            if case .unchecked = row.entry.target { continue }
+            if candidates.contains(where: row.entry.target.covers) { declined.append((row.entry, "it was removed")) }
         }
         let fate: RequestRecord<Entry>.Fate =
             setup.openHosts.contains { $0.names(url) }
-            ? .passedThrough : .missed(Miss(of: candidates[0], declined: declined, others: others))
+            ? .passedThrough : .missed(Miss(of: candidates[0], declined: spent + declined, others: others))
         return RequestRecord(request: candidates[0], fate: fate, optionsVersion: setup.optionsVersion)
     }
 
-    /// Uses up a once-only entry. False if another request got there first.
-    private func spend(_ index: Int) -> Bool {
+    /// Marks an entry as used. False if another request got there first.
+    private func use(_ index: Int) -> Bool {
         state.withLock { state in
-            defer { state.setup.rows[index].isSpent = true }
-            return !state.setup.rows[index].isSpent
+            defer { state.setup.rows[index].isUsed = true }
+            return !state.setup.rows[index].isUsed
         }
     }
 }

@@ -83,6 +83,19 @@ func storeFixture(_ name: String) throws -> Data {
         #expect(try LimitedStore.contract.embedded.parsed().operations.map(\.identifier) == ["getItem", "getNewest"])
     }
 
+    /// The first is in the file's contract, since its URL could be taken for the member's. The others are not.
+    @Test(
+        arguments: [
+            ("/items/newest", nil, "GET /items/newest"), ("/items", nil, "GET /items"), ("/items", "{}", "POST /items"),
+        ] as [(String, String?, String)])
+    func anOperationThatIsLeftOutIsNamedAsSuch(path: String, json: String?, title: String) throws {
+        let stubs = Stubs(unreported: LimitedStore.contract)
+        _ = try? stubs.respond(to: storeRequest(path, json: json))
+        let lines = stubs.finish().flatMap { $0.split(atEach: "\n") }
+        #expect(lines.count == 3 && lines.first == "\(title): no stub answers this request (no-stub)")
+        #expect(lines.last?.contains(substring: "by `operations`; add \"\(title)\" to that list") == true)
+    }
+
     @Test func awkwardNamesAreUsable() {
         let named = NamesAPI.self_
         let stubs = [

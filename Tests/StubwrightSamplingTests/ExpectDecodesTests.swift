@@ -107,13 +107,20 @@ private struct Unhelpful: Error {}
 
 @Test func anExampleSuppliesWhatTheContractDoesNotSay() throws {
     struct Strict: Decodable {
-        enum Code: String, Decodable { case a1 }
+        struct Code: Decodable {
+            init(from decoder: any Decoder) throws {
+                let text = try String(from: decoder)
+                guard text.hasPrefix("shop:") else {
+                    throw DecodingError.dataCorrupted(.init(codingPath: decoder.codingPath, debugDescription: "no"))
+                }
+            }
+        }
         let id: Code, note: String
     }
     var trial = try trial()
     #expect(
         trial.failures(of: Strict.self, decoder: JSONDecoder()).first?.contains(substring: "pass `example:`") == true)
-    trial.example = trial.operation.stub("ok", status: 200, text: #"{"id": "a1"}"#)
+    trial.example = trial.operation.stub("ok", status: 200, text: #"{"id": "shop:order:a1"}"#)
     #expect(
         headlines(trial.failures(of: Strict.self, decoder: JSONDecoder())) == [
             "note may be null, but Strict requires a value"
@@ -148,12 +155,23 @@ private struct Unhelpful: Error {}
 @Test func bothFormsFailTheTestAtItsOwnLine() throws {
     let things = try Things("{type: [string, 'null']}")
     expectDecodes(String?.self, from: things, status: 200)
+    func refusesNull(_ name: String, at line: Int) -> KnownIssueMatcher {
+        {
+            $0.sourceLocation?.fileID == #fileID && $0.sourceLocation?.line == line
+                && headlines($0.comments.map(\.rawValue)) == ["the body may be null, but \(name) requires a value"]
+        }
+    }
+    let (model, parser) = (refusesNull("String", at: #line + 2), refusesNull("the parser", at: #line + 7))
     withKnownIssue {
         expectDecodes(String.self, from: things, status: 200)
     } matching: {
-        $0.sourceLocation?.fileID == #fileID
+        model($0)
     }
-    withKnownIssue { expectDecodes(from: things) { try JSONDecoder().decode(String.self, from: $0) } }
+    withKnownIssue {
+        expectDecodes(from: things) { try JSONDecoder().decode(String.self, from: $0) }
+    } matching: {
+        parser($0)
+    }
 }
 
 @Test func samplesAreDistinctStubsNamedForWhatTheyVary() throws {

@@ -48,6 +48,7 @@ func samplesAsStubsWarnOnceOfAPartThatNoneShows(schema: String, warnings: Int) t
     let reports = things.samples.flatMap { sample in
         let stubs = Stubs(unreported: things.contract)
         stubs.add(sample)
+        stubs.allow(.unusedStub)
         return stubs.verified()
     }
     #expect(reports.count == warnings)

@@ -57,9 +57,12 @@ struct Things: StubbedOperation {
     let contract: APIContract
     let _operation: Generated.Operation
 
-    init(_ schema: String, components: String = "", media: String = "application/json") throws {
+    init(_ schema: String, components: String = "", media: String = "application/json", dates: [String: String] = [:])
+        throws
+    {
         let json = try Probe(schema, components: components, media: media).contract.root.json()
-        contract = Generated.contract(format: 1, name: "api", files: [Generated.File(path: "api.yaml", json: json)])
+        contract = Generated.contract(
+            format: 1, name: "api", files: [Generated.File(path: "api.yaml", json: json)], dates: dates)
         _operation = Generated.Operation(contract, name: "things", method: "POST", path: "/things")
     }
 }

@@ -46,7 +46,7 @@ import StubwrightTesting
 
     @Test func anExpectedViolationMustHappen() async {
         #expect(await broken(by: post("{}")) { $0.expectViolation(.required) } == [])
-        #expect(await broken(by: get("/nothing")) { $0.expectViolation(.unknownOperation) } == [])
+        #expect(rules(in: await broken(by: get("/nothing")) { $0.expectViolation(.unknownOperation) }) == ["no-stub"])
         #expect(await broken(by: get("/orders/7?x=1")) { $0.expectViolation(.undeclaredParameter) } == [])
         #expect(
             await broken(by: get("/orders/7")) { $0.expectViolation(.required) } == [

@@ -10,6 +10,7 @@ import StubwrightTesting
     @Test(arguments: [true, false]) func aRequestAfterAnEarlyFinishFails(throughSession: Bool) async {
         let found = await failures { stubs in
             stubs.add(ShopAPI.getOrder.ok)
+            stubs.allow(.unusedStub)
             #expect(await stubs.verifiedWhenSettled().isEmpty)
             if throughSession {
                 #expect(await stubs.send(get("/orders/7?token=hush")) == .refused)
@@ -58,6 +59,7 @@ import StubwrightTesting
         let stubs = Stubs(unreported: ShopAPI.contract)
         stubs.add(ShopAPI.getOrder.ok)
         stubs.forbidPlaintext("abcd1234")
+        stubs.allow(.unusedStub)
         for _ in 0..<requests { _ = try stubs.respond(to: get("/orders/7")) }
         #expect(stubs.verified().map(\.isWarning) == (requests == 0 ? [true] : []))
     }

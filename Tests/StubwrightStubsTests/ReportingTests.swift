@@ -49,8 +49,25 @@ import StubwrightTesting
         }
     }
 
+    @Test func anEnforcedUnusedStubFailsWhereItWasAdded() {
+        let matcher = isIssue("unused-stub", at: #line + 3)
+        withKnownIssue {
+            withStubs(ShopAPI.contract) { stubs in
+                stubs.add(ShopAPI.getOrder.ok)
+                stubs.enforce(.unusedStub)
+            }
+        } matching: {
+            matcher($0)
+        }
+    }
+
     @Test func thereAreNoCurrentStubsOutsideAScope() {
-        withKnownIssue { _ = Stubs.current() }
+        let line = #line + 2
+        withKnownIssue {
+            _ = Stubs.current()
+        } matching: {
+            $0.sourceLocation?.line == line && "\($0.comments)".contains("there are no current stubs")
+        }
         withStubs(ShopAPI.contract) { #expect(Stubs.current() === $0) }
     }
 

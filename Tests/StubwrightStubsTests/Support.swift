@@ -62,3 +62,10 @@ struct OneOperation: StubbedOperation {
         self.init(responses: #"{"\#(status)": {"content": {"application/json": {"schema": \#(schema)}}}}"#)
     }
 }
+
+/// What a test does with its stubs first, as a cell of a table.
+struct Setup: Sendable {
+    let run: @Sendable (Stubs) -> Void
+
+    init(_ run: @escaping @Sendable (Stubs) -> Void) { self.run = run }
+}

@@ -76,8 +76,9 @@ import StubwrightTesting
             found == [
                 """
                 GET /orders/{id}: no stub answers this request (no-stub)
-                  nearest stub: getOrder.notFound (404), but it wants "id" to be 9, not 7
+                  sent: GET https://api.shop.example/v1/orders/7
                   nearest stub: getOrder.ok (200), but it answers once and has done so
+                  nearest stub: getOrder.notFound (404), but it wants "id" to be 9, not 7
                   nearest stub: placeOrder.noContent (204), which answers POST /orders
                 """
             ])
@@ -93,6 +94,7 @@ import StubwrightTesting
                 """
                 GET https://api.shop.example/v1/order/7: no operation matches GET /v1/order/7 (unknown-operation)
                   contracts/shop.yaml#/paths/~1orders~1{id}/get: the nearest operation is GET /orders/{id}
+                  sent: GET https://api.shop.example/v1/order/7?token=***
                   nearest stub: getOrder.ok (200), which answers GET /orders/{id}
                   this happened 2 times
                 """

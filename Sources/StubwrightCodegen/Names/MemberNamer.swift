@@ -11,7 +11,8 @@ struct MemberNamer {
 
     init(_ generator: StubGenerator) {
         self.generator = generator
-        maker = ResponseMaker(contract: generator.contract, rules: generator.rules, keyNames: generator.keyNames)
+        maker = ResponseMaker(
+            contract: generator.contract, rules: generator.rules, keyNames: generator.keyNames, dates: generator.dates)
     }
 
     mutating func members() -> [OperationMember] {

@@ -1,6 +1,7 @@
 import StubwrightContract
 import StubwrightDocument
 import StubwrightResponder
+import StubwrightSampling
 
 /// Writes the Swift file. Each stub is a computed property with one literal, so that nothing is built before a test
 /// uses it, and the type checker has little to do.
@@ -174,10 +175,14 @@ struct FilePrinter {
         let refs: [(String, String)] = generator.referenceFolders.filter { prefix, folder in
             prefixes.insert(prefix).inserted && files.dropFirst().contains { $0.path.utf8.starts(with: folder.utf8) }
         }
+        let dates: [(String, String)] = generator.dates.settings
+        let leftOut: String? = LeftOutPaths(generator.contract, beside: generator.operations)?.json
         return [
             servers.isEmpty ? nil : "servers: \(SwiftLiteral.list(servers))",
             rules.isEmpty ? nil : "rules: \(SwiftLiteral.dictionary(rules.sorted(by: <)))",
             refs.isEmpty ? nil : "refs: \(SwiftLiteral.dictionary(refs))",
+            dates.isEmpty ? nil : "dates: \(SwiftLiteral.dictionary(dates))",
+            leftOut.map { "leftOut: \(SwiftLiteral.block(generator.withoutCredentials(Array($0.utf8)), indent: 12))" },
         ].compactMap { $0 }
     }
 

@@ -14,12 +14,17 @@ package struct ResponseMaker {
 
     private let checker: ContractChecker
     private let exampleSecrets: ExampleSecrets
+    private let dates: DateHabits
     /// The samples made so far, since a large API gives hundreds of responses one schema.
     private var samples: [SampleKey: Body] = [:]
     var contract: Contract { checker.contract }
 
     /// `keyNames` are the project's keys. None is read, so no value is made up that one of them must decrypt.
-    package init(contract: Contract, rules: RuleSettings = RuleSettings(), keyNames: Set<String> = []) {
+    package init(
+        contract: Contract, rules: RuleSettings = RuleSettings(), keyNames: Set<String> = [],
+        dates: DateHabits = DateHabits()
+    ) {
+        self.dates = dates
         exampleSecrets = ExampleSecrets(contract)
         let judge = EncryptedValueJudge(cipher: WithheldKeys(names: keyNames))
         checker = ContractChecker(contract: contract, options: ValidationOptions(rules: rules, encryption: judge))
@@ -61,7 +66,7 @@ package struct ResponseMaker {
         var failures: [Finding] = []
         for content in preferred + declaration.contents.filter({ $0.mediaType != preferred.first?.mediaType }) {
             if let example = examples(of: content).first(where: { fault(of: $0, in: content) == nil }) {
-                return (example, .example)
+                return (respelled(example, of: content), .example)
             }
             do {
                 return (try sample(of: content, for: subject), .sample)
@@ -83,7 +88,9 @@ package struct ResponseMaker {
             else { continue }
             let content = MediaContent(header: header)
             let sampler = Sampler(contract: contract, content: content, direction: .response, subject: member.name)
-            guard let value = try? sampler.sample().value.document().root, value.kind != .object else { continue }
+            guard let value = try? sampler.respelled(sampler.sample().value, by: dates).document().root,
+                value.kind != .object
+            else { continue }
             let items: [Node] = value.kind == .array ? value.items : [value]
             headers.fields.append(HTTPHeaders.Field(member.name, items.compactMap(\.scalarText).joined(separator: ",")))
         }
@@ -112,6 +119,20 @@ package struct ResponseMaker {
         }
     }
 
+    /// A valid example, with its dates written as the server writes them if it is still valid then.
+    private func respelled(_ example: Body, of content: MediaContent) -> Body {
+        guard dates != DateHabits() else { return example }
+        let parsed: JSON? = example.mediaType?.isJSON == true ? (try? example.json()).map { JSON($0.root) } : nil
+        let original: JSON = parsed ?? .string(String(decoding: example.bytes, as: UTF8.self))
+        let value: JSON = Sampler(contract: contract, content: content, direction: .response, subject: "")
+            .respelled(original, by: dates)
+        guard value != original else { return example }
+        var text: String = value.text(indent: 2)
+        if parsed == nil, case .string(let plain) = value { text = plain }
+        let body = Body(source: Source(path: "", text: text), mediaType: example.mediaType)
+        return fault(of: body, in: content) == nil ? body : example
+    }
+
     private mutating func sample(of content: MediaContent, for subject: String) throws(Finding) -> Body {
         // The sampler starts from the entry's example, which makes the sample that entry's alone.
         let hasExample: Bool = content.node["example"] != nil || content.node["examples"] != nil
@@ -122,7 +143,7 @@ package struct ResponseMaker {
         if let known = key.flatMap({ samples[$0] }) { return known }
         let body: Body = try Sampler(
             contract: contract, content: content, direction: .response, subject: subject
-        ).body(indent: 2)
+        ).body(indent: 2, dates: dates)
         if var fault = fault(of: body, in: content) {
             fault.message = "in its sample, \(fault.message)"
             fault.location = fault.notes.first?.location

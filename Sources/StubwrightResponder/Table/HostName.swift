@@ -18,6 +18,9 @@ package struct HostName: Sendable {
         fault = hasPath ? "a path cannot narrow a host; name \(name.quoted) alone, to mean all of it" : nil
     }
 
+    /// With its port, if it has one.
+    var text: String { port.map { "\(name):\($0)" } ?? name }
+
     func names(_ url: URLParts) -> Bool {
         url.host == name && (port == nil || port == url.port ?? URLParts.defaultPort(of: url.scheme))
     }

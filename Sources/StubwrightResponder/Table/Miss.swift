@@ -3,7 +3,8 @@ import StubwrightHTTP
 
 /// Why no entry of the table answered a request.
 package struct Miss<Entry: TableEntry>: Sendable {
-    /// The entries whose target the request went to, newest first, each with its reason for not answering.
+    /// The entries whose target the request went to, each with its reason for not answering. Those that would have
+    /// answered, but are used up, come first.
     package let declined: [(entry: Entry, reason: String)]
     /// All other entries. Those whose target is spelled most like the request come first.
     package let others: [Entry]

@@ -4,7 +4,7 @@ import StubwrightContract
 package struct OperationID: Equatable, Sendable {
     /// The object that holds the contract, as in `ServedAPI`.
     let owner: ObjectIdentifier
-    private let method: String
+    package let method: String
     private let path: String
 
     /// `method` is in upper case, and `path` is the template as the contract writes it.

@@ -25,7 +25,7 @@ package enum EntryTarget<Original: Sendable>: Sendable, CustomStringConvertible 
     package var description: String {
         switch self {
         case .operation(let operation): operation.title
-        case .host(let host): "anything on \(host.name)"
+        case .host(let host): "anything on \(host.text)"
         case .unchecked: "what its closure accepts"
         }
     }

@@ -92,19 +92,24 @@ extension Solver {
         }
     }
 
+    /// For each format, a value with and without a fraction, and with and without an offset.
+    static let times: [String: [String]] = ["date-time": "2025-01-15T09:30:00", "time": "09:30:00"].mapValues { stem in
+        ["Z", ".123Z", "+02:00", ".123456-07:00"].map { stem + $0 }
+    }
+
     private func times(in format: Node) -> [Variation] {
-        guard let stem = ["date-time": "2025-01-15T09:30:00", "time": "09:30:00"][format.string ?? ""] else {
-            return []
-        }
-        return ["Z", ".123Z", "+02:00", ".123456-07:00"].map { ending in
-            let claim = "have \(Self.features(ofTime: ending)), as in \"\(stem)\(ending)\""
-            return Variation(goal: .value(.string(stem + ending)), claim: claim, source: format)
+        (Self.times[format.string ?? ""] ?? []).map {
+            Variation(goal: .value(.string($0)), claim: Self.claim(ofTime: $0), source: format)
         }
     }
 
-    static func features(ofTime text: String) -> String {
-        let fraction: String = text.contains(substring: ".") ? "a fraction of a second" : "whole seconds"
-        guard text.last != "Z", text.last != "z" else { return fraction }
-        return text.contains(substring: ".") ? fraction + " and an offset from UTC" : "an offset from UTC"
+    /// What follows "may".
+    static func claim(ofTime text: String) -> String {
+        let time: Timestamp? = Timestamp(text)
+        let features: [String] = [
+            time?.fraction.isEmpty == false ? "a fraction of a second" : nil,
+            time?.hasOffset == true ? "an offset from UTC" : nil,
+        ].compactMap { $0 }
+        return "have \(features.isEmpty ? "whole seconds" : features.listed("and")), as in \(text.quoted)"
     }
 }

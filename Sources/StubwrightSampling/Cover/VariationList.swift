@@ -14,6 +14,10 @@ struct VariationList {
         var exempt: [String] = []
         /// The keys that matter in the object at some steps, folded. Nil where they all may.
         var keysRead: ([Step]) -> Set<[UInt8]>? = { _ in nil }
+        /// The keys to prefer to invented ones, for the map at some steps.
+        var shownKeys: ([Step]) -> [String] = { _ in [] }
+        /// Whether a string whose example is a word gets a variation with another.
+        var variesWords: Bool = true
     }
 
     /// A variation, and where in the payload it is.
@@ -42,7 +46,10 @@ struct VariationList {
     private var places: [Place] = []
     private var repeats: [Place] = []
     private var visited: Set<Schema> = []
+    /// Listed last, so that they take no other variation's room.
+    private var words: [Item] = []
     private(set) var items: [Item] = []
+    private(set) var openSets: [OpenSet] = []
     /// The exemptions that name a place.
     private(set) var usedExemptions: Set<String> = []
     private(set) var isCut: Bool = false
@@ -66,6 +73,7 @@ struct VariationList {
                 break
             }
         }
+        items += words
         isCut = items.count > scope.limit
         items = Array(items.prefix(scope.limit))
     }
@@ -115,12 +123,26 @@ struct VariationList {
         for variation in solver.variations(of: place.parts, in: place.merged, place.requirements) {
             add(variation, at: place.steps)
         }
+        if place.requirements.tag == nil { addOpenSets(at: place) }
         guard place.merged.listedValues == nil, place.requirements.tag == nil,
             !place.merged.parts.contains(where: { $0.encryptionNode != nil })
         else { return }
         if place.merged.types.contains(.object) { visitMembers(of: place, enclosing) }
         if place.merged.types.contains(.array) { visitItems(of: place, enclosing) }
         visitBranches(of: place, enclosing)
+    }
+
+    private mutating func addOpenSets(at place: Place) {
+        let kinds: [OpenSet.Kind] = place.merged.openSets
+        openSets += kinds.filter { $0 != .keys }.map { OpenSet(steps: place.steps, kind: $0) }
+        if kinds.contains(.keys), solver.layout(of: place.merged.parts).names.isEmpty || place.merged.describesEntries,
+            !isExempt(place.steps + [.entry("")])
+        {
+            openSets.append(OpenSet(steps: place.steps, kind: .keys))
+        }
+        if scope.variesWords, kinds.contains(.strings), let variation = solver.unshownWord(for: place.merged) {
+            words.append(Item(steps: place.steps, variation: variation))
+        }
     }
 
     private mutating func visitMembers(of place: Place, _ enclosing: Set<Schema>) {
@@ -140,7 +162,10 @@ struct VariationList {
         }
         var unhinted: Requirements = place.requirements
         unhinted.hint = nil
-        for key in solver.entries(of: place.merged.with { $0.parts = place.parts }, unhinted) {
+        for invented in solver.entries(of: place.merged.with { $0.parts = place.parts }, unhinted) {
+            let schemas: [Schema] = place.merged.parts.schemas(ofProperty: invented)
+            let key: String =
+                scope.shownKeys(place.steps).last { place.merged.parts.schemas(ofProperty: $0) == schemas } ?? invented
             let requirements: Requirements = solver.requirements(for: .entry(key), in: place.merged, unhinted)
             enqueue(requirements, steps: place.steps + [.entry(key)], enclosing: enclosing)
         }

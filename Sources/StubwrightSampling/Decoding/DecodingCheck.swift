@@ -14,38 +14,45 @@ package final class DecodingCheck {
 
     let sampler: Sampler
     let exempt: [String]
-    private let decode: (SolvedValue) -> Rejection?
-    private let observe: (SolvedValue) -> [KeyUse]
+    let dates: DateHabits
+    /// Takes a payload as it is, whatever `dates` says.
+    let decode: (JSON) -> Rejection?
+    private let observe: (JSON) -> [KeyUse]
     private let repairer: PayloadRepairer
     private(set) var known: [PayloadEdit] = []
-    private(set) var evidence: [Evidence] = []
+    var evidence: [Evidence] = []
     private var deadEnds: [Rejection: Int] = [:]
     private var tried: Set<JSON> = []
 
     /// Runs the check. `decode` returns nil for a payload that it accepts. `observe` says which keys it asks for, if
     /// that can be seen. Both are called on the caller's thread.
     package static func run(
-        _ sampler: Sampler, exempt: [String], limit: Int, decode: (JSON) -> Rejection?, observe: (JSON) -> [KeyUse]
+        _ sampler: Sampler, exempt: [String], limit: Int, dates: DateHabits, decode: (JSON) -> Rejection?,
+        observe: (JSON) -> [KeyUse]
     ) throws(Finding) -> Report {
         try withoutActuallyEscaping(decode) { decode in
             withoutActuallyEscaping(observe) { observe in
                 Result { () throws(Finding) -> Report in
-                    try DecodingCheck(sampler, exempt, { decode($0.json) }, { observe($0.json) }).run(limit: limit)
+                    try DecodingCheck(sampler, exempt, dates, decode, observe).run(limit: limit)
                 }
             }
         }.get()
     }
 
     private init(
-        _ sampler: Sampler, _ exempt: [String], _ decode: @escaping (SolvedValue) -> Rejection?,
-        _ observe: @escaping (SolvedValue) -> [KeyUse]
+        _ sampler: Sampler, _ exempt: [String], _ dates: DateHabits, _ decode: @escaping (JSON) -> Rejection?,
+        _ observe: @escaping (JSON) -> [KeyUse]
     ) {
         self.sampler = sampler
         self.exempt = exempt
+        self.dates = dates
         self.decode = decode
         self.observe = observe
-        repairer = PayloadRepairer(solver: sampler.solver, decode: decode)
+        repairer = PayloadRepairer(solver: sampler.solver) { decode(sampler.respelled($0.json, by: dates)) }
     }
+
+    /// What the model says to a payload, with its dates written as the server writes them.
+    func rejection(of payload: SolvedValue) -> Rejection? { repairer.decode(payload) }
 
     private func run(limit: Int) throws(Finding) -> Report {
         var seesKeys = false
@@ -54,14 +61,25 @@ package final class DecodingCheck {
             if let payload = examine(sample), !learn(from: payload).isEmpty { seesKeys = true }
         }
         var scope = VariationList.Scope(limit: limit, repeatsWhileBelow: Self.repeatsWhileBelow, exempt: exempt)
+        scope.shownKeys = shownKeys
+        scope.variesWords = false
         if seesKeys { scope.keysRead = keysRead }
         let list: VariationList = DeepStack.run { VariationList(sampler.root, solver: sampler.solver, scope: scope) }
         let samples: [SolvedValue?] = DeepStack.run { list.items.map { sampler.solvedValue(for: $0) } }
-        for case (let item, let sample?) in zip(list.items, samples) where !tried.contains(sample.json) {
+        for case (let item, let sample?) in zip(list.items, samples)
+        where !tried.contains(sample.json) && !dates.rulesOut(item.variation) {
             guard let payload = examine(sample, allowedAt: item.variation.source) else { continue }
             if item.variation.goal == .present { learn(from: payload) }
         }
-        return DeepStack.run { Report(faults: faults(), findings: omissions(in: list, limit: limit)) }
+        let members: [SolvedValue?] = DeepStack.run {
+            list.openSets.map { sampler.solver.find(sampler.root, target: $0.target) }
+        }
+        for case (let set, let sample?) in zip(list.openSets, members) { probe(set, in: sample) }
+        let mistakes: [[Evidence]] = mistakes()
+        let cures: [DateHabits?] = mistakes.map(habits(ending:))
+        return DeepStack.run {
+            Report(faults: zip(mistakes, cures).map(fault), findings: omissions(in: list, limit: limit))
+        }
     }
 
     /// The keys that the model asks for in the object at `steps`, or nil if that cannot be seen.
@@ -83,16 +101,18 @@ package final class DecodingCheck {
     }
 
     /// The sample with the changes that make it decode, if there are any such.
-    private func examine(_ sample: SolvedValue, allowedAt source: Node? = nil) -> SolvedValue? {
+    func examine(_ sample: SolvedValue, allowedAt source: Node? = nil) -> SolvedValue? {
         tried.insert(sample.json)
         let payload: SolvedValue = sample.applying(known)
-        guard let rejection = decode(payload) else { return payload }
+        guard let rejection = rejection(of: payload) else { return payload }
         // Searching again for what could not be explained is slow, but an error that says nothing deserves it.
         guard deadEnds[rejection, default: 0] < (rejection.isLocated ? 1 : 4) else { return nil }
         let outcome: PayloadRepairer.Outcome = repairer.repair(payload, rejection: rejection, known: known)
         known += outcome.fixes.map(\.edit)
         evidence += outcome.fixes.compactMap { fix in
-            fix.edit.cause.map { Evidence(cause: $0, payload: sample.json, error: fix.rejection.text) }
+            fix.edit.cause.map {
+                Evidence(cause: $0, payload: sample, error: fix.rejection.text, nextRejection: outcome.rejection)
+            }
         }
         guard let last = outcome.rejection else { return outcome.payload }
         deadEnds[last, default: 0] += 1
@@ -113,8 +133,10 @@ package final class DecodingCheck {
                 kind: .unexplained(rejection.text), schema: nil, path: ValuePath([]), claim: "may be as shown below",
                 source: source?.keyLocation ?? sampler.location)
         let advice = "no change to the payload gets past this, so it may hide other mistakes"
-        cause.hint = cause.hint ?? advice + "; pass `example:` a stub that decodes, to start from its values"
-        return Evidence(cause: cause, payload: sample.json, error: rejection.text)
+        if cause.hints.isEmpty || cause.kind == .value {
+            cause.hints.append(advice + "; pass `example:` a stub that decodes, to start from its values")
+        }
+        return Evidence(cause: cause, payload: sample, error: rejection.text)
     }
 
     /// Keeps the values that were accepted, and looks for an optional property that is asked for by a wrong key.
@@ -129,7 +151,7 @@ package final class DecodingCheck {
             }
             repairer.accepted[value.requirements.schemas] = value
         }
-        let uses: [KeyUse] = observe(payload)
+        let uses: [KeyUse] = observe(sampler.respelled(payload.json, by: dates))
         for use in uses {
             let unread: [String] = use.present.filter { !use.asked.contains($0) }
             for key in use.asked where !unread.isEmpty && !use.present.contains(key) {
@@ -137,7 +159,7 @@ package final class DecodingCheck {
                 guard trail.count == use.path.count + 1,
                     let cause = misspelling(key, of: unread, at: trail[trail.count - 1])
                 else { continue }
-                evidence.append(Evidence(cause: cause, payload: payload.json, error: nil))
+                evidence.append(Evidence(cause: cause, payload: payload, error: nil))
             }
         }
         return uses

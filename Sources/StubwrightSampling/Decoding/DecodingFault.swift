@@ -11,19 +11,23 @@ package struct DecodingFault: Sendable {
     package let objection: String
     /// Further lines: a payload that shows it, the model's own error, and other places with the same mistake.
     package let details: [String]
+    /// The `dates` setting under which the model would be right.
+    package let cure: DateHabits?
 }
 
 /// A cause, as one payload showed it.
 struct Evidence {
     let cause: RefusalCause
-    let payload: JSON
+    let payload: SolvedValue
     /// The model's own words.
     let error: String?
+    /// What the model still had against the payload once every repair was made.
+    var nextRejection: Rejection?
 }
 
 /// Gathering the evidence into one fault for each mistake.
 extension DecodingCheck {
-    func faults() -> [DecodingFault] {
+    func mistakes() -> [[Evidence]] {
         var keys: [RefusalCause.Group] = []
         var groups: [RefusalCause.Group: [Evidence]] = [:]
         for entry in evidence where !exempt.contains(where: entry.cause.path.isWithin) {
@@ -32,22 +36,22 @@ extension DecodingCheck {
         }
         // Where the type is wrong, so is each value of it.
         keys.removeAll { $0.kind == .value && groups[RefusalCause.Group(kind: .type, schema: $0.schema)] != nil }
-        return keys.compactMap { groups[$0] }.map(fault)
+        return keys.compactMap { groups[$0] }
     }
 
-    private func fault(from group: [Evidence]) -> DecodingFault {
+    func fault(from group: [Evidence], cure: DateHabits?) -> DecodingFault {
         let first: Evidence =
             group.first { $0.cause.path == group[0].cause.path && $0.cause.claim == "may be absent" } ?? group[0]
         let cause: RefusalCause = first.cause
-        let here: [String] = ([first] + group).filter { $0.cause.path == cause.path }.map(\.cause.claim)
+        let here: [String] = ([first] + group).filter { $0.cause.path == cause.path }.map { claim(of: $0.cause) }
         let elsewhere: [String] = group.map(\.cause.path).filter { $0 != cause.path }.map(\.subject).uniqued
-        let payload: JSON = smallPayload(showing: cause) ?? first.payload
+        let payload: JSON = sampler.respelled(smallPayload(showing: cause) ?? first.payload.json, by: dates)
         var details: [String] = ["payload: " + payload.abridged(keeping: cause.path.segments[...])]
-        details += [first.error.map { "error: " + $0 }, cause.hint].compactMap { $0 }
+        details += (first.error.map { ["error: " + $0] } ?? []) + cause.hints
         if !elsewhere.isEmpty { details.append("the same goes for " + elsewhere.listed("and", most: 20)) }
         return DecodingFault(
             path: cause.path, claim: Self.joined(here.uniqued, kind: cause.kind), location: cause.source,
-            objection: cause.objection, details: details)
+            objection: cause.objection, details: details, cure: cure)
     }
 
     private static func joined(_ claims: [String], kind: RefusalCause.Kind) -> String {

@@ -61,6 +61,9 @@ extension SolvedValue {
         self.init(json, requirements: Requirements(schemas: []), merged: MergedSchema())
     }
 
+    /// Another scalar in this value's place.
+    func holding(_ other: JSON) -> SolvedValue { SolvedValue(other, requirements: requirements, merged: merged) }
+
     func having(_ children: [Child]) -> SolvedValue {
         let numbered: [Child] =
             isObject ? children : children.enumerated().map { Child(step: .item($0), value: $1.value) }

@@ -30,6 +30,8 @@ extension PayloadRepairer {
             let isEndless: Bool =
                 trail.filter { Spelling.fold($0.steps.last?.word ?? "") == Spelling.fold(key) }.count >= 4
             stages = isEndless ? [] : [Stage { [self] in insertions(of: key, into: site).map { [$0] } }]
+        } else if rejection.kind == .wrongKey {
+            stages = []
         } else {
             // A tag that the model does not know means a branch that it does not know.
             let isTag: Bool = site.value.requirements.tag != nil || site.value.merged.listedValues?.count == 1
@@ -66,6 +68,10 @@ extension PayloadRepairer {
                 return [typical]
             },
             Stage(isAtRejection: false, staysInContract: true) { [self] in
+                DateHabits().forms.map { dateEdits(in: root, to: $0) }.filter { !$0.isEmpty }
+                    .flatMap { [$0, $0 + typical] }
+            },
+            Stage(isAtRejection: false, staysInContract: true) { [self] in
                 singles = root.subtree.flatMap(alternatives)
                 return singles.map { [$0] }
             },
@@ -87,6 +93,11 @@ extension PayloadRepairer {
     /// What a located rejection points at, where no change could say more.
     func blame(_ rejection: Rejection, in root: PayloadSite) -> RefusalCause? {
         guard rejection.isLocated, let site = root.trail(along: rejection.path).last else { return nil }
+        if rejection.kind == .wrongKey, let key = site.steps.last?.key,
+            let map = root.site(at: site.steps.dropLast())
+        {
+            return solver.cause(key: key, at: map)
+        }
         guard case .missingKey(let key) = rejection.kind else {
             return solver.cause(at: site, isMistyped: rejection.kind == .wrongType)
         }
@@ -146,6 +157,18 @@ extension PayloadRepairer {
                 typical.json != value.json
             else { return [] }
             return [replacement(at: site, with: typical)]
+        }
+    }
+
+    /// The changes that give every date and time one form, since one strategy mostly reads them all.
+    private func dateEdits(in scope: PayloadSite, to form: DateHabits) -> [PayloadEdit] {
+        scope.subtree.compactMap { site in
+            guard case .string(let text) = site.value.json,
+                let other = form.spellings(of: text).first(where: {
+                    $0 != text && solver.accepts(.string($0), site.value.merged.roots)
+                })
+            else { return nil }
+            return replacement(at: site, with: site.value.holding(.string(other)))
         }
     }
 

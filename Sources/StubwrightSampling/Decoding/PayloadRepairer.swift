@@ -24,7 +24,7 @@ final class PayloadRepairer {
     }
 
     let solver: Solver
-    private let decode: (SolvedValue) -> Rejection?
+    let decode: (SolvedValue) -> Rejection?
     /// Values that the model has accepted, by schema.
     var accepted: [[Schema]: SolvedValue] = [:]
 

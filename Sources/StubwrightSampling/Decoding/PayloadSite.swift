@@ -23,6 +23,13 @@ struct PayloadSite {
         return children.filter { value.isObject || seen.insert($0.value.json).inserted }.flatMap(\.subtree) + [self]
     }
 
+    /// The site that some steps lead to, whichever branches were taken.
+    func site(at steps: [Step]) -> PayloadSite? {
+        steps.filter { !$0.isBranch }.reduce(Optional(self)) { site, step in
+            site?.children.first { $0.steps.last?.word == step.word }
+        }
+    }
+
     /// This site and those that a model's path leads through, as far as it can be followed.
     func trail(along path: [String]) -> [PayloadSite] {
         var trail: [PayloadSite] = [self]

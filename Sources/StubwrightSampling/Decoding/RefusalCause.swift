@@ -15,6 +15,8 @@ struct RefusalCause {
         case type
         /// The model wants a key that the contract lacks.
         case key(String)
+        /// The model refuses a key of a map.
+        case mapKey
         case unexplained(String)
     }
 
@@ -31,7 +33,9 @@ struct RefusalCause {
     let source: Location
     /// What follows the model's name, as in "requires it".
     var objection: String = "cannot decode that"
-    var hint: String?
+    var hints: [String] = []
+    /// The date-time or time that is refused, if the value is one.
+    var time: String?
     /// Leads to the smallest payload that shows it.
     var target: VariationTarget?
 
@@ -47,7 +51,7 @@ extension Solver {
             kind: .presence, schema: layout.schemas[name]?.first, path: ValuePath(site.steps + [.property(name)]),
             claim: "may be absent", source: key.location, objection: "requires it",
             target: VariationTarget(steps: (site.route + site.branches)[...], goal: .without(name)))
-        if layout.excluded.contains(name) { cause.hint = "it is writeOnly, so no response has it" }
+        if layout.excluded.contains(name) { cause.hints = ["it is writeOnly, so no response has it"] }
         return cause
     }
 
@@ -64,7 +68,7 @@ extension Solver {
         return RefusalCause(
             kind: .key(key), schema: owner, path: ValuePath(site.steps + [.property(key)]),
             claim: similar == key ? "never reaches the model under that name" : "is not in the contract",
-            source: source.keyLocation, objection: objection, hint: hint,
+            source: source.keyLocation, objection: objection, hints: hint.map { [$0] } ?? [],
             target: VariationTarget(
                 steps: (site.route + site.branches + [similar.map(Step.property)].compactMap { $0 })[...],
                 goal: .present))
@@ -75,8 +79,39 @@ extension Solver {
         return RefusalCause(
             kind: .branch, schema: owner, path: ValuePath(site.steps),
             claim: "may be \(phrase(for: branch, of: owner))",
-            source: branch.node.keyLocation,
+            source: branch.node.keyLocation, hints: waysOut(ofOpenValueAt: site),
             target: VariationTarget(steps: (site.route + site.branches.prefix(index + 1))[...], goal: .present))
+    }
+
+    /// The cause for a key of the map at `site` that is refused.
+    func cause(key: String, at site: PayloadSite) -> RefusalCause? {
+        let merged: MergedSchema = site.value.merged
+        guard let schema = site.value.requirements.schemas.first else { return nil }
+        let limit: Node? = merged.node("propertyNames") ?? merged.node("patternProperties")
+        let path = ValuePath(site.steps)
+        return RefusalCause(
+            kind: .mapKey, schema: schema, path: path,
+            claim: limit == nil ? "may have any key, such as \(key.quoted)" : "may have the key \(key.quoted)",
+            source: (limit ?? merged.node("additionalProperties") ?? schema.node).keyLocation,
+            hints: [
+                "use String for the keys, or give their enum a case for unknown ones",
+                "if the server sends only some, list them under `propertyNames` in the contract\(path.exemption)",
+            ])
+    }
+
+    /// What to do about a model that refuses a string or an integer whose values the contract does not list.
+    private func waysOut(ofOpenValueAt site: PayloadSite) -> [String] {
+        let value: SolvedValue = site.value
+        guard [.string, .integer].contains(value.json.type), !value.merged.isClosed, value.requirements.tag == nil,
+            Timestamp(value.json.plainText) == nil
+        else { return [] }
+        let remedy: String =
+            "use \(value.json.type == .string ? "String" : "Int"), or an enum with a case for unknown values"
+        guard !value.merged.isExtensible else { return ["the contract says that more values may come; \(remedy)"] }
+        return [
+            "the contract does not list its values, and an example or a default is no list; \(remedy)",
+            "if the server sends only some, say so in the contract, as with `enum`\(ValuePath(site.steps).exemption)",
+        ]
     }
 
     /// The cause for a value that is refused as it stands. With `isMistyped`, no value of its type would do.
@@ -94,6 +129,8 @@ extension Solver {
                 source: (source ?? schema.node).keyLocation,
                 objection: kind == .presence
                     ? "requires a value" : isMistyped ? "expects another type" : "cannot decode that",
+                hints: kind == .value ? waysOut(ofOpenValueAt: site) : [],
+                time: isMistyped || Timestamp(json.plainText) == nil ? nil : json.plainText,
                 target: VariationTarget(steps: (site.route + site.branches)[...], goal: goal))
         }
         let known: Variation? = variations(of: merged.parts, in: merged, site.value.requirements).first {
@@ -101,8 +138,8 @@ extension Solver {
         }
         if json == .null { return cause(.presence, "may be null", known?.source) }
         if case .string(let text) = json, merged.parts.contains(where: { $0.keywords.format == .dateTime }) {
-            let claim: String = isMistyped ? "is a date-time, as in" : "may have \(Self.features(ofTime: text)), as in"
-            return cause(.time, "\(claim) \(text.quoted)", merged.node("format"))
+            let claim: String = isMistyped ? "is a date-time, as in \(text.quoted)" : "may \(Self.claim(ofTime: text))"
+            return cause(.time, claim, merged.node("format"))
         }
         if isMistyped || site.value.isObject {
             let types: TypeSet = merged.types.subtracting(.null)
@@ -120,4 +157,9 @@ extension Solver {
         default: return cause(kind, "may be \(json.text())", merged.node("format") ?? merged.node("type"))
         }
     }
+}
+
+extension ValuePath {
+    /// The end of a sentence that offers to exempt this path.
+    fileprivate var exemption: String { isRoot ? "" : ", or pass `except: [\(text.quoted)]`" }
 }

@@ -5,6 +5,8 @@ package struct Rejection: Hashable, Sendable {
     package enum Kind: Hashable, Sendable {
         case missingKey(String)
         case wrongType
+        /// The path ends in a key that a dictionary has no value of its key type for.
+        case wrongKey
         case other
     }
 

@@ -17,6 +17,11 @@ extension APIContract {
             let checker: ExchangeChecker = settings.checker(for: try embedded.router(baseURL: baseURL), of: embedded)
             let recorded = RecordedRequest(request, body: body)
             let verdict: ExchangeVerdict = checker.check(Exchange(request: recorded.message))
+            if verdict.operation == nil,
+                let call = embedded.leftOutRouter(baseURL: baseURL).flatMap({ LeftOutCall(recorded.message, by: $0) })
+            {
+                return ["\(call.title): \(call.uncheckedText)"]
+            }
             if case .unknown(let miss) = verdict.routing, !miss.isHostCertain { return [] }
             let findings: [Finding] = FindingFinisher().finish(
                 verdict.requestFindings, rules: checker.bodies.options.rules

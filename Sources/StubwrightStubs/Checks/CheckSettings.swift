@@ -15,7 +15,7 @@ struct CheckSettings: Sendable {
 
     var allowances: [Exception] = []
     var expectations: [Exception] = []
-    var enforced: Set<Rule> = []
+    var enforced: Set<ContractRule> = []
     var secrets: [PlaintextSearch] = []
     var cipher: ClosureCipher = ClosureCipher()
 
@@ -26,7 +26,7 @@ struct CheckSettings: Sendable {
         for rule in expectations.compactMap(\.rule.rule) where !rules.isOn(rule) || rules.severities[rule] == .off {
             rules.severities[rule] = .warning
         }
-        for rule in enforced { rules.severities[rule] = .error }
+        for rule in enforced.compactMap(\.rule) { rules.severities[rule] = .error }
         return ValidationOptions(
             rules: rules, encryption: EncryptedValueJudge(cipher: cipher.decryptors.isEmpty ? nil : cipher))
     }

@@ -11,8 +11,13 @@ public struct ContractRule: Hashable, Sendable, ExpressibleByStringLiteral, Cust
 
     init(_ rule: Rule) { description = rule.rawValue }
 
-    /// No stub answers the request.
+    /// No stub answers the request. No other rule covers this one.
     public static let noStub: ContractRule = "no-stub"
+    /// No request used the stub. A warning.
+    public static let unusedStub: ContractRule = "unused-stub"
+    /// A request that a whole host's stub or the network answered calls an operation that `operations` leaves out of the
+    /// generated file, so it could not be checked.
+    public static let leftOutOperation: ContractRule = "left-out-operation"
     /// The request holds a secret that was given to `forbidPlaintext(_:)`.
     public static let forbiddenPlaintext: ContractRule = "forbidden-plaintext"
     /// None of the operation's security schemes is satisfied. Off in tests unless configured or enforced.
@@ -72,7 +77,7 @@ public struct ContractRule: Hashable, Sendable, ExpressibleByStringLiteral, Cust
     /// A decrypted value breaks its `plaintext` schema.
     public static let plaintext: ContractRule = ContractRule(.plaintext)
 
-    /// Nil for the two rules that only tests have.
+    /// Nil for the rules that only tests have.
     var rule: Rule? { Rule(rawValue: description) }
 
     /// Why a test cannot name this rule.
@@ -80,7 +85,7 @@ public struct ContractRule: Hashable, Sendable, ExpressibleByStringLiteral, Cust
         if let rule {
             return rule.preventsChecking ? "\(self) means that nothing could be checked, so it always fails" : nil
         }
-        let own: [ContractRule] = [.noStub, .forbiddenPlaintext]
+        let own: [ContractRule] = [.noStub, .unusedStub, .leftOutOperation, .forbiddenPlaintext]
         guard !own.contains(self) else { return nil }
         let ids: [String] = Rule.allCases.map(\.rawValue) + own.map(\.description)
         let hint: String? = Spelling.suggestion(for: description, among: ids).map { "; did you mean \($0.quoted)?" }

@@ -14,6 +14,7 @@ struct ScopeReview {
 
     private let state: Stubs.State
     private let responder: Responder<StubEntry>
+    private let journal: [RequestRecord<StubEntry>]
     private let apis: [RoutedContract]
     private let site: CallSite
     private let blamesStubs: Bool
@@ -23,6 +24,8 @@ struct ScopeReview {
 
     /// Made only once there is something to print.
     private lazy var policy: SecretPolicy = settings.secretPolicy(of: responder)
+    /// One for each of `apis`. Made only for a request that no operation's stub answered.
+    private lazy var leftOutRouters: [Router?] = apis.map { $0.embedded.leftOutRouter(baseURL: $0.router.baseURL) }
 
     private var settings: CheckSettings { state.settings }
 
@@ -33,7 +36,8 @@ struct ScopeReview {
         var review = ScopeReview(state: state, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
         review.failures = state.failures
         for entry in responder.entries { review.check(entry) }
-        for record in responder.journal { review.check(record) }
+        for record in review.journal { review.check(record) }
+        for row in responder.rows { review.checkUse(of: row) }
         review.checkExpectations()
         review.checkThatSecretsWereSought()
         return merged(review.failures).map { failure in
@@ -48,6 +52,7 @@ struct ScopeReview {
     ) {
         self.state = state
         self.responder = responder
+        journal = responder.journal
         self.apis = apis
         self.site = site
         self.blamesStubs = blamesStubs
@@ -86,46 +91,91 @@ struct ScopeReview {
         }
     }
 
+    /// Reports a stub that could never match, or else that no request used.
+    private mutating func checkUse(of row: Responder<StubEntry>.Row) {
+        let entry: StubEntry = row.entry
+        guard !row.isUsed, entry.stub.defect == nil else { return }
+        let mistakes: [String] = entry.unknownNames(in: journal)
+        failures += mistakes.map { StubFailure($0, at: entry.site) }
+        guard mistakes.isEmpty, entry.expectsRequest else { return }
+        let place: String = entry.placeInSequence.map { ", stub \($0) in its sequence" } ?? ""
+        let violation = Violation(
+            rules: [.unusedStub],
+            text: "no request used \(entry.stub)\(place) (\(ContractRule.unusedStub))\n  "
+                + entry.reasonForDisuse(in: journal, isRemoved: row.isRemoved),
+            isWarning: !settings.enforced.contains(.unusedStub))
+        guard !isExcused(violation.rules, where: { $0 == entry.stub.operation?.id }) else { return }
+        failures.append(StubFailure(violation.text, at: entry.site, isWarning: violation.isWarning))
+    }
+
+    /// Whether the test allows or expects one of the rules to be broken. `isFor` tells which operations are at fault.
+    private mutating func isExcused(_ rules: Set<ContractRule>, where isFor: (OperationID) -> Bool) -> Bool {
+        func applies(_ exception: CheckSettings.Exception) -> Bool {
+            rules.contains(exception.rule) && (exception.operation.map { isFor($0.id) } ?? true)
+        }
+        let expected: [Int] = settings.expectations.indices.filter { applies(settings.expectations[$0]) }
+        metExpectations.formUnion(expected)
+        return !expected.isEmpty || settings.allowances.contains(where: applies)
+    }
+
     private mutating func check(_ record: RequestRecord<StubEntry>) {
-        for violation in violations(in: record) {
-            func applies(_ exception: CheckSettings.Exception) -> Bool {
-                violation.rules.contains(exception.rule) && (exception.operation.map { record.isFor($0.id) } ?? true)
-            }
+        let leftOut: LeftOutCall? = leftOutCall(in: record)
+        for violation in violations(in: record, leftOut: leftOut) {
             broken.formUnion(violation.rules)
-            let expected: [Int] = settings.expectations.indices.filter { applies(settings.expectations[$0]) }
-            metExpectations.formUnion(expected)
-            guard expected.isEmpty, !settings.allowances.contains(where: applies) else { continue }
+            guard !isExcused(violation.rules, where: record.isFor) else { continue }
             failures.append(
                 StubFailure(
-                    "\(record.request.recorded): \(violation.text)",
+                    "\(leftOut?.title ?? record.request.recorded.description): \(violation.text)",
                     at: (blamesStubs ? record.entry?.site : nil) ?? site,
                     isWarning: violation.isWarning))
         }
     }
 
-    private mutating func violations(in record: RequestRecord<StubEntry>) -> [Violation] {
+    /// The operation without a member that a request calls, unless a stub that was made for that request answered it.
+    private mutating func leftOutCall(in record: RequestRecord<StubEntry>) -> LeftOutCall? {
+        if let entry = record.entry, entry.host == nil { return nil }
+        let message: HTTPRequest = record.request.message
+        guard let reading = record.request.reading, let operation = reading.verdict.operation else {
+            return leftOutRouters.compactMap { $0.flatMap { LeftOutCall(message, by: $0) } }.first
+        }
+        // The contract in the file also has the operations whose URLs could be mistaken for a member's.
+        let call: LeftOutCall? = leftOutRouters[reading.api].flatMap { LeftOutCall(message, by: $0) }
+        return call?.operation.title == operation.title ? call : nil
+    }
+
+    private mutating func violations(in record: RequestRecord<StubEntry>, leftOut: LeftOutCall?) -> [Violation] {
         var found: [Violation] = leaks(in: record.request.original)
-        var miss: String?
+        var unknownOperation: String?
         if let reading = record.request.reading {
             for (finding, text) in texts(of: responder.findings(for: record), in: apis[reading.api].embedded) {
-                if finding.rule == .unknownOperation {
-                    miss = text
-                } else {
+                if finding.rule != .unknownOperation {
                     let rules: Set<ContractRule> = ContractRule.all(covering: finding)
                     let isFailure: Bool = finding.fails(record.request.original)
                     found.append(Violation(rules: rules, text: text, isWarning: !isFailure))
+                } else if leftOut == nil {
+                    unknownOperation = text
                 }
             }
         }
-        if case .missed(let cause) = record.fate {
-            let advice: [String] = cause.advice(for: record.request.reading, among: apis)
-            let lines: [String] = [miss ?? "no stub answers this request (\(ContractRule.noStub))"] + advice
-            found.append(
-                Violation(
-                    rules: miss == nil ? [.noStub] : [.noStub, .unknownOperation], text: lines.joined(separator: "\n  ")
-                ))
+        if state.withheld.contains(record.request.message), isExcused([.forbiddenPlaintext], where: record.isFor) {
+            let text = "no stub answers this request, and a forbidden secret is never passed through"
+            found.append(Violation(rules: [.noStub], text: "\(text) (\(ContractRule.noStub))"))
         }
-        return found
+        guard case .missed(let miss) = record.fate else {
+            guard let leftOut, record.request.reading?.verdict.operation == nil else { return found }
+            return found + [Violation(rules: [.leftOutOperation], text: leftOut.uncheckedText)]
+        }
+        var headline = "no stub answers this request (\(ContractRule.noStub))"
+        if let unknownOperation {
+            broken.insert(.unknownOperation)
+            // It is the reason why there is no stub. Excusing it does not make the request answered.
+            if !isExcused([.unknownOperation], where: record.isFor) { headline = unknownOperation }
+        }
+        let url: String = record.request.original.maskedURL(
+            by: policy, evidence: [record.request.reading?.evidence, leftOut?.evidence].compactMap { $0 })
+        let advice: [String] = leftOut.map { [$0.advice] } ?? miss.advice(for: record.request, among: apis)
+        let lines: [String] = [headline, "sent: \(record.request.message.method.printable) \(url)"] + advice
+        return found + [Violation(rules: [.noStub], text: lines.joined(separator: "\n  "))]
     }
 
     private func leaks(in request: RecordedRequest) -> [Violation] {
@@ -155,7 +205,7 @@ struct ScopeReview {
             let others: [String] = broken.subtracting([expectation.rule]).map(\.description).sorted()
             let detail: String =
                 others.isEmpty
-                ? "\(responder.journal.count.counted("request was", "requests were")) sent"
+                ? "\(journal.count.counted("request was", "requests were")) sent"
                 : "the requests broke \(others.listed("and"))"
             failures.append(
                 StubFailure(
@@ -166,7 +216,7 @@ struct ScopeReview {
 
     /// Only a warning, since a `setUp` may forbid a secret for tests that rightly send nothing.
     private mutating func checkThatSecretsWereSought() {
-        guard !settings.secrets.isEmpty, responder.journal.isEmpty else { return }
+        guard !settings.secrets.isEmpty, journal.isEmpty else { return }
         let message = "forbidPlaintext had no request to search; if the app sent one, it bypassed these stubs"
         failures.append(StubFailure(message, at: site, isWarning: true))
     }

@@ -22,9 +22,11 @@ extension Stub {
                 guard isJSON, !findings.contains(where: { $0.rule == .undeclaredStatus }) else { return [] }
             }
             // A fixture has no headers of its own, so their absence is no fault of the test's.
-            return findings.filter {
+            let faults: [Finding] = findings.filter {
                 $0.rule != .missingHeader && (isMadeInTest || $0.rule != .uncheckedBody)
             }
+            guard !faults.isEmpty, let edits, let original = edits.original.message else { return faults }
+            return edits.faultsBroughtIn(faults, in: response, beside: checker.findings(for: original, of: declared))
         } catch {
             return [error]
         }

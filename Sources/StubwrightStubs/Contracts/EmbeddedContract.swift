@@ -1,28 +1,35 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightSampling
 import StubwrightSchema
 
 /// The contract that a generated file carries. All the tests of a process share one parsed copy.
 package final class EmbeddedContract: Sendable {
     package let name: String
     package let rules: RuleSettings
+    package let dates: DateHabits
     private let format: Int
     private let files: [Generated.File]
     private let servers: [String]
     private let refs: [String: String]
+    /// The `paths` of the operations that have no member, as JSON.
+    private let leftOut: String?
+    private let leftOutContract: Locked<Result<Contract, Finding>?> = Locked(nil)
     private let contract: Locked<Result<Contract, Finding>?> = Locked(nil)
     private let places: Locked<[String: [LineTable.Place]]> = Locked([:])
     private let routers: Locked<[String?: Router]> = Locked([:])
 
     init(
         format: Int, name: String, files: [Generated.File], servers: [String], rules: [String: String],
-        refs: [String: String]
+        refs: [String: String], dates: DateHabits, leftOut: String?
     ) {
         self.format = format
         self.name = name
         self.files = files
         self.servers = servers
         self.refs = refs
+        self.dates = dates
+        self.leftOut = leftOut
         // A rule that this version does not know has no findings for a severity to change.
         var severities: [Rule: Severity] = [:]
         for (id, severity) in rules {
@@ -30,6 +37,9 @@ package final class EmbeddedContract: Sendable {
         }
         self.rules = RuleSettings(severities)
     }
+
+    /// That of the root file.
+    package var path: String { files.first?.path ?? "" }
 
     package func parsed() throws(Finding) -> Contract {
         try contract.cached { Result { () throws(Finding) -> Contract in try parse() } }.get()
@@ -42,6 +52,21 @@ package final class EmbeddedContract: Sendable {
             routers[baseURL] = router
             return router
         }
+    }
+
+    /// Routes to the operations that have no member, under the same servers. Nil where every operation has one.
+    func leftOutRouter(baseURL: String?) -> Router? {
+        guard let leftOut, let root = try? parsed().root else { return nil }
+        let outline: Result<Contract, Finding> = leftOutContract.cached {
+            Result { () throws(Finding) -> Contract in
+                var json: JSON = ["paths": JSON(try Document.parse(json: leftOut).root)]
+                for key in ["openapi", "swagger", "servers", "host", "basePath", "schemes"] {
+                    json[key] = root[key].map { JSON($0) }
+                }
+                return try Contract(name: name, document: try json.document(path: path), extraServers: servers)
+            }
+        }
+        return (try? outline.get()).map { Router($0, baseURL: baseURL) }
     }
 
     /// The `key` of each `x-encrypted`, in every file.

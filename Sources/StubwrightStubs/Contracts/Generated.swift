@@ -3,6 +3,7 @@ import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
 import StubwrightResponder
+import StubwrightSampling
 
 /// What the files from `stubwright generate` are built on. Tests have no need to name any of it.
 public enum Generated {
@@ -36,14 +37,17 @@ public enum Generated {
     ///   - servers: Base URLs beside the contract's own.
     ///   - rules: Configured severities by rule id: `error`, `warning` or `off`.
     ///   - refs: The folders that stand in for URL prefixes in references.
+    ///   - dates: How often the server sends `fractions` and `offsets`: `never`, `sometimes` or `always`.
+    ///   - leftOut: The operations that have no member, as the JSON of a contract's `paths`.
     /// - Returns: The value of the generated type's `contract`.
     public static func contract(
         format: Int, name: String, files: [File], servers: [String] = [], rules: [String: String] = [:],
-        refs: [String: String] = [:]
+        refs: [String: String] = [:], dates: [String: String] = [:], leftOut: String? = nil
     ) -> APIContract {
         APIContract(
             embedded: EmbeddedContract(
-                format: format, name: name, files: files, servers: servers, rules: rules, refs: refs))
+                format: format, name: name, files: files, servers: servers, rules: rules, refs: refs,
+                dates: DateHabits(settings: dates), leftOut: leftOut))
     }
 
     /// Names one operation of a contract, and makes its stubs.

@@ -50,6 +50,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     public func parameter(_ name: String) -> String? {
         guard let value = declared(name) else {
             return URLParts(url.absoluteString).queryItems.first { $0.name == name }?.value ?? header(name)
+                ?? MessageText(message).cookies.first { $0.name == name }?.value.decodedText(.percent)
         }
         return value.scalarText ?? value.json()
     }
@@ -66,6 +67,24 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     public var customMirror: Mirror { Mirror(self, children: []) }
 
     var isBodyCaptured: Bool { message.body != .notCaptured }
+
+    /// Each name that `parameter(_:)` has a value for.
+    var parameterNames: [String] {
+        parameters.map(\.name) + (URLParts(message.url).query + MessageText(message).cookies).map(\.name)
+            + message.headers.fields.map(\.name)
+    }
+
+    /// The URL as it was sent, without what `policy` or any of `evidence` takes for a secret.
+    func maskedURL(by policy: SecretPolicy, evidence: [Evidence]) -> String {
+        let text = MessageText(message)
+        let searches: [Evidence] = evidence + [policy.evidence(of: Exchange(request: message))]
+        let secrets = OffsetSet(
+            searches.flatMap(\.parts).filter { $0.source.path == text.head.path }.flatMap(\.ranges))
+        let url: SourceSlice = text.subject
+        let inside = OffsetSet(
+            secrets.ranges(overlapping: url.range).map { $0.clamped(to: url.range).shifted(by: -url.offset) })
+        return String(decoding: inside.replacing(in: url.bytes, with: Placeholder.mask), as: UTF8.self).printable
+    }
 
     private static func url(of request: URLRequest) -> URL { request.url ?? URL(fileURLWithPath: "/") }
 

@@ -25,11 +25,14 @@ extension Stub {
     }
 
     /// Answers only requests whose path, query, header or cookie parameters have these values: `["userId": 42]`.
+    ///
+    /// A name that the operation does not declare, and that no request carries, fails the test.
     public func matching(_ parameters: [String: any Encodable]) -> Stub {
         var stub: Stub = self
         for (name, value) in parameters.sorted(by: { $0.key < $1.key }) {
             guard let wanted = Self.encoded(value) else { return failing("\(name.quoted) cannot be encoded") }
             stub.conditions.append { $0.mismatch(ofParameter: name, with: wanted) }
+            stub.matchedNames.append(name)
         }
         return stub
     }
@@ -51,6 +54,7 @@ extension Stub {
     /// Adds headers to the response, in place of any with the same names. Those that the contract declares are checked.
     public func withHeaders(_ headers: [String: String]) -> Stub {
         changed { stub in
+            stub.startEditing()
             stub.setHeaders(headers)
             stub.hasHeadersFromTest = true
             if stub.response.headers["Content-Type"] != response.headers["Content-Type"] {
@@ -66,6 +70,11 @@ extension Stub {
         var stub: Stub = self
         change(&stub)
         return stub
+    }
+
+    /// Keeps the response as it is now, unless a test made it or it is kept already.
+    mutating func startEditing() {
+        if edits == nil, response.origin != .test { edits = EditHistory(original: response) }
     }
 
     func failing(_ defect: String) -> Stub { changed { $0.defect = $0.defect ?? defect } }

@@ -3,7 +3,7 @@ import StubwrightDocument
 import StubwrightHTTP
 import StubwrightResponder
 
-/// Changes to a JSON body. The result is checked against the contract when the stub is added.
+/// Changes to a JSON body. The result is checked against the contract, for the faults that the fixture did not have.
 extension Stub {
     /// Replaces the value at a JSON Pointer such as `/rewards/0/type`. Nil is null. A pointer that leads to nothing
     /// fails the test.
@@ -57,8 +57,22 @@ extension Stub {
         }
         let json: JSON? = DeepStack.run(over: root) { Self.applying(edit, at: steps[...], to: JSON(root)) }
         return changed { stub in
+            stub.startEditing()
+            stub.edits?.changes.append(Self.change(madeBy: edit, at: steps, in: root))
             stub.response.body = Array((json?.text() ?? "").utf8)
             stub.response.origin = .test
+        }
+    }
+
+    private static func change(madeBy edit: Edit, at steps: [String], in root: Node) -> EditHistory.Change {
+        let parent: [String] = steps.dropLast()
+        guard let last = steps.last, let array = root.node(at: JSONPointer.text(of: parent)), array.kind == .array
+        else { return .wrote(steps) }
+        let index: Int = Int(last) ?? array.count
+        switch edit {
+        case .replace: return .wrote(steps)
+        case .add: return .inserted(index, into: parent)
+        case .remove: return .removed(index, from: parent)
         }
     }
 

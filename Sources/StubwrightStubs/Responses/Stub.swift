@@ -40,7 +40,11 @@ public struct Stub: Sendable, CustomStringConvertible {
     /// What the set of samples that this stub heads does not show. Each is a warning in the test that adds it.
     var omissions: [String] = []
     var hasHeadersFromTest: Bool = false
+    /// Set once a test has changed a response that was not made in a test.
+    var edits: EditHistory?
     var conditions: [Condition] = []
+    /// The parameters that `conditions` ask for.
+    var matchedNames: [String] = []
     var isOnceOnly: Bool = false
 
     init(name: String, target: Target, response: CannedResponse) {

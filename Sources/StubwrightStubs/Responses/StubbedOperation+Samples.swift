@@ -26,7 +26,7 @@ extension StubbedOperation {
         }
         do {
             let set: CoveringBodies = try _operation.sampler(status: status, mediaType: wanted, seed: seed)
-                .coveringBodies(as: wanted, limit: max(2, limit))
+                .coveringBodies(as: wanted, limit: max(2, limit), dates: _operation.embedded.dates)
             var seen: Set<[UInt8]> = []
             var stubs: [Stub] = set.samples.filter { seen.insert($0.body.bytes).inserted }.map { sample, body in
                 var stub: Stub = _operation.stub(

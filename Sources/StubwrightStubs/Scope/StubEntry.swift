@@ -10,9 +10,14 @@ struct StubEntry: TableEntry {
     /// Set for a stub that answers a whole host, whatever its own operation.
     var host: HostName?
     var hold: HeldResponse?
+    /// As in "2 of 3", for a stub of a sequence.
+    var placeInSequence: String?
 
     var response: CannedResponse { stub.response }
     var isOnceOnly: Bool { stub.isOnceOnly }
+
+    /// False for a stub that stands by for whatever may come, and so is no sign of a mistake if nothing does.
+    var expectsRequest: Bool { host == nil }
 
     var target: EntryTarget<RecordedRequest> {
         if let host { return .host(host) }

@@ -27,7 +27,6 @@ extension Stubs {
         _ rule: ContractRule, fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
         if let fault = rule.fault { return fail(fault, at: CallSite(fileID, filePath, line)) }
-        guard let rule = rule.rule else { return }
         changeOptions { _ = $0.enforced.insert(rule) }
     }
 

@@ -16,7 +16,11 @@ extension Stubs {
         sequence: [Stub], fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
         let stubs: [Stub] = sequence.dropLast().map { $0.once() } + sequence.suffix(1)
-        append(stubs.reversed().map { StubEntry(stub: $0, site: CallSite(fileID, filePath, line)) })
+        let site = CallSite(fileID, filePath, line)
+        append(
+            stubs.enumerated().reversed().map {
+                StubEntry(stub: $1, site: site, placeInSequence: "\($0 + 1) of \(stubs.count)")
+            })
     }
 
     /// Adds a stub whose response waits until the test releases it. Requests still held at the end are cancelled.

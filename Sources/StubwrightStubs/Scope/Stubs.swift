@@ -1,6 +1,7 @@
 import Foundation
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightResponder
 
 /// One test's stubs, and the requests that they got. Nothing is shared with any other test. Safe to use from any thread.
@@ -12,6 +13,8 @@ public final class Stubs: Sendable, CustomReflectable {
         /// Mistakes in the test itself.
         var failures: [StubFailure] = []
         var pending: [PendingRequest] = []
+        /// The requests that were not passed through, because they hold a forbidden secret.
+        var withheld: [HTTPRequest] = []
         var isFinished: Bool = false
     }
 

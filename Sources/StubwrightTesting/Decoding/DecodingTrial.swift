@@ -36,7 +36,9 @@ struct DecodingTrial {
                 status: status ?? operation.usualStatus, mediaType: mediaType.map(MediaType.init))
             if let example { sampler.start(from: try Body(bytes: example.body).json().root) }
             let bytes: (JSON) -> [UInt8] = try sampler.decodableForm()
-            report = try DecodingCheck.run(sampler, exempt: exemptions, limit: max(0, limit)) { payload in
+            report = try DecodingCheck.run(
+                sampler, exempt: exemptions, limit: max(0, limit), dates: operation.embedded.dates
+            ) { payload in
                 do { try decode(Data(bytes(payload))) } catch { return Rejection(error) }
                 return nil
             } observe: { payload in
@@ -47,13 +49,31 @@ struct DecodingTrial {
         }
         let faults: [String] = report.faults.map { fault in
             let origin: String = operation.embedded.origin(of: fault.location).map { " (\($0))" } ?? ""
-            return (["\(fault.path.subject) \(fault.claim)\(origin), but \(name) \(fault.objection)"] + fault.details)
+            let headline = "\(fault.path.subject) \(fault.claim)\(origin), but \(name) \(fault.objection)"
+            return ([headline] + fault.details + (fault.cure.map(advice) ?? []))
                 .map(\.printable).joined(separator: "\n  ")
         }
         // The payloads start from the example, whose values a fault may quote.
         var policy = SecretPolicy()
         if let example { policy.learn(from: policy.evidence(of: Payload(Body(bytes: example.body, mediaType: .json)))) }
         return (faults + report.findings.map(\.message)).map(policy.masking)
+    }
+
+    /// The lines that tell how to set `dates`.
+    private func advice(for habits: DateHabits) -> [String] {
+        func scalar(_ text: String) -> String {
+            text.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0.isAny(of: "-_./") } ? text : text.quoted
+        }
+        let facts: [String] = habits.settings.map {
+            "\($0.value) sends \($0.key == "offsets" ? "offsets" : "fractions of a second")"
+        }
+        return [
+            "if the server \(facts.listed("and")), say so in stubwright.yaml and run `stubwright generate`:",
+            "  contracts:",
+            "    \(scalar(operation.embedded.name)):",
+            "      file: \(scalar(operation.embedded.path))",
+            "      dates: {\(habits.settings.map { "\($0.key): \($0.value)" }.joined(separator: ", "))}",
+        ]
     }
 }
 
@@ -64,6 +84,10 @@ extension Rejection {
             self.init(
                 .missingKey(key.stringValue), at: context.codingPath.words,
                 text: "keyNotFound(\(key.stringValue.quoted))")
+        // Only its words tell that `Dictionary` refused a key, and not that key's value.
+        case .typeMismatch(_, let context)? where context.debugDescription.hasPrefix("Expected Int key"),
+            .dataCorrupted(let context)? where context.debugDescription.hasPrefix("Could not convert key"):
+            self.init(.wrongKey, at: context.codingPath.words, text: context.debugDescription)
         case .typeMismatch(_, let context)?:
             self.init(.wrongType, at: context.codingPath.words, text: context.debugDescription)
         case .valueNotFound(_, let context)?: self.init(at: context.codingPath.words, text: context.debugDescription)

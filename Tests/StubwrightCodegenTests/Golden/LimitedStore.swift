@@ -136,5 +136,9 @@ public enum LimitedStore {
         ],
         servers: ["https://staging.store.example/v1"],
         rules: ["undeclared-property": "error"],
-        refs: ["https://schemas.example/": "vendor"])
+        refs: ["https://schemas.example/": "vendor"],
+        leftOut: #"""
+            {"/items":{"get":{},"post":{}},
+            "/items/newest":{"get":{}}}
+            """#)
 }

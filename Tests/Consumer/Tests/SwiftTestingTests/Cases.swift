@@ -53,6 +53,13 @@ func balance(of user: Int) -> URLRequest {
     }
 }
 
+@Test func stubThatNoRequestUsed() {
+    withStubs(ReceiptsAPI.contract) { stubs in
+        stubs.enforce(.unusedStub)
+        stubs.add(ReceiptsAPI.fetchBalance.ok)  // fails: unused-stub
+    }
+}
+
 @Test func sharedSession() async throws {
     try await withStubs(ReceiptsAPI.contract, sharedSession: true) { stubs in  // fails: minimum
         stubs.add(ReceiptsAPI.fetchBalance.ok)
