@@ -5,7 +5,11 @@ import StubwrightDocument
 private struct Box<Value: Decodable & Sendable>: Decodable { let value: Value? }
 private enum State: String, Decodable, CodingKeyRepresentable { case open, closed }
 private enum OnlyOpen: String, Decodable, CodingKeyRepresentable { case open }
-private enum Currency: String, Decodable { case USD, EUR, JPY }
+private enum Currency: String, Decodable {
+    case usd = "USD"
+    case eur = "EUR"
+    case jpy = "JPY"
+}
 private enum Version: String, Decodable { case v1, v2, v3, v4 }
 private enum Problem: String, Decodable { case gone = "https://shop.example/gone" }
 private enum Stars: Int, Decodable {
@@ -108,6 +112,7 @@ private let faithful: [Row] = [
     Row(Colour.self, "{type: string, example: '#ffffff'}"), Row(Slug.self, "{type: string, example: octo/cat}"),
     Row([Int: Int].self, "{additionalProperties: {type: integer}, example: {'17': 1}}"),
     Row([State: String].self, "{additionalProperties: {type: string}, propertyNames: {enum: [open, closed]}}"),
+    Row(Box<Int>.self, "{properties: {value: {type: integer}}, example: text}"),
     Row(Box<Int>.self, "{type: object, example: {value: 1}}"),
     Row(Rating.self, "{type: integer, minimum: 1, maximum: 5}"),
     Row(Stars.self, "{type: integer, minimum: 1, maximum: 5, not: {multipleOf: 2}}"),

@@ -17,16 +17,17 @@ struct OpenSet {
 
     let steps: [Step]
     let kind: Kind
+    let source: Node
 
     /// Leads to a payload that has one of the set.
-    var target: VariationTarget {
-        let goal: ValueGoal =
+    var item: VariationList.Item {
+        let variation: Variation =
             switch kind {
-            case .strings: .type(.string)
-            case .integers: .type(.integer)
-            case .keys: .present
+            case .strings: Variation(goal: .type(.string), claim: "be any string", source: source)
+            case .integers: Variation(goal: .type(.integer), claim: "be any integer in its range", source: source)
+            case .keys: Variation(goal: .present, claim: "have any key", source: source)
             }
-        return VariationTarget(steps: steps[...], goal: goal)
+        return VariationList.Item(steps: steps, variation: variation)
     }
 
     /// Groups of texts that differ from `text` in one letter or digit. Some group keeps whatever form it has, be that a
@@ -67,7 +68,9 @@ extension MergedSchema {
     var openSets: [OpenSet.Kind] {
         guard unions.isEmpty, !isClosed, !parts.contains(where: { $0.encryptionNode != nil }) else { return [] }
         let shown: TypeSet = (listedValues ?? parts.flatMap(\.examples)).first.map { TypeSet($0.kind) } ?? []
-        let types: TypeSet = types == .any ? impliedTypes.union(shown) : types
+        // With no `type`, only what plainly stands for one type is held to it.
+        let meant: TypeSet = impliedTypes.isEmpty ? shown : impliedTypes
+        let types: TypeSet = types != .any ? types : [.string, .integer, .object].contains(meant) ? meant : []
         let range = NumberRange(parts, isInteger: true)
         var kinds: [OpenSet.Kind] = []
         // Dates and times have variations of their own.

@@ -133,12 +133,13 @@ struct VariationList {
     }
 
     private mutating func addOpenSets(at place: Place) {
+        guard let source = place.merged.parts.first?.node else { return }
         let kinds: [OpenSet.Kind] = place.merged.openSets
-        openSets += kinds.filter { $0 != .keys }.map { OpenSet(steps: place.steps, kind: $0) }
+        openSets += kinds.filter { $0 != .keys }.map { OpenSet(steps: place.steps, kind: $0, source: source) }
         if kinds.contains(.keys), solver.layout(of: place.merged.parts).names.isEmpty || place.merged.describesEntries,
             !isExempt(place.steps + [.entry("")])
         {
-            openSets.append(OpenSet(steps: place.steps, kind: .keys))
+            openSets.append(OpenSet(steps: place.steps, kind: .keys, source: source))
         }
         if scope.variesWords, kinds.contains(.strings), let variation = solver.unshownWord(for: place.merged) {
             words.append(Item(steps: place.steps, variation: variation))

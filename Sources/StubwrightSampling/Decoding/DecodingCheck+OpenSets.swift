@@ -26,7 +26,8 @@ extension DecodingCheck {
 
     /// The keys that the samples give the map at `steps`, which an example may have chosen.
     func shownKeys(at steps: [Step]) -> [String] {
-        let sample: SolvedValue? = sampler.solver.find(sampler.root, target: OpenSet(steps: steps, kind: .keys).target)
+        let target = VariationTarget(steps: steps[...], goal: .present)
+        let sample: SolvedValue? = sampler.solver.find(sampler.root, target: target)
         return sample.flatMap { PayloadSite(value: $0).site(at: steps) }?.value.entries.compactMap(\.step.key) ?? []
     }
 

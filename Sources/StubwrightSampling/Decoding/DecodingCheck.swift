@@ -72,7 +72,7 @@ package final class DecodingCheck {
             if item.variation.goal == .present { learn(from: payload) }
         }
         let members: [SolvedValue?] = DeepStack.run {
-            list.openSets.map { sampler.solver.find(sampler.root, target: $0.target) }
+            list.openSets.map { sampler.solvedValue(for: $0.item) }
         }
         for case (let set, let sample?) in zip(list.openSets, members) { probe(set, in: sample) }
         let mistakes: [[Evidence]] = mistakes()

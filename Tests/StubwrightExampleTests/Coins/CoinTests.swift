@@ -41,6 +41,7 @@ import StubwrightTesting
         try await withStubs(CoinsAPI.contract) { stubs in
             stubs.add(CoinsAPI.coinList.ok)
             stubs.add(CoinsAPI.coinList.empty)
+            stubs.allow(.unusedStub)
             let coins = try await CoinClient(session: stubs.session).coins()
             #expect(coins.isEmpty)
         }
