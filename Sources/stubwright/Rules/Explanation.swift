@@ -205,9 +205,9 @@ extension Rule {
         case .brokenContractPart: ("The parts of the contract that no payload uses can be read too.",
             "The first fixture that reaches a broken part cannot be checked.",
             "Mend that part, or tell the contract's owner.")
-        case .ignoredKeyword: ("Each keyword has an effect where it stands, in the contract's version of OpenAPI.",
-            "Its author expects something, such as `nullable` in 3.1, that no validator does.",
-            "Write it as that version asks, as in `type: [string, \"null\"]`.")
+        case .ignoredKeyword: ("Each key of a contract is spelled as its version of OpenAPI has it, and stands where it has an effect.",
+            "A slip such as `requried` switches a check off. One with a plain meaning is read as meant here, but not by other tools.",
+            "Correct the key, in an overlay if the contract is not yours, or start it with `x-`.")
         case .unboundFixture: ("Each file under `fixtures` is bound to a part of a contract.",
             "A misplaced file would look checked when it is not.",
             "Move it to `fixtures/CONTRACT/OPERATION/STATUS.json`, or list it under `fixtures` or `ignore`.")
