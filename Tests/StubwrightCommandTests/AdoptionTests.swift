@@ -27,9 +27,9 @@ private let legacy = "fixtures/shop/itemsList/200.legacy.json"
     #expect(
         try sandbox.read(baseline) == """
             {
-              "version": 1,
+              "version": 2,
               "accepted": [
-                {"file":"\(legacy)","rule":"required","pointer":"/0"}
+                {"file":"\(legacy)","rule":"required","pointer":"/0","subject":"name"}
               ]
             }
 
@@ -66,8 +66,10 @@ func anEntryThatNoLongerAppliesIsReportedAndPruned(change: String) throws {
 }
 
 @Test(arguments: [
-    #"{"version": 2, "accepted": []}"#, #"{"version": 1, "accepted": [{"file": "a", "rule": "limit"}]}"#,
-    #"{"version": 1, "accepted": [{"file": "a", "rule": "type", "count": 0}]}"#, "<<<<<<<", "[]",
+    #"{"version": 0, "accepted": []}"#, #"{"version": 1, "accepted": [{"file": "a", "rule": "limit"}]}"#,
+    #"{"version": 1, "accepted": [{"file": "a", "rule": "type", "count": 0}]}"#, #"{"version": 2, "accepted": [{"fi"#,
+    "",
+    #"{"version": 2, "accepted": [], "accepted": []}"#,
 ])
 func aFaultyBaselineStopsTheCheckUntilItIsWrittenAgain(text: String) throws {
     let sandbox = try Sandbox(Shop.files(["old.json": text, "stubwright.yaml": "baseline: old.json"]))

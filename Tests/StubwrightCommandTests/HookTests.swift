@@ -46,3 +46,47 @@ func bashCompletes(line: String, expected: String) throws {
         """
     #expect(try Sandbox(["try": script]).shell("bash try").output == expected + "\n")
 }
+
+private func project(in folder: String, _ more: [String: String] = [:]) throws -> Sandbox {
+    try Sandbox.committed(Dictionary(uniqueKeysWithValues: Shop.files(more).map { (folder + "/" + $0, $1) }))
+}
+
+@Test(arguments: ["", "--config stubwright.yaml", "--config own.yaml"])
+func aProjectThatHasMovedIsNotPassedOver(options: String) throws {
+    let sandbox = try project(in: "ios", ["stubwright.yaml": "{}", "own.yaml": "{}"])
+    try sandbox.must("stubwright hook install \(options)", in: "ios")
+    try sandbox.must("git mv ios app && git commit -q --no-verify -m moved && echo '[1]' > app/\(Shop.fixture)")
+    let outcome = try sandbox.shell("git commit -qam bad")
+    #expect(outcome.status == 1 && outcome.errors.contains("ios is gone"))
+    try sandbox.must("stubwright hook install \(options)", in: "app")
+    #expect(try !sandbox.read(".git/hooks/pre-commit").contains("ios"))
+    #expect(try sandbox.shell("git commit -qam bad").errors.contains("(type)"))
+}
+
+@Test(arguments: ["", "--config own.yaml"])
+func aBranchWithoutTheProjectCanCommit(options: String) throws {
+    let sandbox = try project(in: "ios", ["own.yaml": "{}"])
+    try sandbox.must("stubwright hook install \(options)", in: "ios")
+    try sandbox.must("git checkout -q --orphan pages && git rm -qrf ios && echo a > a && git add a && git commit -qm a")
+}
+
+@Test(arguments: ["ios", "old"])
+func aLineThatTheReleaseWroteIsTakenOut(folder: String) throws {
+    let sandbox = try project(in: "ios")
+    let run = #""$(command -v stubwright || printf %s '/usr/local/bin/stubwright')" lint --staged"#
+    let line = "[ ! -d './\(folder)' ] || (cd './\(folder)' && \(run)) || exit 1 # stubwright hook: \(folder)"
+    try sandbox.write("#!/bin/sh\n\(line)\ntrue\n", to: ".git/hooks/pre-commit")
+    try sandbox.must("chmod +x .git/hooks/pre-commit && cd ios && stubwright hook uninstall")
+    #expect(try sandbox.read(".git/hooks/pre-commit") == "#!/bin/sh\ntrue\n")
+}
+
+@Test(arguments: [("$PWD/../shared", 2), ("~/shared", 2), (".githooks", 0)])
+func aHookThatAllRepositoriesRunIsLeftAlone(setting: String, status: Int) throws {
+    let sandbox = try Sandbox(["repository/a": ""])
+    let user = "export HOME=\"$PWD/..\" GIT_CONFIG_GLOBAL=\"$PWD/../settings\"; "
+    try sandbox.must(user + "git init -q && git config --global core.hooksPath \"\(setting)\"", in: "repository")
+    #expect(try sandbox.shell(user + "stubwright hook install", in: "repository").status == status)
+    try sandbox.must(
+        user + "git config core.hooksPath .git/hooks && stubwright hook install && test ! -e ../shared",
+        in: "repository")
+}

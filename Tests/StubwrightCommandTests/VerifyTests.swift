@@ -132,11 +132,11 @@ extension Sandbox {
         let named = "fixtures/shop/getItem/200.lamp.json"
         let box = try shop([named: saved])
         try LoopbackServer.run { _ in
-            .answer(200, #"{"name":"Desk"}"#)
+            .answer(200, #"{"name":"Desk","legs":4}"#)
         } during: { server throws in
             #expect(try box.verify(server, "--update", named).status == 0)
         }
-        #expect(try box.read(named) == "{\n  \"name\": \"Desk\"\n}\n")
+        #expect(try box.read(named) == "{\n  \"name\": \"Desk\",\n  \"legs\": 4\n}\n")
         #expect(try box.read(fixture) == saved)
     }
 
@@ -200,7 +200,7 @@ extension Sandbox {
             "contracts/shop.yaml": adding(search), "stubwright.yaml": "verify: {shop: {parameters: {q: a}}}",
         ])
         try LoopbackServer.run {
-            $0.line.contains("search") ? reply : .answer(200, #"{"name": "Desk"}"#)
+            $0.line.contains("search") ? reply : .answer(200, #"{"name": "Desk", "legs": 4}"#)
         } during: { server throws in
             let outcome = try box.verify(server, "--update", "--timeout", seconds, "--max-size", "1")
             #expect(outcome.status == 2)

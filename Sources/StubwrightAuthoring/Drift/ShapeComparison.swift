@@ -4,26 +4,50 @@ import StubwrightSchema
 
 /// Compares a fixture with a live answer by keys and types. Values, lengths, nulls and the keys of a map are data, and
 /// are expected to change.
-package struct ShapeComparison {
+package struct ShapeComparison: Sendable {
     private var findings: [Finding] = []
+    /// The first place where the fixture has items, and the live answer has none.
+    private var emptied: String?
 
     /// The findings are located in the fixture. `schema` tells a map from an object with fixed keys.
     package static func differences(of fixture: Node, from live: Node, schema: Node?, in contract: Contract)
         -> [Finding]
     {
+        comparing(fixture, live, schema: schema, in: contract).findings
+    }
+
+    /// Why the answer must not take the fixture's place, however stale that is: it may be an error that came with status
+    /// 200, or from a server with no data.
+    package static func reason(toKeep fixture: Node, over live: Node, schema: Node?, in contract: Contract) -> String? {
+        if let label = comparing(fixture, live, schema: schema, in: contract).emptied {
+            return "it has items\(label.isEmpty ? "" : " in \(label.quoted)"), where the live answer has none"
+        }
+        let own: Set<String> = keys(of: fixture)
+        let isUnrelated: Bool =
+            own.isEmpty ? fixture.count > 0 && fixture.kind != live.kind : own.isDisjoint(with: keys(of: live))
+        return isUnrelated ? "the live answer shares no key with it" : nil
+    }
+
+    /// Those of an object, or of the objects in a list.
+    private static func keys(of body: Node) -> Set<String> { Set(([body] + body.items).flatMap(\.members).map(\.name)) }
+
+    private static func comparing(_ fixture: Node, _ live: Node, schema: Node?, in contract: Contract)
+        -> ShapeComparison
+    {
         DeepStack.run {
             contract.withValidator { validator in
                 var comparison = ShapeComparison()
-                let outline: SchemaOutline = validator.outline(at: schema)
-
-                comparison.compare([fixture], [live], outline, label: "")
-                return comparison.findings
+                comparison.compare([fixture], [live], validator.outline(at: schema), label: "")
+                return comparison
             }
         }
     }
 
     /// Each list holds all the values at one place, such as every item of an array.
     private mutating func compare(_ saved: [Node], _ live: [Node], _ outline: SchemaOutline, label: String) {
+        // Servers also send null for an empty list.
+        let isEmpty: Bool = live.allSatisfy { $0.kind == .null || ($0.cursor.isContainer && $0.count == 0) }
+        if isEmpty, !live.isEmpty, saved.contains(where: Self.holdsItems) { emptied = emptied ?? label }
         let saved: [Node] = saved.filter { $0.kind != .null }
         let live: [Node] = live.filter { $0.kind != .null }
         guard let here = saved.first, let there = live.first else { return }
@@ -53,6 +77,12 @@ package struct ShapeComparison {
         for name in Set(old.keys).union(new.keys).sorted(by: { $0 ?? "" < $1 ?? "" }) {
             let key: Node? = (old[name] ?? new[name])?.first?.key
             let path: String = label + (label.isEmpty ? "" : ".") + (name ?? "*")
+            // A map may have no entries, and some servers leave out a list that has none.
+            if new[name] == nil, let before = old[name],
+                name.map({ declared.contains($0) && before.contains { !$0.value.items.isEmpty } }) ?? true
+            {
+                emptied = emptied ?? (name == nil ? label : path)
+            }
             if let before = old[name], let after = new[name] {
                 compare(before.map(\.value), after.map(\.value), outline.property(before[0].name), label: path)
             } else if let key, name != nil, old[name] == nil {
@@ -60,6 +90,13 @@ package struct ShapeComparison {
             } else if let key, name != nil {
                 report("this fixture has \(path.quoted), which the live answer lacks", key, liveObject)
             }
+        }
+    }
+
+    /// Whether there is a list with items in the value, at any depth.
+    private static func holdsItems(_ value: Node) -> Bool {
+        (value.index..<value.index + value.cursor.span).lazy.map(value.document.node(at:)).contains {
+            $0.kind == .array && $0.count > 0
         }
     }
 

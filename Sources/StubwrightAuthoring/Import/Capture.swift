@@ -33,7 +33,10 @@ package struct Capture: Sendable {
         package var carriesJSON: Bool {
             [.request, part].contains { part in
                 guard mediaType(part)?.isJSON != true else { return true }
-                return body(part).flatMap { try? $0.json() }?.root.cursor.isContainer == true
+                let kind: Kind? = body(part).flatMap { try? $0.json() }.map { document in
+                    withExtendedLifetime(document) { document.root.kind }
+                }
+                return kind == .object || kind == .array
             }
         }
 

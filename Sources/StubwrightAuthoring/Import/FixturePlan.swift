@@ -5,8 +5,9 @@ import StubwrightHTTP
 /// Names and redacts the bodies of the calls to one contract.
 package struct FixturePlan {
     package struct File: Sendable {
-        /// `<operation>/<status>[.<name>].<ext>`
-        package let path: String
+        package let operation: APIOperation
+        /// `<status>[.<name>].<ext>`
+        package let name: String
         package let content: Redactor.Outcome
     }
 
@@ -61,7 +62,7 @@ package struct FixturePlan {
             middle =
                 "." + names[operation.identifier, default: []].claim([words.joined(separator: "-")], separator: "-")
         }
-        files.append(File(path: "\(slot)\(middle).\(fileExtension)", content: content))
+        files.append(File(operation: operation, name: "\(head)\(middle).\(fileExtension)", content: content))
     }
 
     /// What sets a call apart, such as `user-97` or `page-2`. Only a small number is sure to be no secret.

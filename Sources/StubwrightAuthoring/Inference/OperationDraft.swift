@@ -125,7 +125,9 @@ package final class OperationDraft {
         ]
         let name: String = (verbs[method] ?? method.lowercased()) + (nouns.isEmpty ? "Root" : nouns.joined())
         let variables: [String] = Self.variables(in: path).map { Words.typeName($0) }
-        return [name] + (variables.isEmpty ? [] : [name + "By" + variables.joined(separator: "And")])
+        let names: [String] = [name] + (variables.isEmpty ? [] : [name + "By" + variables.joined(separator: "And")])
+        // Each names a folder of fixtures too, and a disk sets a limit to that.
+        return names.map { String($0.prefix(200)) }
     }
 
     func json(identifier: String, writer: SchemaWriter) -> JSON {

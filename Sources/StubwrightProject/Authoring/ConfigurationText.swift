@@ -63,15 +63,17 @@ struct ConfigurationText {
 
 /// A project for an empty folder.
 enum Starter {
+    /// All but the configuration. None of them ever replaces a file.
     static var files: [NewFile] {
-        [
-            NewFile(Configuration.fileName, Array(configuration.utf8)),
-            NewFile("contracts/api.yaml", Array(contract.utf8)),
-            NewFile("fixtures/api/getUser/200.json", Array("{\n  \"id\": 1,\n  \"name\": \"Sample User\"\n}\n".utf8)),
-        ]
+        let fixture = "{\n  \"id\": 1,\n  \"name\": \"Sample User\"\n}\n"
+        return [("contracts/api.yaml", contract), ("fixtures/api/getUser/200.json", fixture)].map { path, text in
+            var file = NewFile(path, Array(text.utf8))
+            file.refusal = "no contract was found, but this file is in the starter's way; mend it or move it"
+            return file
+        }
     }
 
-    private static let configuration: String =
+    static let configuration: String =
         ConfigurationText.heading + """
             # contracts/NAME.yaml and fixtures/NAME/OPERATION/STATUS.json are found without being listed.
             contracts:

@@ -10,6 +10,8 @@ package struct ImportOptions: Sendable {
     /// Hosts, with or without a port, or `*.` and the end of one. Empty for all.
     package var hosts: [String] = []
     package var fixtureName: String?
+    /// Whether a fixture may be replaced. No other file ever is.
+    package var isForced: Bool = false
 
     package init() {}
 
@@ -54,6 +56,10 @@ extension Project {
         }
         importer.capture.policy = SecretPolicy(contracts: importer.targets.map(\.checker.contract))
         for path in paths { try importer.capture.add(try system.read(path)) }
+        if options.isForced {
+            importer.fixtures = FixtureGuard(self, catalog: findFixtures())
+            importer.fixtures?.reserve(paths, "a capture")
+        }
         return try importer.plan(isContractNamed: named != nil, fallbackName: Path.stem(of: paths[0]))
     }
 }
@@ -101,6 +107,8 @@ private struct Importer {
     let project: Project
     let options: ImportOptions
     var targets: [Target] = []
+    /// Nil unless fixtures may be replaced.
+    var fixtures: FixtureGuard?
     var capture: Capture = Capture()
     var result: ImportPlan = ImportPlan()
 
@@ -170,7 +178,10 @@ private struct Importer {
                     1
             }
             guard !target.calls.isEmpty else { continue }
-            result.files.append(NewFile(path, Array(text.utf8), remark: contract.operations.count.counted("operation")))
+            var file = NewFile(path, Array(text.utf8), remark: contract.operations.count.counted("operation"))
+            file.refusal =
+                "this file exists, and --force replaces only fixtures; --contract NAME gives the new contract another name"
+            result.files.append(file)
             targets.append(target)
         }
     }
@@ -182,12 +193,27 @@ private struct Importer {
         for (call, operation) in target.calls { plan.add(call, to: operation) }
         result.imported += target.calls.count
         result.findings += plan.findings
-        result.files += plan.files.map { file in
-            let secrets: Int = file.content.replacements
-            return NewFile(
-                project.path("fixtures/\(target.checker.contract.name)/\(file.path)"), file.content.bytes,
-                remark: secrets == 0 ? "" : "\(secrets.counted("secret")) redacted")
+        let folders = FixtureFolders(of: target.checker.contract, in: project)
+        for file in plan.files {
+            result.files.append(fixture(file.content, at: folders.path(of: file.name, for: file.operation)))
         }
+    }
+
+    private func fixture(_ content: Redactor.Outcome, at path: String) -> NewFile {
+        let remark: String = content.replacements == 0 ? "" : "\(content.replacements.counted("secret")) redacted"
+        var file = NewFile(path, content.bytes, remark: remark)
+        guard let fixtures else {
+            file.refusal =
+                "this file exists, so nothing was written; --force replaces it, and --name NAME saves beside it"
+            return file
+        }
+        let fault: String? = fixtures.faults.first.map { "the configuration is faulty: \($0.message)" }
+        if let reason = fixtures.reason(toKeep: path) ?? fault {
+            file.refusal = "--force does not replace this file, since \(reason)"
+        } else {
+            file.replaced = project.system.existingFile(at: path)
+        }
+        return file
     }
 
     private var nothingImported: Finding {

@@ -1,7 +1,6 @@
 import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
-import StubwrightYAML
 
 /// The contracts and JSON files that a folder already holds. Paths are relative to the working directory.
 struct ProjectSurvey {
@@ -52,20 +51,11 @@ struct ProjectSurvey {
         let fileExtension: String = Path.fileExtension(of: path)
         if fileExtension == "har" { captures.append(path) }
         guard ["json", "yaml", "yml"].contains(fileExtension) else { return }
-        do {
-            let root: Node = try system.document(at: path).root
-            if (root["openapi"] ?? root["swagger"])?.scalarText != nil, root["info"] ?? root["paths"] != nil {
-                return contracts.append(path)
-            }
-            if root["overlay"] != nil, root["actions"] != nil { return overlays.append(path) }
-        } catch {
-            let start: String =
-                (try? system.text(at: path)).map { String(decoding: $0.bytes.prefix(2000), as: UTF8.self) } ?? ""
-            if ["openapi:", "swagger:", "\"openapi\"", "\"swagger\""].contains(where: start.contains(substring:)) {
-                return contracts.append(path)
-            }
+        switch (try? system.read(path)).flatMap(DescriptionKind.init(of:)) {
+        case .contract: contracts.append(path)
+        case .overlay: overlays.append(path)
+        case nil: if fileExtension == "json" { payloads.append(path) }
         }
-        if fileExtension == "json" { payloads.append(path) }
     }
 
     /// Whether a file's folders say that it is test data. Any other is mentioned only if something is like it.

@@ -10,15 +10,27 @@ package struct SetupPlan {
     package private(set) var findings: [Finding] = []
     package private(set) var summary: String = ""
 
+    private static let advice: String = "There is no contract here yet. Make one, and then run `stubwright init` again:"
+
     private let system: any FileSystem
+    private let isForced: Bool
+    /// The configuration's name, and what it holds at the start.
+    private let path: String
+    private let old: Source?
     private var entries: [ContractEntry] = []
     private var contracts: [Contract] = []
     /// Every file that a contract is made of.
     private var parts: Set<String> = []
 
     /// With `given` contracts, no other is looked for. With `folders`, fixtures are looked for only there.
-    package init(in system: any FileSystem, contracts given: [String], folders: [String]) throws(Finding) {
+    /// `isForced` lets it replace a configuration, and nothing else.
+    package init(in system: any FileSystem, contracts given: [String], folders: [String], isForced: Bool)
+        throws(Finding)
+    {
         self.system = system
+        self.isForced = isForced
+        path = Configuration.fileNames.first { system.kind(of: $0) != nil } ?? Configuration.fileName
+        old = system.existingFile(at: path)
         let survey = ProjectSurvey(system)
         findings = survey.findings
         let scopes: [String] = folders.map { Path.join(system.workingDirectory, $0) }
@@ -52,7 +64,7 @@ package struct SetupPlan {
         {
             advise(payloads.filter { isFixtureLike($0) || Path.folder(of: $0) == "." }, captures: survey.captures)
         } else {
-            files = Starter.files
+            files = [configuration(Starter.configuration)] + Starter.files
             summary = "There was no contract here, so this is a starter to edit. `stubwright check` checks it."
         }
     }
@@ -107,7 +119,7 @@ package struct SetupPlan {
         for path in survey.captures where !path.hasPrefix("fixtures/") && isFixtureLike(path) {
             text.add(unmatched: path, reason: "it is a capture, which `stubwright import` turns into fixtures")
         }
-        files = [NewFile(Configuration.fileName, Array(text.text.utf8))]
+        files = [configuration(text.text)]
         let counts: [(count: Int, what: String)] = [
             (text.bound.count, "bound"), (conventional, "already in place"), (text.doubtful.count, "doubtful"),
             (text.unmatched.count, "not matched"),
@@ -122,7 +134,7 @@ package struct SetupPlan {
     }
 
     private mutating func advise(_ payloads: [String], captures: [String]) {
-        var lines: [String] = ["There is no contract here yet. Make one, and then run `stubwright init` again:"]
+        var lines: [String] = [Self.advice]
         if let first = payloads.first {
             lines.append("  stubwright infer \(first.shellWord) --operation \"GET /path\" --output contracts/api.yaml")
         }
@@ -130,14 +142,31 @@ package struct SetupPlan {
         summary = lines.map(\.printable).joined(separator: "\n")
         let listing: [String] = ["", "Found:"] + (payloads + captures).map { "  " + $0 }
         let comments: String = (lines + listing).map { "# \($0.printable)".trimmed + "\n" }.joined()
-        files = [NewFile(Configuration.fileName, Array((ConfigurationText.heading + comments).utf8))]
+        files = [configuration(ConfigurationText.heading + comments)]
     }
 
-    /// Whether the configuration that is there holds nothing but what `advise` wrote.
-    package var replacesOnlyAdvice: Bool {
-        guard let old = try? system.text(at: Configuration.fileName).text else { return false }
-        return old.hasPrefix(ConfigurationText.heading + "# There is no contract here yet")
-            && old.split(atEach: "\n").allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
+    private func configuration(_ text: String) -> NewFile {
+        var file = NewFile(path, Array(text.utf8))
+        guard let old else { return file }
+        // A damaged configuration is still one. What a link leads to may be any file, and so has to read as one.
+        let isLink: Bool = Disk.realPath(path).map { system.canonical($0) } != path
+        if DescriptionKind(of: old) != nil || (isLink && (try? Configuration.load(path: path, in: system)) == nil) {
+            file.refusal = "this file is not a configuration, so not even --force replaces it"
+        } else if isForced || Self.holdsOnlyAdvice(old.text) {
+            file.replaced = old
+        } else {
+            file.refusal =
+                "this file exists, so nothing was written; --dry-run shows what would replace it, and --force replaces it"
+        }
+        return file
+    }
+
+    /// Whether a configuration holds nothing but what `advise` wrote.
+    private static func holdsOnlyAdvice(_ text: String) -> Bool {
+        text.hasPrefix(ConfigurationText.heading + "# \(advice)\n")
+            && text.split(atEach: "\n").dropFirst(2).allSatisfy {
+                ["", "#", "# Found:"].contains($0) || $0.hasPrefix("#   ")
+            }
     }
 }
 

@@ -30,6 +30,8 @@ extension Configuration {
     /// A project need not have one, unless its configuration names it.
     func loadBaseline(in system: any FileSystem) throws(Finding) -> Baseline {
         let path: String = baseline ?? system.canonical(Baseline.fileName, in: root)
-        return baseline == nil && system.kind(of: path) == nil ? Baseline() : try Baseline(try system.text(at: path))
+        let kind: FileKind? = system.kind(of: path)
+        guard kind != .other else { throw .notAFile(path) }
+        return baseline == nil && kind == nil ? Baseline() : try Baseline(try system.read(path))
     }
 }

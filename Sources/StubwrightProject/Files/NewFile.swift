@@ -6,10 +6,17 @@ package struct NewFile: Sendable {
     package let bytes: [UInt8]
     /// A few words to show beside the path.
     package let remark: String
+    /// What the command read at this path, and judged to be its own to replace. With nil, no other file may be there.
+    package var replaced: Source?
+    /// What to say of a file that is in the way.
+    package var refusal: String = "this file has appeared since the command began"
+    /// For a file that is not there yet. One that is replaced keeps its permissions.
+    package var isExecutable: Bool = false
 
-    package init(_ path: String, _ bytes: [UInt8], remark: String = "") {
+    package init(_ path: String, _ bytes: [UInt8], replacing replaced: Source? = nil, remark: String = "") {
         self.path = path
         self.bytes = bytes
+        self.replaced = replaced
         self.remark = remark
     }
 
@@ -20,16 +27,24 @@ package struct NewFile: Sendable {
     }
 }
 
-extension Disk {
-    /// An error for each file that would replace something else. Asked first, so that a refusal changes nothing.
-    package func clashes(with files: [NewFile], hint: String = "--force replaces it") -> [Finding] {
-        files.compactMap { file in
-            guard let kind = kind(of: file.path) else { return nil }
-            let old: Source? = kind == .file ? try? read(file.path) : nil
-            guard withExtendedLifetime(old, { old?.bytes.elementsEqual(file.bytes) != true }) else { return nil }
-            return Finding(
-                .usage, "this file exists, so nothing was written; \(hint)", at: Location(path: file.path),
-                cause: "exists")
-        }
+extension FileSystem {
+    /// What a plain file holds now, for `NewFile.replaced`. Nil where there is none, or it cannot be read.
+    package func existingFile(at path: String) -> Source? { kind(of: path) == .file ? try? read(path) : nil }
+}
+
+extension Source {
+    /// Whether replacing it would lose nothing.
+    package var isBlank: Bool { bytes.allSatisfy(\.isJSONSpace) }
+
+    var copiedBytes: [UInt8] { withExtendedLifetime(self) { Array(bytes) } }
+
+    func holds(_ other: [UInt8]) -> Bool {
+        withExtendedLifetime(self) { other.withUnsafeBufferPointer { $0.equals(bytes) } }
+    }
+}
+
+extension Finding {
+    static func unwritable(_ path: String, _ message: String) -> Finding {
+        Finding(.unwritable, message, at: Location(path: path), cause: message)
     }
 }

@@ -30,7 +30,8 @@ package struct Hygiene: Sendable {
         guard let json = LooseJSON(text) else { return found + secrets(in: text.bytes.indices, of: text) }
         found += json.comments.flatMap { secrets(in: $0, of: text) }
         for item in policy.credentials(in: json.document) {
-            found.append(finding(for: item.secret, at: text.location(at: item.node.location.offset), item.node.pointer))
+            let place: Location = text.location(at: item.node.location.offset)
+            found.append(finding(for: item.secret, in: item.node.cursor.text, at: place, item.node.pointer))
         }
         guard content == .json else { return found }
         found += json.comments.map {
@@ -62,15 +63,21 @@ package struct Hygiene: Sendable {
     }
 
     private func secrets(in range: Range<Int>, of text: Source) -> [Finding] {
-        policy.credentials(in: UnsafeBytes(rebasing: text.bytes[range])).map {
-            finding(for: $0, at: text.location(at: range.lowerBound + $0.range.lowerBound), nil)
+        let part = UnsafeBytes(rebasing: text.bytes[range])
+        return policy.credentials(in: part).map {
+            finding(for: $0, in: part, at: text.location(at: range.lowerBound + $0.range.lowerBound), nil)
         }
     }
 
-    private func finding(for secret: Secret, at location: Location, _ pointer: String?) -> Finding {
-        Finding(
+    /// The secret is the subject, which no report prints and a baseline saves only as a digest.
+    private func finding(for secret: Secret, in text: UnsafeBytes, at location: Location, _ pointer: String?) -> Finding
+    {
+        // Git may change the line ends of a private key from one checkout to the next.
+        let value = String(decoding: text[secret.range].filter { $0 != 0x0D }, as: UTF8.self)
+        return Finding(
             .secret, "this looks like \(secret.kind)", at: location, pointer: pointer,
-            notes: [Note("write REDACTED in its place, and revoke it if it is real")], cause: secret.kind)
+            notes: [Note("write REDACTED in its place, and revoke it if it is real")], cause: secret.kind
+        ).with(subject: value)
     }
 
     private func encodingFindings(of file: Source) -> [Finding] {

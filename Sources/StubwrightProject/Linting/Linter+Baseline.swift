@@ -1,40 +1,56 @@
+import StubwrightContract
 import StubwrightDocument
 
 extension Linter {
+    /// What `baseline` would write.
     package struct Recording: Sendable {
         package let path: String
-        /// Nil if nothing was written, because something could not be checked.
-        package let baseline: Baseline?
-        /// The findings that the baseline does not accept.
+        /// Nil if there is nothing to write, because something could not be checked.
+        package let result: (baseline: Baseline, file: NewFile)?
+        /// The findings that no baseline accepts.
         package let rest: Report
-
-        package var secrets: Int { baseline?.counts.filter { $0.key.rule == .secret }.values.reduce(0, +) ?? 0 }
     }
 
-    /// Saves the project's findings as its baseline. Pruning only takes entries out, and so accepts nothing new.
-    package func recordBaseline(pruning: Bool) throws(Finding) -> Recording {
+    /// The project's findings as its baseline. Pruning keeps only what the present one accepts, and so nothing new.
+    package func planBaseline(pruning: Bool) throws(Finding) -> Recording {
+        let path: String = project.baselinePath
+        let old: Source? = project.system.existingFile(at: path)
+        if let reason = old.flatMap(Baseline.reason(toKeep:)) { throw .unwritable(path, reason) }
+        var previous = Baseline()
+        if pruning, let old { previous = try Baseline(old) }
+
         let (selection, files): (Selection, [LintedFile]) = plan()
         let raw: Report = findings(for: selection, files)
         var rest: Report = raw
         rest.findings = project.graded(raw.findings) + project.keyring.faults
-        // Pruning writes no new pointer, and has to match the old ones as a check does.
-        rest = pruning ? rest.tidied() : rest.masked()
-        guard !rest.findings.contains(where: \.isFatal) else {
-            rest.findings.removeAll { !$0.isFatal }
-            return Recording(path: project.baselinePath, baseline: nil, rest: rest)
+        let found: [Finding] = rest.tidied(bySubject: true).findings
+        let shown: [Finding] = FindingFinisher(policy: raw.policy, context: raw.context).masked(found)
+        guard !shown.contains(where: \.isFatal) else {
+            rest.findings = shown.filter(\.isFatal)
+            return Recording(path: path, result: nil, rest: rest.tidied())
         }
+
+        let match: BaselineMatch = project.match(found, with: previous)
         var baseline = Baseline()
-        for case let key? in rest.findings.map(project.baselineKey) {
-            baseline.counts[pruning ? project.baseline.entry(for: key) : key, default: 0] += 1
+        rest.findings = []
+        for (index, finding) in found.enumerated() {
+            guard let entry = project.baselineKey(for: finding)?.entry(for: finding, shownAs: shown[index]) else {
+                rest.findings.append(project.explainingRefusal(of: shown[index]))
+                continue
+            }
+            if !pruning || match.isAccepted(at: index) { baseline.add(entry) }
         }
-        rest.findings.removeAll { project.baselineKey(for: $0) != nil }
-        if pruning {
-            let found: [Baseline.Key: Int] = baseline.counts
-            baseline.counts = project.baseline.counts
-            for (key, count) in baseline.counts { baseline.counts[key] = min(count, found[key] ?? count) }
-            for key in project.staleEntries(found, in: raw, of: selection) { baseline.counts[key] = nil }
+        let stale: Set<Baseline.Key> = Set(project.staleEntries(of: previous, match, in: raw, of: selection))
+        for (entry, count) in previous.counts where !stale.contains(entry) && !match.refused.contains(entry.group) {
+            // An entry stays if this run could not see its fault, or saw it too often. One of version 1 then cannot say
+            // which fault it meant, and never can through a mask.
+            let isUnseen: Bool = match.found[entry] == nil
+            let stays: Bool =
+                previous.version > 1 ? isUnseen || match.found[entry, default: 0] > count : isUnseen && !entry.hasMask
+            if stays { baseline.add(entry, count: count) }
         }
-        try Disk().save(Array(baseline.text.utf8), to: project.baselinePath)
-        return Recording(path: project.baselinePath, baseline: baseline, rest: rest)
+        return Recording(
+            path: path, result: (baseline, NewFile(path, baseline.bytes(replacing: old), replacing: old)),
+            rest: rest.tidied())
     }
 }

@@ -3,6 +3,7 @@ import StubwrightDocument
 /// The commit hook's job: `check` for what some files affect, and hygiene for those that are fixtures.
 package struct Linter: Sendable {
     let project: Project
+    let options: ProjectOptions
     let watched: WatchedFileSystem
     /// Spelled as `canonical` does. Nil for the whole project.
     let changes: [String]?
@@ -15,6 +16,7 @@ package struct Linter: Sendable {
     private init(system: any FileSystem, options: ProjectOptions, changes: [String]?) throws(Finding) {
         watched = WatchedFileSystem(system)
         project = try Project(system: watched, options: options)
+        self.options = options
         self.changes = changes
     }
 
@@ -91,26 +93,5 @@ package struct Linter: Sendable {
         report.findings.removeAll { $0.rule.isMendable && listed.contains($0.location) }
         report.findings += hygiene
         return report
-    }
-
-    /// Mends working copies, even where the index is what is linted: only the user can say what is to be committed.
-    package func mend() -> (paths: [String], failures: [Finding]) {
-        let disk = Disk()
-        let mended: [(path: String, bytes: [UInt8]?)] = plan().files.parallelMap { [project] file in
-            // What cannot be read is reported by the check that follows.
-            guard disk.kind(of: file.path) == .file, let source = try? disk.read(file.path) else {
-                return (file.path, nil)
-            }
-            return (file.path, file.hygiene.mended(source, rules: project.rules(at: file.path)))
-        }
-        var outcome: (paths: [String], failures: [Finding]) = ([], [])
-        for case (let path, let bytes?) in mended {
-            do {
-                if try disk.save(bytes, to: path) { outcome.paths.append(path) }
-            } catch {
-                outcome.failures.append(error)
-            }
-        }
-        return outcome
     }
 }

@@ -1,99 +1,121 @@
 import StubwrightContract
+import StubwrightCrypto
 import StubwrightDocument
 
-/// Findings that a project has accepted for now. They are keyed on rule, file and pointer, so edits elsewhere in a file
-/// do not disturb them, and counted, so a second fault at the same pointer is not accepted with the first.
+/// Findings that a project has accepted for now. An entry names one fault by its file, rule, pointer and subject, so
+/// edits elsewhere in a file do not disturb it, and another fault cannot take its place.
 package struct Baseline: Sendable {
     package static let fileName: String = "stubwright-baseline.json"
-    private static let version: Int = 1
+    static let currentVersion: Int = 2
 
-    struct Key: Hashable, Comparable {
+    /// A fault as it was found, or an entry as it is saved.
+    struct Key: Hashable {
         /// From the project's root.
         let file: String
         let rule: Rule
-        let pointer: String?
+        var pointer: String?
+        var subject: String?
+        /// Stands for the whole pointer and subject, where an entry cannot show them.
+        var digest: String?
 
-        static func < (left: Key, right: Key) -> Bool {
-            (left.file, left.pointer.map { "/" + $0 } ?? "", left.rule.rawValue)
-                < (right.file, right.pointer.map { "/" + $0 } ?? "", right.rule.rawValue)
-        }
+        /// What the faults of one rule in one file share.
+        var group: Key { Key(file: file, rule: rule) }
     }
 
-    var counts: [Key: Int] = [:]
+    /// In version 1, an entry has no subject, and `***` in its pointer stands for any key.
+    let version: Int
+    private(set) var counts: [Key: Int] = [:]
     /// Where each entry is written.
     private(set) var locations: [Key: Location] = [:]
-
-    /// The entries with a mask in their pointer, by file and rule.
-    private var maskedEntries: [Key: [Key]] = [:]
+    private(set) var groups: Set<Key> = []
+    /// The entries that do not show all of their fault: by group, then by digest, which version 1 lacks.
+    private var veiled: [Key: [String?: [Key]]] = [:]
 
     package var total: Int { counts.values.reduce(0, +) }
+    package var secrets: Int { counts.filter { $0.key.rule == .secret }.values.reduce(0, +) }
 
-    init() {}
+    init(version: Int = currentVersion) { self.version = version }
 
-    init(_ source: Source) throws(Finding) {
-        do throws(Finding) {
-            let root: Node = try Document.parse(json: source).root
-            guard try root.field("version").int == Self.version else {
-                throw try root.field("version").configurationError(
-                    "this baseline is not of version \(Self.version); update stubwright, or run `stubwright baseline`")
-            }
-            for entry in try root.fields(["version", "accepted"]).field("accepted").oneOrMany { try add(entry) }
-        } catch {
-            var finding: Finding = error
-            finding.rule = .configuration
-            throw finding
+    mutating func add(_ entry: Key, count: Int = 1, at location: Location? = nil) {
+        if counts[entry] == nil, entry.digest != nil || (version == 1 && entry.hasMask) {
+            veiled[entry.group, default: [:]][entry.digest, default: []].append(entry)
         }
+        counts[entry, default: 0] += count
+        locations[entry] = location
+        groups.insert(entry.group)
     }
 
-    private mutating func add(_ entry: Node) throws(Finding) {
-        let name: Node = try entry.fields(["file", "rule", "pointer", "count"]).field("rule")
-        guard let rule = Rule(rawValue: try name.text()) else {
-            throw name.unknown("rule", among: Rule.allCases.map(\.rawValue))
-        }
-        guard rule.canBeAccepted else { throw name.configurationError("a baseline cannot accept \(name.brief)") }
-        guard let count = entry["count"].map(\.int) ?? 1, (1...Int(Int32.max)).contains(count) else {
-            throw entry.configurationError("\"count\" must be a whole number, 1 or more")
-        }
-        let key = Key(file: try entry.field("file").text(), rule: rule, pointer: entry["pointer"]?.string)
-        counts[key, default: 0] += count
-        locations[key] = entry.location
-        if key.pointer?.contains(substring: Placeholder.mask) ?? false {
-            maskedEntries[Key(file: key.file, rule: rule, pointer: nil), default: []].append(key)
-        }
+    /// The entry that stands for a fault, if there is one.
+    func entry(for fault: Key) -> Key? {
+        guard version > 1 else { return firstVersionEntry(for: fault) }
+        guard counts[fault] == nil else { return fault }
+        guard let entries = veiled[fault.group], let digest = fault.wholeDigest else { return nil }
+        return [Key.longDigest, Key.shortDigest].flatMap { entries[String(digest.prefix($0))] ?? [] }
+            .first { Self.fits(fault.pointer ?? "", $0.pointer ?? "") }
     }
 
-    /// The entry that stands for a finding: its own key, unless a secret in its pointer was recorded as `***`.
-    func entry(for key: Key) -> Key {
-        guard counts[key] == nil, let pointer = key.pointer else { return key }
-        let candidates: [Key] = maskedEntries[Key(file: key.file, rule: key.rule, pointer: nil)] ?? []
+    private func firstVersionEntry(for fault: Key) -> Key? {
+        let key = Key(file: fault.file, rule: fault.rule, pointer: fault.pointer)
+        guard counts[key] == nil else { return key }
+        guard let pointer = key.pointer, let candidates = veiled[key.group]?[nil] else { return nil }
         let steps: [String] = pointer.split(atEach: "/")
         let stepwise: Key? = candidates.first { entry in
             let patterns: [String] = (entry.pointer ?? "").split(atEach: "/")
             return patterns.count == steps.count && zip(steps, patterns).allSatisfy(Self.fits)
         }
-        guard stepwise == nil, !candidates.isEmpty, SecretPolicy().masking(pointer) != pointer else {
-            return stepwise ?? key
-        }
+        guard stepwise == nil, SecretPolicy().masking(pointer) != pointer else { return stepwise }
         // The mask of a token may have taken the rest of the pointer with it.
-        return candidates.first { Self.fits(pointer, $0.pointer ?? "") } ?? key
+        return candidates.first { Self.fits(pointer, $0.pointer ?? "") }
     }
 
     private static func fits(_ text: String, _ pattern: String) -> Bool {
         guard pattern.contains(substring: Placeholder.mask) else { return text == pattern }
         let pieces: [String] = pattern.split(atEach: "*")
-        return text.hasPrefix(pieces[0]) && text.hasSuffix(pieces[pieces.count - 1])
+        return text.utf8.starts(with: pieces[0].utf8)
+            && text.utf8.reversed().starts(with: pieces[pieces.count - 1].utf8.reversed())
+    }
+}
+
+extension Baseline.Key {
+    /// The lengths of a digest, in hexadecimal digits. A secret that could be guessed gets the short one, which one guess
+    /// in 65,536 fits, so that trying passwords against it singles none out.
+    static let shortDigest: Int = 4
+    static let longDigest: Int = 16
+    private static let longestGuessable: Int = 23
+
+    var hasMask: Bool { pointer?.contains(substring: Placeholder.mask) == true }
+
+    /// The file is left out, so that an entry can follow a file that is renamed.
+    fileprivate var wholeDigest: String? {
+        let parts: JSON = .array([rule.rawValue, pointer, subject].map { $0.map(JSON.string) ?? .null })
+        return Digest.of(parts.text(), purpose: "stubwright baseline")
     }
 
-    /// Sorted, with an entry to a line, so that changes diff and merge well.
-    var text: String {
-        let lines: [String] = counts.sorted { $0.key < $1.key }.map { key, count in
-            var entry: JSON = ["file": .string(key.file), "rule": .string(key.rule.rawValue)]
-            entry["pointer"] = key.pointer.map(JSON.string)
-            entry["count"] = count > 1 ? JSON(count) : nil
-            return "\n    " + entry.text()
-        }
-        let list: String = lines.isEmpty ? "" : lines.joined(separator: ",") + "\n  "
-        return "{\n  \"version\": \(Self.version),\n  \"accepted\": [\(list)]\n}\n"
+    private var shownLength: Int {
+        [pointer, subject].reduce(0) { $0 + ($1?.replacing(each: Placeholder.mask, with: "").utf8.count ?? 0) }
+    }
+
+    /// The entry for this fault. It spells out only what the report shows, and has a digest for the rest.
+    /// - Parameter shown: the finding, once its secrets are masked.
+    func entry(for finding: Finding, shownAs shown: Finding) -> Self? {
+        let isSubjectShown: Bool =
+            rule != .secret
+            && (subject ?? "").split(atEach: " ").allSatisfy { word in
+                let uses: Int = finding.message.occurrences(of: word)
+                return word.isEmpty || (uses > 0 && uses == shown.message.occurrences(of: word))
+            }
+        var entry = Self(file: file, rule: rule, pointer: shown.pointer, subject: isSubjectShown ? subject : nil)
+        guard entry != self else { return entry }
+        guard let digest = wholeDigest else { return nil }
+        let isGuessable: Bool = shownLength - entry.shownLength <= Self.longestGuessable
+        entry.digest = String(digest.prefix(isGuessable ? Self.shortDigest : Self.longDigest))
+        return entry
+    }
+}
+
+extension String {
+    fileprivate func occurrences(of part: String) -> Int {
+        (utf8.count - replacing(each: part, with: "").utf8.count) / max(1, part.utf8.count)
     }
 }
 

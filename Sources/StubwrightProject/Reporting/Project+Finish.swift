@@ -21,14 +21,14 @@ extension Project {
         var finished: Report = report
         finished.findings = graded(report.findings) + keyring.faults
         guard !baseline.counts.isEmpty else { return finished.masked() }
-        finished = finished.tidied()
-        let keys: [Baseline.Key?] = finished.findings.map { baselineKey(for: $0).map(baseline.entry(for:)) }
-        let counts: [Baseline.Key: Int] = Dictionary(keys.compactMap { $0.map { ($0, 1) } }, uniquingKeysWith: +)
-        let stale: [Baseline.Key] = selection.map { staleEntries(counts, in: report, of: $0) } ?? []
-        // Where there are more than were accepted, nothing tells which are new.
-        let kept: [Finding] = zip(finished.findings, keys).filter { _, key in
-            key.map { counts[$0, default: 0] > baseline.counts[$0, default: 0] } ?? true
-        }.map(\.0)
+        finished = finished.tidied(bySubject: true)
+        let match: BaselineMatch = match(finished.findings, with: baseline)
+        let stale: [Baseline.Key] = selection.map { staleEntries(of: baseline, match, in: report, of: $0) } ?? []
+        let kept: [Finding] = finished.findings.enumerated().filter { !match.isAccepted(at: $0.offset) }.map {
+            _, finding in
+            let isRefused: Bool = key(for: finding).map { match.refused.contains($0.group) } ?? false
+            return isRefused ? explainingRefusal(of: finding) : finding
+        }
         finished.accepted += finished.findings.count - kept.count
         finished.findings =
             kept
@@ -45,34 +45,4 @@ extension Project {
 
     /// The findings with the severities of their files, without those that are off.
     func graded(_ findings: [Finding]) -> [Finding] { FindingFinisher.graded(findings, rules: rules(at:)) }
-
-    /// Nil for a finding that no baseline accepts.
-    func baselineKey(for finding: Finding) -> Baseline.Key? {
-        guard finding.rule.canBeAccepted, let path = finding.location?.path else { return nil }
-        let file: String = Path.relative(
-            Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, configuration.root))
-        return Baseline.Key(file: file, rule: finding.rule, pointer: finding.pointer)
-    }
-
-    /// The entries whose finding this run would have made, if it were still there.
-    func staleEntries(_ found: [Baseline.Key: Int], in report: Report, of selection: Selection) -> [Baseline.Key] {
-        guard selection.extent != .part, !report.findings.contains(where: \.isFatal), keyring.faults.isEmpty else {
-            return []
-        }
-        let obstacles: [Rule] = [.syntax, .comment, .trailingComma, .notDecrypted]
-        let obscured: Set<String> = Set(
-            report.findings.filter { obstacles.contains($0.rule) }.compactMap(\.location).map {
-                system.canonical($0.path)
-            })
-        let checked: Set<String> = Set(
-            selection.extent == .files ? selection.fixtures.map { system.canonical($0.path) } : [])
-        return baseline.counts.keys.filter { key in
-            guard found[key] == nil, key.rule != .format || validation.assertsFormats else { return false }
-            let file: String = path(key.file)
-            guard !obscured.contains(file) else { return false }
-            guard key.rule.isOnlyLinted else { return selection.extent == .project || checked.contains(file) }
-            return selection.lintedPaths.contains(file)
-                || (selection.extent == .project && (system.kind(of: file) == nil || isIgnored(file)))
-        }
-    }
 }

@@ -47,7 +47,8 @@ package struct Report: Sendable {
     }
 
     /// Puts the findings in a stable order, each once. A part of a contract that stopped a check needs no warning too.
-    package func tidied() -> Report {
+    /// - Parameter bySubject: keeps findings that read alike but are different faults, as a baseline must count them.
+    package func tidied(bySubject: Bool = false) -> Report {
         let stoppers: Set<Location?> = Set(findings.lazy.filter(\.isFatal).map(\.location))
         var sorted: [Finding] = findings.filter { $0.rule != .brokenContractPart || !stoppers.contains($0.location) }
         sorted.sort { left, right in
@@ -56,17 +57,22 @@ package struct Report: Sendable {
             guard first == second else { return first < second }
             let here: Int = left.location?.offset ?? 0
             let there: Int = right.location?.offset ?? 0
-            return here == there ? left.message < right.message : here < there
+            guard here == there else { return here < there }
+            return (left.message, left.subject ?? "") < (right.message, right.subject ?? "")
         }
         var report: Report = self
         report.findings = []
         for finding in sorted {
             let last: Finding? = report.findings.last
-            let isRepeat: Bool =
-                last?.location == finding.location && last?.message == finding.message
-                && last?.pointer == finding.pointer
+            let isRepeat: Bool = last?.readsLike(finding) == true && (!bySubject || last?.subject == finding.subject)
             if !isRepeat || (finding.severity == .error && last?.severity != .error) { report.findings.append(finding) }
         }
         return report
+    }
+}
+
+extension Finding {
+    func readsLike(_ other: Finding) -> Bool {
+        location == other.location && message == other.message && pointer == other.pointer
     }
 }

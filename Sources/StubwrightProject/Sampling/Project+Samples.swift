@@ -3,9 +3,9 @@ import StubwrightDocument
 import StubwrightHTTP
 import StubwrightSampling
 
-/// What `writeMissingFixtures` did.
-package struct WrittenSamples: Sendable {
-    package var paths: [String] = []
+/// What `sample --write` would write.
+package struct SamplePlan: Sendable {
+    package var files: [NewFile] = []
     package var findings: [Finding] = []
 }
 
@@ -18,11 +18,11 @@ extension Project {
             contract: contract, operation: operation, part: part, mediaType: mediaType, seed: seed, cipher: keyring)
     }
 
-    /// Saves a sample for each body that has no valid fixture, and replaces no file. Nil stands for every operation,
+    /// A sample for each body that has no valid fixture. None replaces a file. Nil stands for every operation,
     /// or for every body of one. A body that cannot be sampled is reported, and does not stop the rest.
-    package func writeMissingFixtures(
+    package func planMissingFixtures(
         of entry: ContractEntry, operation name: String?, part wanted: BodyPart?, mediaType: MediaType?, seed: UInt64
-    ) throws(Finding) -> WrittenSamples {
+    ) throws(Finding) -> SamplePlan {
         guard contracts.contains(where: { $0.path == entry.path }) else {
             throw Finding(
                 .usage,
@@ -31,7 +31,8 @@ extension Project {
         }
         let contract: Contract = try checker(for: entry).contract
         let only: APIOperation? = try name.map(contract.operation(namedByUser:))
-        var written = WrittenSamples(findings: only == nil ? contract.unreadablePaths : [])
+        let folders = FixtureFolders(of: contract, in: self)
+        var plan = SamplePlan(findings: only == nil ? contract.unreadablePaths : [])
         for coverage in contract.coverage(by: findFixtures().fixtures) where only == nil || coverage.operation == only {
             let operation: APIOperation = coverage.operation
             do throws(Finding) {
@@ -41,16 +42,18 @@ extension Project {
                         let declared: BodyDeclaration? = try contract.body(part, of: operation)
                         let isDeclared: Bool = declared?.content(for: mediaType) != nil
                         guard isDeclared || (only != nil && wanted != nil) else { continue }
-                        try write(part, of: operation, in: contract, mediaType: mediaType, seed: seed, into: &written)
+                        let file: NewFile? = try sample(
+                            part, of: operation, in: contract, mediaType: mediaType, seed: seed, folders: folders)
+                        if let file { plan.files.append(file) }
                     } catch {
-                        written.findings.append(error)
+                        plan.findings.append(error)
                     }
                 }
             } catch {
-                written.findings.append(error)
+                plan.findings.append(error)
             }
         }
-        return written
+        return plan
     }
 
     private func missingParts(of coverage: OperationCoverage, in contract: Contract, wanted: BodyPart?) throws(Finding)
@@ -63,10 +66,11 @@ extension Project {
         return (wanted.map { [$0] } ?? [.request] + declared).filter { !covered.contains($0) }
     }
 
-    private func write(
+    /// Nil for an empty body, and where a file has the name already.
+    private func sample(
         _ part: BodyPart, of operation: APIOperation, in contract: Contract, mediaType: MediaType?, seed: UInt64,
-        into written: inout WrittenSamples
-    ) throws(Finding) {
+        folders: FixtureFolders
+    ) throws(Finding) -> NewFile? {
         let sampler: Sampler = try sampler(for: part, of: operation, in: contract, mediaType: mediaType, seed: seed)
         let body: Body = try sampler.body(as: mediaType, indent: 2)
         let type: MediaType = body.mediaType ?? .json
@@ -76,10 +80,8 @@ extension Project {
                 at: sampler.content.node.keyLocation, severity: .warning)
         }
         let stem: String = if case .response(let key) = part { key.text } else { "request" }
-        let file: String = path("fixtures/\(contract.name)/\(operation.identifier)/\(stem).\(fileExtension)")
-        guard system.kind(of: file) == nil, !body.bytes.isEmpty else { return }
-        try Disk().save(body.fileBytes, to: file)
-        written.paths.append(file)
+        let file: String = folders.path(of: "\(stem).\(fileExtension)", for: operation)
+        return system.kind(of: file) == .file || body.bytes.isEmpty ? nil : NewFile(file, body.fileBytes)
     }
 }
 

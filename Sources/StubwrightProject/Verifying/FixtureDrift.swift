@@ -16,7 +16,9 @@ struct FixtureDrift {
     private let project: Project
     private let checker: ContractChecker
     private let options: VerifyOptions
-    private let all: [Fixture]
+    private let catalog: FixtureCatalog
+    /// For `--update`, the response fixtures as they were before the first request.
+    private var originals: [String: Source] = [:]
     /// The fixtures that the command line names.
     private var chosen: Set<String> = []
     private var compared: Set<String> = []
@@ -31,8 +33,8 @@ struct FixtureDrift {
         self.project = project
         self.checker = checker
         self.options = options
-        let catalog: FixtureCatalog = project.findFixtures()
-        all = project.contracts.contains { $0.path == entry.path } ? catalog.fixtures : []
+        catalog = project.findFixtures()
+        let all: [Fixture] = project.contracts.contains { $0.path == entry.path } ? catalog.fixtures : []
         findings = catalog.findings.filter { $0.rule == .configuration }
         var operations: [String: APIOperation?] = [:]
         for fixture in all where fixture.binding.contract == entry.name && !fixture.isInvalid {
@@ -40,6 +42,9 @@ struct FixtureDrift {
             if operations[name] == nil { operations[name] = .some(try? checker.contract.operation(named: name)) }
             if case let operation?? = operations[name] {
                 byOperation[operation.node, default: []].append((fixture, part))
+            }
+            if options.updates, part != .request {
+                originals[fixture.path] = project.system.existingFile(at: fixture.path)
             }
         }
         for given in options.fixtures {
@@ -89,16 +94,21 @@ struct FixtureDrift {
         for fixture in fixtures {
             compared.insert(fixture.path)
             do throws(Finding) {
-                let saved = Body(
-                    source: try project.system.read(fixture.path), mediaType: fixture.binding.mediaType)
+                let source: Source =
+                    if let original = originals[fixture.path] { original } else {
+                        try project.system.read(fixture.path)
+                    }
+                let saved = Body(source: source, mediaType: fixture.binding.mediaType)
                 let differences: [Finding] = differences(of: saved, from: live, as: part, of: operation)
                 isStale = isStale || !differences.isEmpty
                 findings += differences
-                guard options.updates, !updates.contains(where: { $0.path == fixture.path }) else { continue }
+                guard options.updates, !differences.isEmpty, !updates.contains(where: { $0.path == fixture.path })
+                else { continue }
                 guard fixtures.count == 1 || !chosen.isEmpty else {
                     throw .notSaved("several fixtures stand for this response; give the path of the one to refresh")
                 }
                 guard isChecked else { throw .notSaved("the live answer could not be checked against the contract") }
+                if let reason = reason(toKeep: saved, over: live, as: part, of: operation) { throw .notSaved(reason) }
                 updates.append(Update(path: fixture.path, saved: saved, live: live, part: part, operation: operation))
             } catch {
                 findings.append(Self.notRefreshed(fixture.path, because: error))
@@ -112,7 +122,7 @@ struct FixtureDrift {
     {
         let expectation: BodyExpectation = checker.expectation(for: saved.mediaType, as: part, of: operation)
         if let content = checker.expectation(for: live.mediaType, as: part, of: operation).content,
-            let old = try? saved.json(), let new = try? live.json()
+            let old = value(of: saved, as: part, of: operation), let new = value(of: live, as: part, of: operation)
         {
             let found: [Finding] = ShapeComparison.differences(
                 of: old.root, from: new.root, schema: content.schema, in: checker.contract)
@@ -120,11 +130,37 @@ struct FixtureDrift {
             if !found.isEmpty { return found.about(checker.evidence(of: text, against: expectation)) }
         }
         let faults: [Finding] = checker.findings(for: saved, against: expectation)
-        guard var fault = faults.first(where: { checker.options.rules.refuses([$0]) }) else { return [] }
+        guard var fault = faults.first(where: { checker.options.rules.refuses([$0]) }) else {
+            guard saved.source.isBlank, !live.source.isBlank else { return [] }
+            return [
+                Finding(
+                    .staleFixture, "this fixture is empty, but the live answer is not",
+                    at: Location(path: saved.source.path))
+            ]
+        }
         fault.message = "the live answer fits the contract, but this fixture does not: \(fault.message)"
         fault.rule = .staleFixture
         fault.severity = .warning
         return [fault]
+    }
+
+    private func value(of body: Body, as part: BodyPart, of operation: APIOperation) -> Document? {
+        (try? body.json())
+            ?? checker.structure(of: body, against: checker.expectation(for: body.mediaType, as: part, of: operation))
+    }
+
+    /// Why a stale fixture would lose by being replaced with this answer.
+    private func reason(toKeep saved: Body, over live: Body, as part: BodyPart, of operation: APIOperation) -> String? {
+        guard !saved.source.isBlank else { return nil }
+        switch (value(of: saved, as: part, of: operation), value(of: live, as: part, of: operation)) {
+        case (let old?, let new?):
+            let schema: Node? = checker.expectation(for: live.mediaType, as: part, of: operation).content?.schema
+            return ShapeComparison.reason(toKeep: old.root, over: new.root, schema: schema, in: checker.contract)
+        case (nil, let new?) where new.size > 1 || saved.mediaType?.isJSON == true:
+            return "it cannot be parsed, so nothing tells what it would lose; mend it, or empty it"
+        case (let old?, nil) where old.size > 1: return "the live answer shares no key with it"
+        default: return live.source.isBlank ? "the live answer is empty" : nil
+        }
     }
 
     private static func notRefreshed(_ path: String, because cause: Finding) -> Finding {
@@ -132,8 +168,8 @@ struct FixtureDrift {
         return cause.isFatal ? cause : Finding(.notSaved, message, at: Location(path: path), cause: message)
     }
 
-    /// Nil where the fixture has the same value already.
-    private func file(for update: Update, redactor: Redactor) throws(Finding) -> NewFile? {
+    /// Nil where the fixture has the same value already. `bindings` are all that its file has, by any path.
+    private func file(for update: Update, bindings: [Fixture.Binding], redactor: Redactor) throws(Finding) -> NewFile? {
         let secondLine: Slice<UnsafeBytes> = update.saved.source.bytes.drop { $0 != 0x0A }.dropFirst()
         let indent: Int = secondLine.prefix { $0 == " " }.count
         let content: Redactor.Outcome = try redactor.fixture(
@@ -142,8 +178,8 @@ struct FixtureDrift {
             replacing: update.saved)
         let fresh = Source(path: update.path, bytes: content.bytes)
         // A file can stand for several operations, and has to go on satisfying them all.
-        for other in all where other.path == update.path && !other.isInvalid {
-            guard !checker.options.rules.refuses(try project.check(for: other.binding).run(on: fresh).findings) else {
+        for binding in bindings {
+            guard !checker.options.rules.refuses(try project.check(for: binding).run(on: fresh).findings) else {
                 throw .notSaved("the live answer does not satisfy all that this file is bound to")
             }
         }
@@ -153,7 +189,7 @@ struct FixtureDrift {
             return nil
         }
         let remark: String = content.replacements == 0 ? "" : " (\(content.replacements.counted("secret")) redacted)"
-        return NewFile(update.path, content.bytes, remark: remark)
+        return NewFile(update.path, content.bytes, replacing: update.saved.source, remark: remark)
     }
 
     /// Writes the updates if that is allowed, and returns what is left to report.
@@ -167,18 +203,34 @@ struct FixtureDrift {
             if left.contains(where: { $0.rule == .staleFixture }) { progress("--update refreshes stale fixtures.\n") }
             return left
         }
-        var written: Set<String> = []
-        for update in writing ? updates : [] {
-            do {
-                guard let file = try file(for: update, redactor: redactor), try Disk().save(file.bytes, to: file.path)
-                else { continue }
-                written.insert(file.path)
-                progress("updated \(file.path.printable)\(file.remark)\n")
+        let saving: Disk.Saving = writing ? save(redactor: redactor, progress: progress) : Disk.Saving()
+        if saving.written.isEmpty { progress("No fixture was changed\(writing ? "" : ", since a request failed").\n") }
+        return left.filter { $0.rule != .staleFixture || !saving.written.contains($0.location?.path ?? "") }
+            + saving.failures
+    }
+
+    /// A fixture that must stay as it is does not hold back the others. One that cannot be written does.
+    private func save(redactor: Redactor, progress: (String) -> Void) -> Disk.Saving {
+        guard !updates.isEmpty else { return Disk.Saving() }
+        let fixtures = FixtureGuard(project, catalog: catalog)
+        guard fixtures.faults.isEmpty else { return Disk.Saving(failures: fixtures.faults) }
+        let byFile: [FileIdentity?: [Fixture]] = Dictionary(grouping: catalog.fixtures) { FileIdentity(at: $0.path) }
+        var files: [NewFile] = []
+        var refusals: [Finding] = []
+        for update in updates {
+            do throws(Finding) {
+                if let reason = fixtures.reason(toKeep: update.path) { throw .notSaved(reason) }
+                let bindings: [Fixture.Binding] = (byFile[FileIdentity(at: update.path)] ?? []).map(\.binding)
+                if let file = try file(for: update, bindings: bindings, redactor: redactor) { files.append(file) }
             } catch {
-                left.append(Self.notRefreshed(update.path, because: error))
+                refusals.append(Self.notRefreshed(update.path, because: error))
             }
         }
-        if written.isEmpty { progress("No fixture was changed\(writing ? "" : ", since a request failed").\n") }
-        return left.filter { $0.rule != .staleFixture || !written.contains($0.location?.path ?? "") }
+        var saving: Disk.Saving = Disk().save(files)
+        for file in files where saving.written.contains(file.path) {
+            progress("updated \(file.path.printable)\(file.remark)\n")
+        }
+        saving.failures += refusals
+        return saving
     }
 }

@@ -10,7 +10,7 @@ extension Explainer {
             finding.notes.append(
                 Note("checked against \(name)the closest of the alternatives", at: branch.node.location))
         }
-        return [finding]
+        return [distinction(of: fault).map(finding.with(subject:)) ?? finding]
     }
 
     private func finding(for fault: Fault) -> Finding {

@@ -17,7 +17,8 @@ extension Explainer {
                     findings.append(
                         finding(
                             .misspelledProperty, message, about: node(object), at: node(key).location,
-                            "\(meant.brief) is declared here", meant.location))
+                            "\(meant.brief) is declared here", meant.location
+                        ).with(subject: key.text.string))
                 } else if flagsAll, !schemas.contains(where: \.describesOtherKeys) {
                     var undeclared: Finding = finding(
                         .undeclaredProperty, "\(subject(node(object))) has \(node(key).brief), which is not declared",
@@ -26,7 +27,7 @@ extension Explainer {
                     undeclared.severity = validator.options.rules.severities[.undeclaredProperty] ?? .warning
                     undeclared.cause? += key.text.string
                     undeclared.disclosure.quotes = [Self.quote(key: node(key))]
-                    findings.append(undeclared)
+                    findings.append(undeclared.with(subject: key.text.string))
                 }
             }
         }

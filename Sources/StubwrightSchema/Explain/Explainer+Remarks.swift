@@ -57,6 +57,6 @@ extension Explainer {
             "the discriminator is here", remark.schema.location(of: .discriminator),
             hints: reasons.map { Note($0.message, at: $0.location) })
         finding.disclosure.quotes = reasons.flatMap(\.disclosure.quotes)
-        return [finding]
+        return [finding.with(subject: distinction(of: outcome.faults, wordedAs: named.ownerName ?? ""))]
     }
 }

@@ -13,6 +13,7 @@ final class Explainer {
     var explainedKeys: Set<Cursor> = []
     var resemblances: [Resemblance: [Node]] = [:]
     var listings: [[Fault.Allowed]: Listing] = [:]
+    var spellings: [Node: String] = [:]
     private var owners: [Schema: String] = [:]
 
     struct Resemblance: Hashable {
@@ -38,8 +39,11 @@ final class Explainer {
             if case .subtype(let named) = remark.kind { describers[remark.value, default: []] += named.conjuncts }
         }
         var mistyped: Set<Cursor> = []
-        var wordings: Set<[Cursor]> = []
+        var worded: [[Cursor]: [Fault]] = [:]
         for fault in faults {
+            if let wording = fault.wording {
+                worded[[wording.schema.node.cursor, wording.value], default: []].append(fault)
+            }
             if case .type = fault.kind { mistyped.insert(fault.value) }
             if case .missing(let name, _) = fault.kind, let key = misspelling(of: name, in: fault.value) {
                 explainedKeys.insert(key)
@@ -48,8 +52,8 @@ final class Explainer {
         var findings: [Finding] = []
         for fault in faults {
             if let wording = fault.wording {
-                if wordings.insert([wording.schema.node.cursor, wording.value]).inserted {
-                    findings += self.findings(for: fault, wordedBy: wording.schema)
+                if let group = worded.removeValue(forKey: [wording.schema.node.cursor, wording.value]) {
+                    findings += self.findings(for: group, wordedBy: wording.schema)
                 }
                 continue
             }
@@ -70,16 +74,16 @@ final class Explainer {
         return Self.withoutRepeats(findings)
     }
 
-    private func findings(for fault: Fault, wordedBy schema: Schema) -> [Finding] {
+    private func findings(for faults: [Fault], wordedBy schema: Schema) -> [Finding] {
         guard let message = schema.keywords.message else { return [] }
         let place: Location = schema.node.document.node(message).keyLocation
-        return findings(for: fault).map { original in
+        return findings(for: faults[0]).map { original in
             var finding: Finding = original
             guard finding.severity == .error else { return finding }
             finding.message = message.text.string.split(atEach: "\n").map(\.trimmed).joined(separator: " ").trimmed
             finding.notes = [Note("\(owner(of: schema)) states this rule here", at: place)]
             finding.cause = Self.cause(place)
-            return finding
+            return finding.with(subject: distinction(of: faults, wordedAs: finding.message))
         }
     }
 
@@ -102,6 +106,7 @@ final class Explainer {
             if isAlone
                 || seen.insert([
                     finding.rule.rawValue, finding.pointer ?? "", finding.rule == .type ? "" : finding.message,
+                    finding.rule == .type ? "" : finding.subject ?? "",
                 ]).inserted
             {
                 kept.append(finding)

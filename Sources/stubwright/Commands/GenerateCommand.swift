@@ -36,26 +36,27 @@ extension Command {
 private func runGenerate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let project: Project = try arguments.project()
     let outputs: [StubOutput] = try arguments.outputs(in: project)
-    let catalog: FixtureCatalog = project.findFixtures()
     var report = Report()
-    var outcomes: [String] = []
-    for (output, generation) in zip(outputs, outputs.parallelMap { project.generate($0, from: catalog) }) {
+    var files: [NewFile] = []
+    for (output, (generation, file)) in zip(outputs, project.planStubs(outputs)) {
         report.merge(generation.report)
-        let path: String = output.path.printable
-        guard let text = generation.text, arguments.exitStatus(for: generation.report) == .success else {
-            if !arguments.has(.onlyCheck) { outcomes.append("Did not write \(path).") }
+        guard let text = generation.text, let file, arguments.exitStatus(for: generation.report) == .success else {
             continue
         }
-        do {
-            if arguments.has(.onlyCheck), let stale = project.staleness(of: output, expecting: text) {
-                report.findings.append(stale)
-            } else {
-                let isNew: Bool = arguments.has(.onlyCheck) ? false : try Disk().save(Array(text.utf8), to: output.path)
-                outcomes.append(isNew ? "Wrote \(path)." : "\(path) is up to date.")
-            }
-        } catch {
-            report.findings.append(error)
+        if arguments.has(.onlyCheck), let stale = project.staleness(of: output, expecting: text) {
+            report.findings.append(stale)
+        } else {
+            files.append(file)
         }
+    }
+    let saving: Disk.Saving = Disk().save(arguments.has(.onlyCheck) ? [] : files)
+    report.findings += saving.failures
+    let outcomes: [String] = outputs.compactMap { output in
+        let path: String = output.path.printable
+        guard saving.failures.isEmpty, files.contains(where: { $0.path == output.path }) else {
+            return arguments.has(.onlyCheck) ? nil : "Did not write \(path)."
+        }
+        return saving.written.contains(output.path) ? "Wrote \(path)." : "\(path) is up to date."
     }
     let isQuiet: Bool = arguments.reportFormat == .text && report.findings.isEmpty
     let status: ExitStatus = isQuiet ? .success : arguments.deliver(report.tidied())

@@ -2,7 +2,7 @@ import StubwrightDocument
 import StubwrightProject
 
 extension Option {
-    static let force: Option = Option(name: "--force", help: "replace files that exist")
+    fileprivate static let force: Option = Option(name: "--force", help: "replace fixtures that exist")
     static let dryRun: Option = Option(name: "--dry-run", help: "show what would be written, and write nothing")
     fileprivate static let host: Option = Option(
         name: "--host", value: "HOST", isRepeatable: true, help: "take only requests to this host, or to *.DOMAIN")
@@ -29,15 +29,13 @@ private func runImport(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     options.contract = arguments[.target]
     options.hosts = arguments.all(.host)
     options.fixtureName = arguments[.name]
+    options.isForced = arguments.has(.force)
     if let name = options.fixtureName, !NewFile.isPlainName(name) || name.lowercased() == "invalid" {
         throw .usage("--name takes a letter, then letters, digits, - and _; \"invalid\" is reserved")
     }
     let plan: ImportPlan = try arguments.project().planImport(of: arguments.operands, options: options)
-    let hint = "--force replaces it, and --name NAME saves beside it"
-    let clashes: [Finding] = arguments.has(.force) ? [] : Disk().clashes(with: plan.files, hint: hint)
-    arguments.warn(plan.findings + clashes)
-    guard clashes.isEmpty, plan.imported > 0 else { return .unchecked }
-    try arguments.write(plan.files)
+    arguments.warn(plan.findings)
+    guard plan.imported > 0, arguments.write(plan.files) else { return .unchecked }
     let skipped: [String] = plan.skipped.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map {
         "\($1) \($0.printable)"
     }
@@ -52,13 +50,16 @@ private func runImport(_ arguments: Arguments) throws(Finding) -> ExitStatus {
 }
 
 extension Arguments {
-    /// Saves the files, unless this is a dry run, and lists them.
-    func write(_ files: [NewFile]) throws(Finding) {
-        for file in files {
-            let verb: String =
-                has(.dryRun) ? "would write" : try Disk().save(file.bytes, to: file.path) ? "wrote" : "unchanged:"
+    /// Saves all of the files or none, unless this is a dry run. Lists them, or else says what is in the way.
+    func write(_ files: [NewFile]) -> Bool {
+        let saving: Disk.Saving? = has(.dryRun) ? nil : Disk().save(files)
+        let failures: [Finding] = saving?.failures ?? WriteSet(files).obstacles
+        warn(failures)
+        for file in files where failures.isEmpty {
+            let verb: String = saving.map { $0.written.contains(file.path) ? "wrote" : "unchanged:" } ?? "would write"
             Console.output.writeLine(
                 "\(verb) \(file.path.printable)" + (file.remark.isEmpty ? "" : " (\(file.remark))"))
         }
+        return failures.isEmpty
     }
 }

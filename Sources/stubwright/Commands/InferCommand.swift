@@ -13,7 +13,9 @@ extension Option {
         name: "--status", value: "N", help: "the status that the samples came with, by default 200")
     fileprivate static let sampleRequest: Option = Option(name: "--request", help: "the samples are request bodies")
     fileprivate static let title: Option = Option(name: "--title", value: "TEXT", help: "the contract's title")
-    fileprivate static let file: Option = Option(name: "--output", value: "FILE", help: "save it, rather than print it")
+    fileprivate static let file: Option = Option(
+        name: "--output", value: "FILE", help: "save it, as JSON if FILE ends in .json")
+    fileprivate static let force: Option = Option(name: "--force", help: "replace FILE if it is a contract")
 }
 
 extension Command {
@@ -30,7 +32,9 @@ extension Command {
 private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let paths: [String] = arguments.operands
     guard !paths.isEmpty else { throw .usage("name a JSON file, or - for standard input") }
-    let output: String? = arguments[.file]
+    let output: String? = arguments[.file] == "-" ? nil : arguments[.file]
+    guard output != "" else { throw .usage("--output needs a file") }
+    let old: Source? = output.flatMap(Disk().existingFile(at:))
     let endpoint: String = try arguments.require(.endpoint)
     let given: BodyPart? = arguments.has(.status) || arguments.has(.request) ? try arguments.bodyPart() : nil
     // `101.json` and `102.json` are as likely to be two users, so names count only beside one that leaves no doubt.
@@ -67,10 +71,27 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         faults += (payload.faults + (payload.document?.duplicateKeyFindings ?? [])).about(evidence)
         operation.add(part, mediaType: payload.mediaType, sample: payload.document?.root)
     }
-    let contract = NewFile(output ?? "", Array(draft.finish().yaml().utf8))
-    if output != nil, !arguments.has(.force) { faults += Disk().clashes(with: [contract]) }
     arguments.warn(FindingFinisher(policy: policy).masked(faults))
     guard faults.isEmpty else { return .unchecked }
-    if output == nil { Console.output.write(contract.bytes) } else { try arguments.write([contract]) }
-    return .success
+    let contract: JSON = draft.finish()
+    guard let output else {
+        Console.output.write(contract.yaml())
+        return .success
+    }
+    return arguments.write([file(contract, at: output, over: old, isForced: arguments.has(.force))])
+        ? .success : .unchecked
+}
+
+private func file(_ contract: JSON, at path: String, over old: Source?, isForced: Bool) -> NewFile {
+    let text: String = Path.fileExtension(of: path) == "json" ? contract.text(indent: 2) + "\n" : contract.yaml()
+    var file = NewFile(path, Array(text.utf8))
+    guard let old else { return file }
+    if !old.isBlank, DescriptionKind(of: old) != .contract {
+        file.refusal = "this file is not a contract, so not even --force replaces it"
+    } else if isForced {
+        file.replaced = old
+    } else {
+        file.refusal = "this file exists, so nothing was written; --force replaces it"
+    }
+    return file
 }

@@ -4,6 +4,7 @@ import StubwrightProject
 extension Option {
     fileprivate static let description: Option = Option(
         name: "--contract", value: "FILE", isRepeatable: true, help: "use this contract, and look for no other")
+    fileprivate static let force: Option = Option(name: "--force", help: "replace the configuration, if there is one")
     fileprivate static let print: Option = Option(name: "--dry-run", help: "print stubwright.yaml, and write nothing")
 }
 
@@ -19,25 +20,15 @@ extension Command {
 }
 
 private func runInit(_ arguments: Arguments) throws(Finding) -> ExitStatus {
-    let disk = Disk()
-    let plan = try SetupPlan(in: disk, contracts: arguments.all(.description), folders: arguments.operands)
+    let plan = try SetupPlan(
+        in: Disk(), contracts: arguments.all(.description), folders: arguments.operands, isForced: arguments.has(.force)
+    )
     arguments.warn(plan.findings)
     if arguments.has(.print) {
         Console.output.write(plan.files[0].bytes)
         return .success
     }
-    if !arguments.has(.force) {
-        var clashes: [Finding] = disk.clashes(
-            with: Array(plan.files.dropFirst(plan.replacesOnlyAdvice ? 1 : 0)),
-            hint: "--dry-run shows what would replace it, and --force replaces it")
-        if disk.kind(of: "stubwright.yml") != nil {
-            let message = "a new stubwright.yaml would hide this file; --force writes it all the same"
-            clashes.append(Finding(.usage, message, at: Location(path: "stubwright.yml")))
-        }
-        arguments.warn(clashes)
-        guard clashes.isEmpty else { return .unchecked }
-    }
-    try arguments.write(plan.files)
+    guard arguments.write(plan.files) else { return .unchecked }
     Console.output.writeLine(plan.summary)
     return .success
 }

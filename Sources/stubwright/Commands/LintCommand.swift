@@ -37,15 +37,8 @@ private func runLint(_ arguments: Arguments) throws(Finding) -> ExitStatus {
             ? [try Linter(options: options)]
             : try Linter.all(for: paths.found, in: Disk(), options: options, failures: &report.findings)
     }
-    for linter in linters {
-        if arguments.has(.fix) {
-            let (mended, failures): ([String], [Finding]) = linter.mend()
-            let advice: String = arguments.has(.staged) ? " in the working copy; stage it with git add" : ""
-            Console.errors.write(mended.map { "Mended \($0.printable)\(advice).\n" }.joined())
-            report.findings += failures
-        }
-        report.merge(linter.run())
-    }
+    if arguments.has(.fix) { report.findings += mend(linters, isStaged: arguments.has(.staged)) }
+    for linter in linters { report.merge(linter.run()) }
     report = respelling(report, as: arguments.operands).tidied()
     guard arguments.reportFormat == .text else { return arguments.deliver(report) }
     guard isWhole || arguments.has(.verbose) || !report.findings.isEmpty else { return .success }
@@ -54,6 +47,23 @@ private func runLint(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         Console.output.writeLine("`stubwright lint --fix` can mend encoding, comments, trailing commas and layout.")
     }
     return status
+}
+
+/// Mends all of the files or none, and returns what kept it from that.
+private func mend(_ linters: [Linter], isStaged: Bool) -> [Finding] {
+    let plans: [Linter.Mending] = linters.map { $0.planMending() }
+    let faults: [Finding] = plans.flatMap(\.faults)
+    guard faults.isEmpty else {
+        Console.errors.writeLine("Nothing was mended, since the configuration is faulty.")
+        return faults
+    }
+    let saving: Disk.Saving = Disk().save(plans.flatMap(\.files))
+    let advice: String = isStaged ? " in the working copy; stage it with git add" : ""
+    var lines: [String] = plans.flatMap(\.kept).map { "Did not mend \($0.path), since \($0.reason)." }
+    lines +=
+        saving.failures.isEmpty ? saving.written.sorted().map { "Mended \($0)\(advice)." } : ["Nothing was mended."]
+    Console.errors.write(lines.map { $0.printable + "\n" }.joined())
+    return saving.failures
 }
 
 /// Findings name a file as the command line did.

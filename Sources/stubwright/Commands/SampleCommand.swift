@@ -58,21 +58,22 @@ private func writeFixtures(_ arguments: Arguments, mediaType: MediaType?, seed: 
     let project: Project = try arguments.project()
     let isNarrowed: Bool = arguments.has(.contract) || arguments.has(.operation) || project.contracts.isEmpty
     var findings: [Finding] = isNarrowed ? [] : project.problems
-    var count = 0
+    var files: [NewFile] = []
     for entry in isNarrowed ? [try arguments.contract(in: project)] : project.contracts {
         do {
-            let written: WrittenSamples = try project.writeMissingFixtures(
+            let plan: SamplePlan = try project.planMissingFixtures(
                 of: entry, operation: arguments[.operation], part: part, mediaType: mediaType, seed: seed)
-            Console.output.write(written.paths.map { "wrote \($0.printable)\n" }.joined())
-            count += written.paths.count
-            findings += written.findings
+            files += plan.files
+            findings += plan.findings
         } catch {
             guard !isNarrowed else { throw error }
             if !project.isAboutFragment(error) { findings.append(error) }
         }
     }
-    if count == 0, findings.isEmpty { Console.output.writeLine("no fixture is missing") }
-    return report(findings, arguments)
+    if files.isEmpty, findings.isEmpty { Console.output.writeLine("no fixture is missing") }
+    let isWritten: Bool = arguments.write(files)
+    let status: ExitStatus = report(findings, arguments)
+    return isWritten ? status : .unchecked
 }
 
 /// Standard output is for payloads alone.

@@ -113,7 +113,7 @@ private let formats = ["text", "json", "github", "junit", "sarif"]
             let (body, type, header) = answers[request.line]!
             return .answer(200, body, type: type, headers: header.map { [$0.name: $0.value] } ?? [:])
         } during: { server throws in
-            let stale = Dictionary(uniqueKeysWithValues: planting.plants.map { ($0.fixture, $0.body(with: "old")) })
+            let stale = Dictionary(uniqueKeysWithValues: planting.plants.map { ($0.fixture, "") })
             for isStrict in [true, false] {
                 let sandbox = try Sandbox(
                     stale.merging(["contracts/shop.json": planting.contract(isStrict: isStrict)]) { $1 })
