@@ -77,6 +77,14 @@ extension Sandbox {
         #expect(digests == ["1fcc", "9d80025355fd8049"])
     }
 
+    @Test func aWordedRuleKeepsItsWordsButNotASecretKey() throws {
+        let schema = "{properties: {password: {}}, additionalProperties: false, x-message: Send nothing else}"
+        let box = try project(schema, #"{"password": "Winter-2041", "Winter-2041": 1}"#)
+        try box.must("stubwright baseline && stubwright check --strict")
+        let text = try box.read(baseline)
+        #expect(text.contains(#""subject":"Send nothing else …","digest""#) && !text.contains("Winter"))
+    }
+
     @Test func aListOfValuesCanGrowUnderItsEntry() throws {
         let box = try project("{enum: [1, 2]}", "9")
         try box.must("stubwright baseline")

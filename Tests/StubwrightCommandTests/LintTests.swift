@@ -33,7 +33,7 @@ func aSecretIsAnErrorAndIsNeverPrinted(path: String, text: String) throws {
             #expect(try !sandbox.run(command, "--format", format).output.contains("q7Zk2Mw9"), "\(command) \(format)")
         }
     }
-    try sandbox.must("stubwright baseline")
+    #expect(try sandbox.run("baseline").errors.contains("that includes 1 secret"))
     #expect(try !sandbox.read("stubwright-baseline.json").contains("q7Zk2Mw9"))
 }
 

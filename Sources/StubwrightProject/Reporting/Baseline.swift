@@ -91,23 +91,28 @@ extension Baseline.Key {
         return Digest.of(parts.text(), purpose: "stubwright baseline")
     }
 
-    private var shownLength: Int {
-        [pointer, subject].reduce(0) { $0 + ($1?.replacing(each: Placeholder.mask, with: "").utf8.count ?? 0) }
-    }
-
     /// The entry for this fault. It spells out only what the report shows, and has a digest for the rest.
     /// - Parameter shown: the finding, once its secrets are masked.
     func entry(for finding: Finding, shownAs shown: Finding) -> Self? {
-        let isSubjectShown: Bool =
-            rule != .secret
-            && (subject ?? "").split(atEach: " ").allSatisfy { word in
-                let uses: Int = finding.message.occurrences(of: word)
-                return word.isEmpty || (uses > 0 && uses == shown.message.occurrences(of: word))
-            }
-        var entry = Self(file: file, rule: rule, pointer: shown.pointer, subject: isSubjectShown ? subject : nil)
-        guard entry != self else { return entry }
+        let words: [(text: String, isShown: Bool)] = (subject ?? "").split(atEach: " ").map { word in
+            let core: String = word.hasSuffix(":") ? String(word.dropLast()) : word
+            let uses: Int = rule == .secret ? 0 : finding.message.occurrences(of: core)
+            return (word, core.isEmpty || (uses > 0 && uses == shown.message.occurrences(of: core)))
+        }
+        var entry = Self(file: file, rule: rule, pointer: shown.pointer, subject: subject)
+        guard entry != self || !words.allSatisfy(\.isShown) else { return entry }
         guard let digest = wholeDigest else { return nil }
-        let isGuessable: Bool = shownLength - entry.shownLength <= Self.longestGuessable
+        if !words.allSatisfy(\.isShown) {
+            let visible: [String] = words.filter { $0.isShown && !$0.text.isEmpty }.map(\.text)
+            entry.subject = visible.isEmpty ? nil : visible.joined(separator: " ") + " …"
+        }
+        // Beside a short secret, a subject may have a path or other words that anyone can guess.
+        let hidden: [String] = words.filter { !$0.isShown }.flatMap {
+            rule == .secret ? [$0.text] : $0.text.split(atEach: "/")
+        }
+        let masked: Int =
+            (pointer ?? "").utf8.count - (shown.pointer ?? "").replacing(each: Placeholder.mask, with: "").utf8.count
+        let isGuessable: Bool = (hidden.map(\.utf8.count) + [masked]).allSatisfy { $0 <= Self.longestGuessable }
         entry.digest = String(digest.prefix(isGuessable ? Self.shortDigest : Self.longDigest))
         return entry
     }

@@ -32,7 +32,7 @@ extension Explainer {
             let rules: [String] = findings(for: fault).map(\.rule.rawValue)
             return (rules + [node(fault.value).pointer, distinction(of: fault) ?? ""]).joined(separator: " ")
         }
-        return ([message] + Set(parts).sorted()).joined(separator: "\n")
+        return ([message] + Set(parts).sorted()).joined(separator: " ")
     }
 
     /// Lists of values and of alternatives grow with an API. So one counts only where another applies to the same value.

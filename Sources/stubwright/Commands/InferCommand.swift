@@ -87,7 +87,7 @@ private func file(_ contract: JSON, at path: String, over old: Source?, isForced
     var file = NewFile(path, Array(text.utf8))
     guard let old else { return file }
     if !old.isBlank, DescriptionKind(of: old) != .contract {
-        file.refusal = "this file is not a contract, so not even --force replaces it"
+        file.refusal = "this file exists and is not a contract, so not even --force replaces it"
     } else if isForced {
         file.replaced = old
     } else {
