@@ -76,9 +76,9 @@ func formBodiesAreChecked(body: String, expected: [String]) throws {
     #expect(try faults(.post("/orders", form, body)) == expected)
 }
 
-private func multipart(_ parts: [(head: String, content: String)], newline: String = "\r\n") -> String {
+private func multipart(_ parts: [(head: String, content: String)]) -> String {
     let texts = parts.map { ["--X", "Content-Disposition: form-data; \($0.head)", "", $0.content, ""] }
-    return texts.map { $0.joined(separator: newline) }.joined() + "--X--" + newline
+    return texts.map { $0.joined(separator: "\r\n") }.joined() + "--X--\r\n"
 }
 
 private let png = #"name="photos"; filename="a;name=b.png""# + "\r\nContent-Type: image/png"
@@ -90,7 +90,7 @@ private let png = #"name="photos"; filename="a;name=b.png""# + "\r\nContent-Type
         (multipart([("name=address\r\nContent-Type: application/json", #"{"city": "Oslo"}"#)]), []),
         (multipart([(#"name="address[city]""#, "Oslo"), (#"name="tags[]""#, "a")]), []),
         (multipart([("name=tags\r\nContent-Type: application/json", #"["a", "b"]"#)]), []),
-        ("preamble\n" + multipart([("name=count", "2")], newline: "\n") + "epilogue", []),
+        ("preamble\r\n" + multipart([("name=count", "2")]) + "epilogue", []),
         (multipart([("name=count", "0")]), ["minimum /count 0"]),
         (multipart([(png, "1234567")]), ["max-length /photos/0 12345"]),
         (multipart([("name=address", "{\n  \"city\": 7\n}")]), ["type /address/city 7"]),
@@ -101,9 +101,9 @@ private let png = #"name="photos"; filename="a;name=b.png""# + "\r\nContent-Type
         ("--X\r\nContent-Disposition: form-data; name=count\r\n2\r\n--X--", ["syntax  "]),
         ("--X\r\nContent-Disposition: form-data; name=count\r\n\r\n2\r\n", ["syntax  "]),
         ("count=2", ["syntax  "]),
-    ] as [(String, [String])], ["multipart/form-data; boundary=\"X\"", "multipart/form-data"])
-func multipartBodiesAreChecked(example: (body: String, expected: [String]), type: String) throws {
-    #expect(try faults(.post("/orders", type, example.body)) == example.expected)
+    ] as [(String, [String])])
+func multipartBodiesAreChecked(body: String, expected: [String]) throws {
+    #expect(try faults(.post("/orders", "multipart/form-data; boundary=\"X\"", body)) == expected)
 }
 
 @Test(arguments: [(6, []), (7, [.maxLength])] as [(Int, [Rule])])
@@ -124,7 +124,10 @@ func unnamedPartsAreAnArray(last: String, expected: [Rule]) throws {
         (form, "ids=1|2&name=a", []),
         (form, "ids=1|x&name=a", [.type]),
         (form, "ids=1", [.required]),
-        ("multipart/form-data", multipart([("name=name", "a"), ("name=ids", "1|2"), ("name=f; filename=f", "1")]), []),
+        (
+            "multipart/form-data; boundary=X",
+            multipart([("name=name", "a"), ("name=ids", "1|2"), ("name=f; filename=f", "1")]), []
+        ),
     ] as [(String, String, [Rule])])
 func swaggerFormsAreChecked(type: String, body: String, expected: [Rule]) throws {
     let api = try ExchangeAPI(
@@ -145,8 +148,8 @@ func swaggerFormsAreChecked(type: String, body: String, expected: [Rule]) throws
     (form, "answer=12,%68unter2&count=0"),
     (form, "user%5Bpassword%5D=hunter2"),
     (form, "address=%7B%22pin%22%3A%22hunter2%22%7D"),
-    ("multipart/form-data", multipart([(#"name="address[pin]""#, "hunter2")])),
-    ("multipart/form-data", "--X\r\nContent-Disposition: form-data; name=answer\r\nhunter2\r\n--X--"),
+    ("multipart/form-data; boundary=X", multipart([(#"name="address[pin]""#, "hunter2")])),
+    ("multipart/form-data; boundary=X", "--X\r\nContent-Disposition: form-data; name=answer\r\nhunter2\r\n--X--"),
 ])
 func secretFieldsAreNeverShown(type: String, body: String) throws {
     let findings = try ExchangeAPI(orders).check(.post("/orders", type, body)).findings

@@ -18,8 +18,10 @@ private func parts(_ parts: String..., boundary: String = "X") -> String {
     parts.map { "--\(boundary)\n\($0)\n" }.joined() + "--\(boundary)--"
 }
 
+private func sent(_ body: String) -> String { body.replacing(each: "\n", with: "\r\n") }
+
 private func faults(_ content: String, _ body: String) throws -> [String] {
-    try api(content).check(.post("/a", "multipart/mixed; boundary=X", body)).findings.map {
+    try api(content).check(.post("/a", "multipart/mixed; boundary=X", sent(body))).findings.map {
         "\($0.rule.rawValue) \($0.pointedText.prefix(5))"
     }
 }
@@ -85,7 +87,7 @@ func partsNestOnlySoDeep(depth: Int, expected: [Rule]) throws {
     let body = (1..<depth).reduce("--B0--") {
         parts("Content-Type: multipart/mixed; boundary=B\($1 - 1)\n\n\($0)", boundary: "B\($1)")
     }
-    let request = HTTPRequest.post("/a", "multipart/mixed; boundary=B\(depth - 1)", body)
+    let request = HTTPRequest.post("/a", "multipart/mixed; boundary=B\(depth - 1)", sent(body))
     #expect(try api("schema: {$ref: '#/components/schemas/Tree'}").rules(request) == expected)
 }
 
@@ -99,7 +101,7 @@ func partsNestOnlySoDeep(depth: Int, expected: [Rule]) throws {
     ),
 ])
 func secretPartsAreNeverShown(content: String, body: String) throws {
-    let findings = try api(content).check(.post("/a", "multipart/mixed; boundary=X", body)).findings
+    let findings = try api(content).check(.post("/a", "multipart/mixed; boundary=X", sent(body))).findings
     #expect(findings.hasErrors)
     #expect(!findings.contains { $0.everythingShown.contains(substring: "unter2") })
 }
@@ -142,7 +144,7 @@ func aFileThatACaptureLeftOutIsNoFault(fields: [JSON], expected: [Rule]) throws 
 
 @Test func aFileThatWasSentEmptyIsAFault() throws {
     let text = parts("\(named)photo; filename=f\n\n")
-    #expect(try rules(captured: "text", .string(text), length: text.utf8.count) == [.minLength])
-    #expect(try rules(captured: "text", .string(text), length: 5000) == [.uncheckedBody])
+    #expect(try rules(captured: "text", .string(sent(text)), length: sent(text).utf8.count) == [.minLength])
+    #expect(try rules(captured: "text", .string(sent(text)), length: 5000) == [.uncheckedBody])
     #expect(try faults(uploads, text).map { $0.split(atFirst: " ").before } == ["min-length"])
 }

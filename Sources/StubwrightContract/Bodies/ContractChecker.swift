@@ -62,7 +62,8 @@ package struct ContractChecker: Sendable {
     private func payload(of body: Body, against expectation: BodyExpectation, by validator: Validator) -> Payload {
         guard case .content(let content, let direction) = expectation.demand else {
             // The contract has nothing to say about this body, but it must still be the JSON that it claims to be.
-            guard body.mediaType?.isJSON == true, !body.source.bytes.isEmpty else { return Payload(body) }
+            guard body.mediaType?.isJSON == true, !body.isEmpty, !body.isLossy, body.unreadableCharset == nil
+            else { return Payload(body) }
             return Payload(body) { text throws(Finding) in try Document.parse(json: text) }
         }
         return PayloadReader(body: body, content: content, direction: direction, validator: validator, checker: self)
@@ -99,7 +100,8 @@ package struct ContractChecker: Sendable {
             .undeclaredStatus,
             "\(operation.identifier) declares no \(key.text) response\(nearest.map { "; the nearest is \($0.text)" } ?? "")",
             at: nil,
-            severity: key.isFailure ? .warning : .error, notes: [Note(listing, at: place)])
+            severity: key.isFailure ? .warning : .error, notes: [Note(listing, at: place)]
+        ).with(subject: key.text)
     }
 
     private func undeclared(
@@ -114,7 +116,8 @@ package struct ContractChecker: Sendable {
                 Note(
                     "it can be \(declared.listed("or"))",
                     at: (declaration.node["content"] ?? declaration.node).keyLocation)
-            ])
+            ]
+        ).with(subject: type.essence)
     }
 
     /// Contracts often list an error status and say nothing of its body, so there it is only a warning.

@@ -18,12 +18,15 @@ package struct Payload: Sendable {
     var itemSchema: Node?
     /// What reading found: a syntax error, a wrong part header, or that the body cannot be checked.
     package internal(set) var faults: [Finding] = []
-    /// The offsets of the file parts that a capture left empty.
-    var omittedFiles: Set<Int> = []
+    /// The parts whose content is not known, by their offsets, each with the reason: "was not captured".
+    var unreadParts: [Int: String] = [:]
+    /// As for `Recording`.
+    private let isLossy: Bool
 
     /// The text alone, with nothing parsed yet.
     init(textOf body: Body, as mediaType: MediaType) {
         self.mediaType = mediaType
+        isLossy = body.isLossy
         format = mediaType.format
         do {
             source = format.isText ? try body.source.decoded() : body.source
@@ -47,7 +50,7 @@ package struct Payload: Sendable {
     /// Holds the value to its schemas. A repeated key is an error with or without one, since readers disagree on which
     /// value counts.
     func findings(by validator: Validator, direction: Direction?, subject: String) -> [Finding] {
-        guard let document else { return faults }
+        guard let document else { return isLossy ? faults.filter { !isAtLostCharacter($0) } : faults }
         var findings: [Finding] = document.duplicateKeyFindings
         if let schema {
             findings += validator.validate(document.root, against: schema, direction: direction, subject: subject)
@@ -58,7 +61,8 @@ package struct Payload: Sendable {
                     item, against: itemSchema, direction: direction, subject: "item \(index)")
             }
         }
-        return faults + (omittedFiles.isEmpty ? findings : excusingOmittedFiles(findings, in: document))
+        if isLossy { findings = excusingLostCharacters(findings, in: document) }
+        return faults + (unreadParts.isEmpty ? findings : excusingUnreadParts(findings, in: document))
     }
 
     /// For a file that stands for one schema, outside any operation.
@@ -69,11 +73,33 @@ package struct Payload: Sendable {
             .about(SecretPolicy().evidence(of: self, marks: SecretMarks(validators, own: [schema].compactMap { $0 })))
     }
 
-    /// Puts a warning in the place of the errors that come only from reading a file that was left out as an empty one.
-    private func excusingOmittedFiles(_ findings: [Finding], in document: Document) -> [Finding] {
+    private func isAtLostCharacter(_ fault: Finding) -> Bool {
+        source.bytes.dropFirst(fault.location?.offset ?? 0).prefix(3).hasReplacementCharacter
+    }
+
+    /// Without the findings that turn on what a string with U+FFFD really held. Its type is still known.
+    private func excusingLostCharacters(_ findings: [Finding], in document: Document) -> [Finding] {
+        var strings: Set<String> = []
+        var holders: Set<Node> = []
+        for node in (0..<document.size).lazy.map(document.node(at:))
+        where node.kind == .string && node.cursor.text.hasReplacementCharacter {
+            strings.insert((node.isKey ? node.parent ?? node : node).pointer)
+            var holder: Node? = node.parent
+            while let next = holder, holders.insert(next).inserted { holder = next.parent }
+        }
+        let around: Set<String> = Set(holders.map(\.pointer))
+        let wholeRules: [Rule] = [.anyOf, .oneOf, .not, .enum, .const, .contains, .uniqueItems]
+        return findings.filter { finding in
+            guard let pointer = finding.pointer, finding.rule != .type, !finding.isFatal else { return true }
+            return !strings.contains(pointer) && !(around.contains(pointer) && wholeRules.contains(finding.rule))
+        }
+    }
+
+    /// Puts a warning in the place of the errors that come only from reading a part whose content is not known.
+    private func excusingUnreadParts(_ findings: [Finding], in document: Document) -> [Finding] {
         guard findings.hasErrors else { return findings }
         let files: [Node] = (0..<document.size).map(document.node(at:)).filter {
-            $0.kind == .string && omittedFiles.contains($0.location.offset)
+            $0.kind == .string && unreadParts[$0.location.offset] != nil
         }
         let own: [String: Node] = Dictionary(files.map { ($0.pointer, $0) }) { first, _ in first }
         let lists: [String: Node] = Dictionary(files.map { ($0.parent?.pointer ?? "", $0) }) { first, _ in first }
@@ -83,8 +109,9 @@ package struct Payload: Sendable {
                 let file = own[pointer] ?? (finding.rule == .uniqueItems ? lists[pointer] : nil)
             else { return finding }
             guard excused.insert(file).inserted else { return nil }
+            let reason: String = unreadParts[file.location.offset] ?? ""
             return Finding(
-                .uncheckedBody, "the file at \(file.pointer.quoted) was not captured, so it was not checked", at: file)
+                .uncheckedBody, "the part at \(file.pointer.quoted) \(reason), so it was not checked", at: file)
         }
     }
 }

@@ -70,7 +70,7 @@ struct PayloadReader {
         let outcome: MultipartBody.Outcome = try MultipartBody.read(by: self)
         payload.document = outcome.document
         payload.faults = outcome.findings
-        if body.lacksFiles { payload.omittedFiles = outcome.emptyFiles }
+        payload.unreadParts = outcome.unreadParts
     }
 
     /// Before OpenAPI 3.2 gave it `itemSchema`, contracts put an item's schema under `schema`.

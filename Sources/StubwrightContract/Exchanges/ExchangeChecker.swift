@@ -12,8 +12,10 @@ package struct ExchangeVerdict: Sendable {
     /// Empty for another host: whether that is a fault is for the caller to say.
     package internal(set) var requestFindings: [Finding] = []
     package internal(set) var responseFindings: [Finding] = []
-    let request: MessageText
-    let response: MessageText?
+    /// Whether something that the contract requires is absent, and may be only because the recorder removes credentials.
+    fileprivate(set) var lacksRemovedCredentials: Bool = false
+    var request: MessageText
+    var response: MessageText?
     let status: Int?
 
     init(_ exchange: Exchange, routing: (URLParts) -> Routing) {
@@ -24,6 +26,10 @@ package struct ExchangeVerdict: Sendable {
     }
 
     package var findings: [Finding] { requestFindings + responseFindings }
+
+    fileprivate mutating func excuseAbsence(from message: MessageText) {
+        if message.recording.droppedHeaders == .credentials { lacksRemovedCredentials = true }
+    }
 }
 
 /// Checks whole exchanges against one contract, with no I/O. Findings have their default severities, as those of
@@ -42,6 +48,9 @@ package struct ExchangeChecker: Sendable {
         self.bodies = bodies
         self.router = router
     }
+
+    /// `excusedAbsence` is as for `ParameterCheck`.
+    private typealias Judgement = (findings: [Finding], excusedAbsence: Bool)
 
     private var contract: Contract { bodies.contract }
 
@@ -80,9 +89,11 @@ package struct ExchangeChecker: Sendable {
             let verdicts: [ExchangeVerdict] = routes.map { route in
                 var tried: ExchangeVerdict = verdict
                 tried.operation = route.operation
-                (tried.parameters, tried.requestFindings) = check(request, url: url, route: route)
+                check(requestOf: &tried, url: url, route: route)
                 if let response = verdict.response, let status = verdict.status {
-                    tried.responseFindings = findings(for: response, status: status, of: route.operation)
+                    let judged: Judgement = judge(response, status: status, of: route.operation)
+                    tried.responseFindings = judged.findings
+                    if judged.excusedAbsence { tried.excuseAbsence(from: response) }
                 }
                 return tried
             }
@@ -93,7 +104,7 @@ package struct ExchangeChecker: Sendable {
     /// Checks a response alone, where its operation is already known, as it is for a stub.
     package func findings(for response: HTTPResponse, of operation: APIOperation) -> [Finding] {
         let text = MessageText(response)
-        return findings(for: text, status: response.status, of: operation)
+        return judge(text, status: response.status, of: operation).findings
             .about(evidence(ofResponse: text, status: response.status, of: operation))
     }
 
@@ -101,72 +112,80 @@ package struct ExchangeChecker: Sendable {
         (findings.filter { $0.severity == .error }.count, findings.count)
     }
 
-    private func check(_ request: MessageText, url: URLParts, route: Route) -> ([DecodedParameter], [Finding]) {
+    private func check(requestOf verdict: inout ExchangeVerdict, url: URLParts, route: Route) {
+        let request: MessageText = verdict.request
         let operation: APIOperation = route.operation
         do {
             let parameters: [Parameter] = try router.parameters(of: operation)
             let declaration: BodyDeclaration? = try contract.requestBody(of: operation)
-            var (values, findings): ([DecodedParameter], [Finding]) = contract.withValidator(options: bodies.options) {
+            contract.withValidator(options: bodies.options) {
                 var check = ParameterCheck(
                     request, direction: .request, owner: operation.identifier, validator: $0, security: router.security)
                 check.check(parameters, route: route, url: url)
-                return (check.values, check.findings)
+                verdict.parameters = check.values
+                verdict.requestFindings = check.findings
+                if check.excusedAbsence { verdict.excuseAbsence(from: request) }
             }
-            findings += router.security.findings(for: operation, request: request, url: url)
+            let refusals: [Finding] = router.security.findings(for: operation, request: request, url: url)
+            if !refusals.isEmpty, router.mayHaveBeenAuthorized(request, url: url, for: operation) {
+                verdict.excuseAbsence(from: request)
+            } else {
+                verdict.requestFindings += refusals
+            }
             if request.body != nil || !request.isBodyCaptured {
-                findings += bodyFindings(in: request, declaration: declaration, as: .request, of: operation)
+                verdict.requestFindings += bodyFindings(
+                    in: request, declaration: declaration, as: .request, of: operation)
             } else if let declaration, declaration.isRequired {
-                findings.append(
+                verdict.requestFindings.append(
                     absence(
                         from: request, as: .request, of: operation, at: declaration.node["required"] ?? declaration.node
                     ))
             }
-            return (values, findings)
         } catch {
-            return ([], [error])
+            verdict.requestFindings = [error]
         }
     }
 
-    private func findings(for response: MessageText, status: Int, of operation: APIOperation) -> [Finding] {
+    private func judge(_ response: MessageText, status: Int, of operation: APIOperation) -> Judgement {
         let part: BodyPart = .response(.exact(status))
         do {
             guard let declaration = try contract.body(part, of: operation) else {
                 // Caches answer this by themselves, so few contracts list it.
-                if status == 304, operation.method == "GET" || operation.method == "HEAD" { return [] }
-                return presentBodyFindings(in: response, as: part, of: operation)
+                if status == 304, operation.method == "GET" || operation.method == "HEAD" { return ([], false) }
+                return (presentBodyFindings(in: response, as: part, of: operation), false)
             }
-            var findings: [Finding] = try headerFindings(
-                in: response, declaration: declaration, owner: part.phrase(of: operation))
+            var judged: Judgement = try judge(
+                headersOf: response, declaration: declaration, owner: part.phrase(of: operation))
             let isBodiless: Bool = HTTPResponse.hasNoBody(status: status, method: operation.method)
-            if isBodiless, response.body == nil || status == 304 { return findings }
+            if isBodiless, response.body == nil || status == 304 { return judged }
             if response.body != nil || !response.isBodyCaptured {
-                findings += bodyFindings(in: response, declaration: declaration, as: part, of: operation)
+                judged.findings += bodyFindings(in: response, declaration: declaration, as: part, of: operation)
             } else if let content = declaration.content(for: response.mediaType)
                 ?? declaration.contents.first
             {
                 let isText: Bool = contract.withValidator(options: bodies.options) { validator in
                     content.schema.map { validator.outline(at: $0).types.contains(.string) } ?? true
                 }
-                findings +=
+                judged.findings +=
                     content.mediaType.isJSON || !(isText || content.mediaType.format == .jsonSequence)
                     ? [absence(from: response, as: part, of: operation, at: content.node)]
                     : presentBodyFindings(in: response, as: part, of: operation, assuming: content.mediaType)
             }
-            return findings
+            return judged
         } catch {
-            return [error]
+            return ([error], false)
         }
     }
 
-    private func headerFindings(in response: MessageText, declaration: BodyDeclaration, owner: String) throws(Finding)
-        -> [Finding]
+    private func judge(headersOf response: MessageText, declaration: BodyDeclaration, owner: String) throws(Finding)
+        -> Judgement
     {
         let headers: [Parameter] = try contract.headers(of: declaration.node)
         return contract.withValidator(options: bodies.options) { validator in
             var check = ParameterCheck(
                 response, direction: .response, owner: owner, validator: validator, security: router.security)
             for header in headers { check.check(header: header) }
-            return check.findings
+            return (check.findings, check.excusedAbsence)
         }
     }
 
@@ -175,25 +194,32 @@ package struct ExchangeChecker: Sendable {
         in message: MessageText, declaration: BodyDeclaration?, as part: BodyPart, of operation: APIOperation
     ) -> [Finding] {
         let contents: [MediaContent] = declaration?.contents ?? []
-        guard message.body != nil else {
-            guard !contents.isEmpty else { return [] }
-            guard let content = declaration?.content(for: message.mediaType) else {
-                return presentBodyFindings(in: message, as: part, of: operation)
-            }
+        guard let content = declaration?.content(for: message.mediaType) else {
+            return contents.isEmpty && message.body == nil
+                ? [] : presentBodyFindings(in: message, as: part, of: operation)
+        }
+        if message.body != nil || part == .request, let fault = message.multipartFault { return [fault] }
+        func unchecked(because reason: String) -> [Finding] {
             guard let schema = content.schema ?? content.itemSchema,
                 !contract.withValidator({ $0.schema(at: schema).isOpaque })
-            else {
-                return []
-            }
+            else { return [] }
             return [
                 Finding(
-                    .uncheckedBody, "the body of \(part.phrase(of: operation)) was not captured, so it was not checked",
-                    at: message.subject.location, notes: [Note("its schema is here", at: schema.keyLocation)])
+                    .uncheckedBody, "the body of \(part.phrase(of: operation)) \(reason)", at: message.subject.location,
+                    notes: [Note("its schema is here", at: schema.keyLocation)])
             ]
         }
-        var findings: [Finding] = []
-        if message.mediaType == nil, let first = contents.first,
-            !contents.contains(where: { $0.mediaType == .any })
+        guard let body = message.content else {
+            return unchecked(because: "\(message.recording.bodyFate ?? "was not captured"), so it was not checked")
+        }
+        if let charset = body.unreadableCharset {
+            return unchecked(because: "is in the charset \(charset.printable), so it was not checked")
+        }
+        var findings: [Finding] =
+            body.isLossy
+            ? unchecked(because: "lost characters in the recording, so the text around them was not checked") : []
+        if message.mediaType == nil, !contents.contains(where: { $0.mediaType == .any }),
+            !message.recording.mayHaveDropped(header: "content-type")
         {
             // A server picks its parser by this header, while an app mostly decodes whatever comes.
             findings.append(
@@ -201,8 +227,11 @@ package struct ExchangeChecker: Sendable {
                     .missingHeader, "\(part.phrase(of: operation)) has a body but no Content-Type header",
                     at: message.subject.location, severity: part == .request ? .error : .warning,
                     notes: [
-                        Note("it can be \(contents.map(\.mediaType.text).listed("or"))", at: first.node.keyLocation)
-                    ]))
+                        Note(
+                            "it can be \(contents.map(\.mediaType.text).listed("or"))", at: contents[0].node.keyLocation
+                        )
+                    ]
+                ).with(subject: "header content-type"))
         }
         return findings + presentBodyFindings(in: message, as: part, of: operation)
     }
@@ -215,6 +244,7 @@ package struct ExchangeChecker: Sendable {
             source: message.body ?? Source(path: message.head.path + " body", text: ""),
             mediaType: message.mediaType ?? type.flatMap { $0.isWildcard ? MediaType("text/plain") : $0 })
         body.lacksFiles = message.lacksFiles
+        body.isLossy = message.recording.isLossy
         return bodies.findings(for: body, as: part, of: operation).map { original in
             var finding: Finding = original
             guard finding.location?.path == body.source.path, finding.location?.source == nil || message.body == nil
@@ -236,5 +266,25 @@ package struct ExchangeChecker: Sendable {
         Finding(
             .missingBody, "\(part.phrase(of: operation)) must have a body, but has none", at: message.subject.location,
             notes: [Note("the contract says so here", at: node.keyLocation)])
+    }
+}
+
+extension MessageText {
+    /// Why no server could take this message's multipart body apart, whatever its schema.
+    fileprivate var multipartFault: Finding? {
+        guard let type = mediaType, type.format == .multipart else { return nil }
+        guard type.boundary != nil else {
+            return Finding(
+                .syntax, "the Content-Type has no boundary, without which the parts cannot be told apart",
+                at: header("content-type")?.location,
+                notes: [Note("write it as \(type.essence); boundary=…, or let the code that writes the body set it")]
+            ).with(subject: "boundary")
+        }
+        do {
+            if let body { try MultipartPart.requireSound(SourceSlice(body), of: type) }
+            return nil
+        } catch {
+            return error
+        }
     }
 }

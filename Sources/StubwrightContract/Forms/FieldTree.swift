@@ -59,18 +59,9 @@ final class FieldTree {
         items?.append(item)
     }
 
-    /// The keys of a name such as `items[0][price]`, with an empty one for `[]`. A name that is not of that form is
-    /// one key.
-    static func keys(in name: String) -> [String] {
-        let pieces: [String] = name.split(atEach: "[")
-        let inner: [(before: String, after: String?)] = pieces.dropFirst().map { $0.split(atFirst: "]") }
-        guard !pieces[0].isEmpty, inner.allSatisfy({ $0.after == "" }) else { return [name] }
-        return [pieces[0]] + inner.map(\.before)
-    }
-
     /// The tree that `keys` lead to from here, made as needed. As in Rails, `a[][x]` adds to the last item of `a`
     /// until that has an `x`, and then starts a new one.
-    func descendant(_ keys: ArraySlice<String>, for pair: NamedSlice) throws(Finding) -> FieldTree {
+    func descendant(_ keys: [String], for pair: NamedSlice) throws(Finding) -> FieldTree {
         guard keys.count <= Self.deepest else {
             throw Finding(
                 .limit, "a name nests more than \(Self.deepest) deep, which is more than can be checked",

@@ -19,7 +19,7 @@ struct FieldTyping {
             if tree.items != nil || !tree.leaves.isEmpty {
                 let offset: Int = tree.leaves.first?.slice.offset ?? tree.items?.first?.offset ?? tree.offset
                 throw Finding(
-                    .syntax, "this name is given both with keys in brackets and without",
+                    .syntax, "this name is given both with nested keys and without",
                     at: source.location(at: offset))
             }
             if let items = numberedItems(of: tree, as: outline) {

@@ -52,16 +52,18 @@ struct FormBody {
         (entry?["contentType"]?.string?.split(atEach: ",") ?? []).map { MediaType($0.trimmed) }
     }
 
-    /// The property that a field belongs to: the one of its name, the one before its brackets, or an exploded object
-    /// that has a member of its name.
+    /// The property that a field belongs to: the one of its name, the one before its brackets or dots, or an exploded
+    /// object that has a member of its name.
     func property(for name: String) -> String {
         if name.withUTF8Bytes(outline.declares) { return name }
-        let stem: String = FieldTree.keys(in: name)[0]
+        let stem: String = FieldTree.keys(in: name, of: outline)[0]
         if stem.withUTF8Bytes(outline.declares) { return stem }
         let spread: [String] = (encoding?.members ?? []).map(\.name).filter {
             serialization(of: $0)?.spreads(outline.property($0)) == true
         }
-        return spread.first { stem.withUTF8Bytes(outline.property($0).declares) }
+        return spread.first {
+            FieldTree.keys(in: name, of: outline.property($0))[0].withUTF8Bytes(outline.property($0).declares)
+        }
             ?? spread.first { outline.property($0).declaredKeys.isEmpty } ?? stem
     }
 
@@ -89,8 +91,12 @@ struct FormBody {
                 interpretation: interpretation)
             return try reader.add(pair, to: field)
         }
-        let keys: [String] = pair.name == name ? [name] : FieldTree.keys(in: pair.name)
-        try field.descendant(keys.dropFirst(keys[0] == name ? 1 : 0), for: pair).leaves
+        let keys: [String] =
+            pair.name == name
+            ? []
+            : FieldTree.keys(in: pair.name, after: name, of: outline.property(name))
+                ?? FieldTree.keys(in: pair.name, of: outline.property(name))
+        try field.descendant(keys, for: pair).leaves
             .append(FieldTree.Leaf(slice: pair.value, escaping: escaping, form: form))
     }
 }

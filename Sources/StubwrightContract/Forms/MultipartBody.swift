@@ -9,14 +9,14 @@ struct MultipartBody {
         let document: Document
         /// About the parts' own headers.
         let findings: [Finding]
-        /// Where the content of each file part would start, for those that have none.
-        let emptyFiles: Set<Int>
+        /// As for `Payload`.
+        let unreadParts: [Int: String]
     }
 
     private let reader: PayloadReader
     private let interpretation: Interpretation
     private var findings: [Finding] = []
-    private var emptyFiles: Set<Int> = []
+    private var unreadParts: [Int: String] = [:]
 
     /// Each level is searched for its boundary anew, and takes stack.
     private static let deepest: Int = 8
@@ -37,7 +37,7 @@ struct MultipartBody {
             } else {
                 try typing.write(root, as: form.outline)
             }
-            return Outcome(document: typing.builder.finish(), findings: body.findings, emptyFiles: body.emptyFiles)
+            return Outcome(document: typing.builder.finish(), findings: body.findings, unreadParts: body.unreadParts)
         } isSound: { outcome in
             let root: Node = outcome.document.root
             return validator.accepts(root, under: content.schema, direction: reader.direction)
@@ -57,6 +57,7 @@ struct MultipartBody {
     private mutating func add(
         _ parts: [MultipartPart], to tree: FieldTree, of form: FormBody, each: SchemaOutline? = nil, depth: Int
     ) throws(Finding) {
+        for part in parts { try part.requireSoundHeaders() }
         // From 3.2, an array describes parts by their order, as in `multipart/mixed`.
         guard each != nil || form.outline.expects(.array) && !form.outline.expects(.object) else {
             tree.isObject = true
@@ -74,7 +75,8 @@ struct MultipartBody {
                 try add(inside: part, type, to: item, outline: outline, entry: entry, depth: depth)
                 tree.append(item)
             } else {
-                tree.append(FieldTree(part.content, escaping: .verbatim, form: leafForm(of: part, entry: entry)))
+                let leaf: FieldTree.Leaf = leaf(of: part, entry: entry)
+                tree.append(FieldTree(leaf.slice, escaping: .verbatim, form: leaf.form))
             }
         }
     }
@@ -83,17 +85,17 @@ struct MultipartBody {
         throws(Finding)
     {
         guard let name = part.disposition("name"), let key = part.header("content-disposition") else {
-            throw Finding(.syntax, "this part has no Content-Disposition header that names it", at: part.whole.location)
+            throw part.namelessFinding
         }
-        let pair = NamedSlice(name: name, key: key, value: part.content)
         let property: String = form.property(for: name)
         let entry: Node? = form.encoding?[property]
 
         try check(part, called: "the part \(name.quoted)", against: entry)
         var outline: SchemaOutline = form.outline.property(property)
         guard let type = nestedType(of: part, entry: entry, outline: outline) else {
+            let leaf: FieldTree.Leaf = leaf(of: part, entry: entry)
             return try form.add(
-                pair, as: leafForm(of: part, entry: entry), escaping: .verbatim, to: tree,
+                NamedSlice(name: name, key: key, value: leaf.slice), as: leaf.form, escaping: .verbatim, to: tree,
                 interpretation: interpretation)
         }
         var field: FieldTree = tree.member(property, key: key.offset, value: part.content.offset)
@@ -130,15 +132,19 @@ struct MultipartBody {
         return type.format == .multipart && outline.expectsContainer ? type : nil
     }
 
-    private mutating func leafForm(of part: MultipartPart, entry: Node?) -> FieldTree.Leaf.Form {
-        let isFile: Bool = part.disposition("filename") != nil || part.disposition("filename*") != nil
-        if isFile, part.content.isEmpty {
-            emptyFiles.insert(part.content.offset)
-            return .file
-        }
+    private mutating func leaf(of part: MultipartPart, entry: Node?) -> FieldTree.Leaf {
+        var leaf = FieldTree.Leaf(slice: part.content, escaping: .verbatim, form: part.isFile ? .file : .text)
         let allowed: [MediaType] = FormBody.contentTypes(in: entry)
-        let isJSON: Bool = part.mediaType?.isJSON ?? (!allowed.isEmpty && allowed.allSatisfy(\.isJSON))
-        return isJSON ? .json : isFile ? .file : .text
+        if reader.body.lacksFiles, part.mayBeLost {
+            unreadParts[part.content.offset] = "was not captured"
+        } else if let charset = part.mediaType?.foreignCharset, !part.content.bytes.isUTF8 {
+            unreadParts[part.content.offset] = "is in the charset \(charset.printable)"
+        } else if !(part.isFile && part.content.isEmpty),
+            part.mediaType?.isJSON ?? (!allowed.isEmpty && allowed.allSatisfy(\.isJSON))
+        {
+            leaf = FieldTree.Leaf(slice: part.content.withoutByteOrderMark, escaping: .verbatim, form: .json)
+        }
+        return leaf
     }
 
     private mutating func check(_ part: MultipartPart, called title: String, against entry: Node?) throws(Finding) {
@@ -150,7 +156,8 @@ struct MultipartBody {
                 Finding(
                     .undeclaredMediaType, "\(title) is \(stated.essence.quoted), but must be \(list.brief)",
                     at: part.header("content-type")?.location,
-                    notes: [Note("the contract says so here", at: list.keyLocation)]))
+                    notes: [Note("the contract says so here", at: list.keyLocation)]
+                ).with(subject: "\(title): \(stated.essence)"))
         }
         let contract: Contract = reader.checker.contract
         for header in try entry.map(contract.headers(of:)) ?? [] {
@@ -159,12 +166,13 @@ struct MultipartBody {
                     MessageText(part), direction: reader.direction, owner: "the encoding of \(title)",
                     validator: reader.validator, security: Security(contract))
                 check.check(header: header)
-                findings += check.findings
+                findings += check.findings.map { $0.within(title) }
             } else if header.isRequired {
                 findings.append(
                     Finding(
                         .missingHeader, "\(title) lacks the header \(header.name.quoted)", at: part.whole.location,
-                        notes: [Note("the contract requires it here", at: header.node["required"]?.keyLocation)]))
+                        notes: [Note("the contract requires it here", at: header.node["required"]?.keyLocation)]
+                    ).with(subject: "\(title): header \(header.name.lowercased())"))
             }
         }
     }

@@ -7,7 +7,7 @@ package struct HARVerdict: Sendable {
     package internal(set) var findings: [Finding] = []
     /// How many entries were held to the contract.
     package internal(set) var checked: Int = 0
-    /// How many were for other hosts, or were a browser's preflight requests or a proxy's tunnels.
+    /// How many were for other hosts, or were a browser's or a proxy's own business, such as preflights and tunnels.
     package internal(set) var skipped: Int = 0
 }
 
@@ -19,7 +19,7 @@ extension ExchangeChecker {
         } catch {
             return HARVerdict(findings: [error])
         }
-        let routed: [ExchangeVerdict] = file.entries.map { route($0.exchangeAsReceived) }
+        let routed: [ExchangeVerdict] = file.entries.map(route(entry:))
         let routings: [Routing] = routed.map(\.routing)
         let hosts: [String?] = file.entries.map { URLParts($0.exchange.request.url).authority }
         // Where the contract leaves its host open, a host is taken for the API's once a request to it finds an operation.
@@ -27,30 +27,50 @@ extension ExchangeChecker {
         for case (.found, let host) in zip(routings, hosts) { apiHosts.insert(host) }
         var result = HARVerdict(findings: file.faults)
         var locators: [Node: HARLocator] = [:]
+        var sanitized = 0
         for (index, entry) in file.entries.enumerated() {
-            switch routings[index] {
-            case .found: break
-            case .unknown(let miss)
-            where !entry.exchange.request.isPreflight && entry.exchange.request.method != "CONNECT"
-                && (miss.isHostCertain || apiHosts.contains(hosts[index])):
-                break
-            case .unknown, .otherHost:
+            guard isCall(entry, routings[index], isOnAPIHost: apiHosts.contains(hosts[index])) else {
                 result.skipped += 1
                 continue
             }
             result.checked += 1
-            result.findings += findings(
-                for: entry, routed[index], locator: &locators[entry.node, default: HARLocator()])
+            let verdict: ExchangeVerdict = check(routed[index])
+            if verdict.lacksRemovedCredentials { sanitized += 1 }
+            result.findings += findings(for: entry, verdict, locator: &locators[entry.node, default: HARLocator()])
         }
+        if sanitized > 0 { result.findings.append(uncheckedCredentials(in: file, count: sanitized)) }
         if result.checked == 0, file.faults.isEmpty { result.findings = [nothingChecked(in: file, hosts: hosts)] }
         result.findings = result.findings.about(evidence(of: file, routed, locators: locators))
         return result
     }
 
+    private func route(entry: HAREntry) -> ExchangeVerdict {
+        var verdict: ExchangeVerdict = route(entry.checkableExchange)
+        verdict.request.recording = entry.request.recording
+        verdict.response?.recording = entry.response?.recording ?? Recording()
+        return verdict
+    }
+
+    /// Whether the contract has, or should have, something to say about an entry.
+    private func isCall(_ entry: HAREntry, _ routing: Routing, isOnAPIHost: Bool) -> Bool {
+        guard !entry.isInternalRedirect else { return false }
+        switch routing {
+        case .otherHost: return false
+        case .found(let routes):
+            // A socket often shares its path with an ordinary operation.
+            return !entry.isHandshake
+                || routes.flatMap { (try? router.contract.responses(of: $0.operation)) ?? [] }
+                    .contains { $0.key == .exact(101) || $0.key == .family(hundreds: 1) }
+        case .unknown(let miss):
+            return !entry.isHandshake && !entry.exchange.request.isPreflight
+                && entry.exchange.request.method != "CONNECT" && (miss.isHostCertain || isOnAPIHost)
+        }
+    }
+
     /// The secrets of a HAR file, whether or not anything is wrong with it.
     package func evidence(ofHAR source: Source) -> Evidence {
         guard let file = try? HARFile(source) else { return .withheld }
-        return evidence(of: file, file.entries.map { route($0.exchangeAsReceived) }, locators: [:])
+        return evidence(of: file, file.entries.map(route(entry:)), locators: [:])
     }
 
     /// The secrets of every entry, since one may repeat another's, and what they hide in the file.
@@ -73,16 +93,18 @@ extension ExchangeChecker {
         }
     }
 
-    private func findings(for entry: HAREntry, _ routed: ExchangeVerdict, locator: inout HARLocator) -> [Finding] {
-        var verdict: ExchangeVerdict = check(routed)
-        // The headers are still those of the 304, which need not repeat the ones that came with the body.
-        if entry.isCached { verdict.responseFindings.removeAll { $0.rule == .missingHeader } }
-
+    private func findings(for entry: HAREntry, _ verdict: ExchangeVerdict, locator: inout HARLocator) -> [Finding] {
         locator.add(verdict.request, from: entry.request)
         if let text = verdict.response, let message = entry.response {
             locator.add(text, from: message)
         }
-        return verdict.findings.map { original in
+        // The pointer leads into a body or a parameter, so the subject says whose. An entry's number would not survive
+        // a new recording.
+        let call: String = verdict.operation.map { $0.title + " " } ?? ""
+        let findings: [Finding] =
+            verdict.requestFindings.map { $0.within("\(call)request") }
+            + verdict.responseFindings.map { $0.within("\(call)\(verdict.status ?? 0)") }
+        return findings.map { original in
             var finding: Finding = locator.moved(original)
             if finding.location?.source === entry.node.document.source {
                 finding.cause = finding.cause ?? finding.message
@@ -92,7 +114,15 @@ extension ExchangeChecker {
             return finding.noting(
                 Note("entry \(entry.number) calls \(operation.title)", at: entry.request.subject.location))
         }
+    }
 
+    private func uncheckedCredentials(in file: HARFile, count: Int) -> Finding {
+        Finding(
+            .uncheckedBody,
+            "credentials and cookies were not checked in \(count.counted("entry", "entries")), "
+                + "since the browser's sanitized export removes them",
+            at: Location(path: file.document.source.path),
+            notes: [Note("an export with sensitive data keeps them; write REDACTED in the place of each value")])
     }
 
     private func nothingChecked(in file: HARFile, hosts: [String?]) -> Finding {

@@ -20,9 +20,11 @@ package struct HARFile: Sendable {
             throw Finding(.unreadable, "this is not a HAR file: it has no \"log\" with \"entries\"", at: document.root)
                 .withoutExcerpt
         }
+        let exporter = HARExporter(log: document.root["log"])
+        let isSanitized: Bool = exporter.hasSanitized(list.items)
         for (index, node) in list.items.enumerated() {
             do {
-                entries.append(try HAREntry(node, number: index + 1))
+                entries.append(try HAREntry(node, number: index + 1, exporter: exporter, isSanitized: isSanitized))
             } catch {
                 faults.append(error.withoutExcerpt)
             }
@@ -40,7 +42,7 @@ package struct HAREntry: Sendable {
     let request: HARMessage
     let response: HARMessage?
 
-    init(_ node: Node, number: Int) throws(Finding) {
+    init(_ node: Node, number: Int, exporter: HARExporter, isSanitized: Bool) throws(Finding) {
         func member(_ name: String, of parent: Node, _ kind: Kind) throws(Finding) -> Node {
             if let value = parent[name], value.kind == kind { return value }
             throw Finding(
@@ -52,7 +54,9 @@ package struct HAREntry: Sendable {
         let sent: Node = try member("request", of: node, .object)
         let method: Node = try member("method", of: sent, .string)
         let url: Node = try member("url", of: sent, .string)
-        request = try HARMessage(request: sent, url: url, entry: number)
+        var request = try HARMessage(request: sent, url: url, entry: number, exporter: exporter)
+        let isLocal: Bool = exporter.isAnsweredLocally(node)
+        let dropped: Recording.DroppedHeaders = isLocal ? .any : isSanitized ? .credentials : .none
         var exchange = Exchange(
             request: HTTPRequest(
                 method: method.cursor.text.string, url: Self.completed(url.cursor.text.string, from: sent),
@@ -64,23 +68,43 @@ package struct HAREntry: Sendable {
                 throw Finding(.unreadable, "entry \(number) cannot be read: its status is no integer", at: status)
             }
             if code > 0 {
-                let message = try HARMessage(response: received, status: status, entry: number)
+                var message = try HARMessage(
+                    response: received, status: status, entry: number, exporter: exporter, isLocal: isLocal)
+                // The headers of a 304 need not repeat those that came with the cached body.
+                message.recording.droppedHeaders = code == 304 && message.checkableBody.bytes != nil ? .any : dropped
                 exchange.response = HTTPResponse(status: code, headers: message.headers, body: message.body)
                 response = message
             }
         }
+        request.recording.droppedHeaders =
+            exporter.hasProvisionalHeaders(sent, isAnswered: response != nil) ? .any : dropped
+        self.request = request
         self.response = response
         self.exchange = exchange
     }
 
-    /// Browsers record the cached body with a 304, and that body is what the client got.
-    var isCached: Bool { exchange.response?.status == 304 && exchange.response?.body.bytes != nil }
+    /// The exchange as the client saw it.
+    package var exchangeAsReceived: Exchange { exchange.withCachedAnswer }
 
-    /// The exchange as the client saw it, with a cached answer as a 200.
-    package var exchangeAsReceived: Exchange {
-        var received: Exchange = exchange
-        if isCached { received.response?.status = 200 }
-        return received
+    /// The same, with what is left of a body that was recorded as lossy text.
+    var checkableExchange: Exchange {
+        var checkable: Exchange = exchange
+        checkable.request.body = request.checkableBody
+        checkable.response?.body = response?.checkableBody ?? .absent
+        return checkable.withCachedAnswer
+    }
+
+    /// Whether the request asks to leave HTTP, as a WebSocket's does, and got no ordinary success in return.
+    var isHandshake: Bool {
+        let status: Int = exchange.response?.status ?? 0
+        let opensSocket: Bool =
+            exchange.request.headers["Upgrade"]?.trimmed.lowercased() == "websocket" && !(200..<300).contains(status)
+        return status == 101 || opensSocket || ["ws", "wss"].contains(URLParts(exchange.request.url).scheme)
+    }
+
+    /// Whether Chromium redirected the request by itself, as it does from HTTP to HTTPS.
+    var isInternalRedirect: Bool {
+        exchange.response?.status == 307 && exchange.response?.headers["Non-Authoritative-Reason"] != nil
     }
 
     /// Some tools leave the query out of the URL, and give it only as a list.
@@ -90,5 +114,14 @@ package struct HAREntry: Sendable {
         }
         return items.isEmpty || url.contains(substring: "?") || url.contains(substring: "#")
             ? url : url + "?" + items.joined(separator: "&")
+    }
+}
+
+extension Exchange {
+    /// Browsers record the cached body with a 304. That body is what the client got, as a 200.
+    fileprivate var withCachedAnswer: Exchange {
+        var received: Exchange = self
+        if response?.status == 304, response?.body.bytes != nil { received.response?.status = 200 }
+        return received
     }
 }

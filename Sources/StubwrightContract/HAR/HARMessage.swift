@@ -5,6 +5,8 @@ import StubwrightHTTP
 struct HARMessage: Sendable {
     typealias Item = (name: String, text: String, node: Node)
 
+    private static let madeUpBoundary: String = "stubwright-part"
+
     /// The URL or the status.
     let subject: Node
     private(set) var headers: HTTPHeaders = [:]
@@ -13,11 +15,11 @@ struct HARMessage: Sendable {
     private(set) var body: HTTPBody = .absent
     /// The values that the body was made from, each with the offset at which it starts in the body.
     private(set) var bodyNodes: [(offset: Int, node: Node)] = []
+    var recording: Recording = Recording()
+    /// The text of a body that the exporter damaged. It is nothing to save, and `body` does not have it.
+    private(set) var remains: [UInt8]?
 
-    /// Firefox keeps this much of a body, and drops the rest without a word.
-    private static let truncationSize: Int = 1 << 20
-
-    init(request: Node, url: Node, entry: Int) throws(Finding) {
+    init(request: Node, url: Node, entry: Int, exporter: HARExporter) throws(Finding) {
         subject = url
         let content: Node? = request["postData"]
         readHeaders(of: request, content: content)
@@ -26,7 +28,8 @@ struct HARMessage: Sendable {
                 add("Cookie", "\(cookie.name)=\(cookie.text)", from: cookie.node)
             }
         }
-        if let content, try readText(of: content, entry: entry) {
+        let size: Int = request["bodySize"]?.int ?? -1
+        if let content, try readText(of: content, size: size, entry: entry, exporter: exporter) {
             // Chrome keeps a multipart body's text, but not the files in it.
             if multipartType != nil, let bytes = body.bytes, statedLength != bytes.count {
                 body = .withoutFiles(bytes)
@@ -34,7 +37,6 @@ struct HARMessage: Sendable {
             return
         }
         let fields: [Node] = content?["params"]?.items ?? []
-        let size: Int = request["bodySize"]?.int ?? -1
         if !fields.isEmpty {
             rebuildForm(from: fields)
         } else if size > 0 || (statedLength ?? 0) > 0 || headers["Transfer-Encoding"] != nil {
@@ -46,13 +48,15 @@ struct HARMessage: Sendable {
         }
     }
 
-    init(response: Node, status: Node, entry: Int) throws(Finding) {
+    /// The body of a response that `isLocal` did not travel, so its sizes of zero do not say that it was empty.
+    init(response: Node, status: Node, entry: Int, exporter: HARExporter, isLocal: Bool) throws(Finding) {
         subject = status
         let content: Node? = response["content"]
         readHeaders(of: response, content: content)
-        if let content, try readText(of: content, entry: entry) { return }
         let size: Int = content?["size"]?.int ?? -1
-        let isSaidEmpty: Bool = content?["text"]?.string != nil || (size == 0 && response["bodySize"]?.int == 0)
+        if let content, try readText(of: content, size: size, entry: entry, exporter: exporter) { return }
+        let isSaidEmpty: Bool =
+            !isLocal && (content?["text"]?.string != nil || (size == 0 && response["bodySize"]?.int == 0))
         let isEmpty: Bool = size <= 0 && (statedLength.map { $0 == 0 } ?? isSaidEmpty)
         body = isEmpty ? .absent : .notCaptured
     }
@@ -66,8 +70,20 @@ struct HARMessage: Sendable {
 
     private var statedLength: Int? { headers["Content-Length"].flatMap { Int($0.trimmed) } }
 
-    private var multipartType: MediaType? {
-        headers["Content-Type"].map(MediaType.init).flatMap { $0.format == .multipart ? $0 : nil }
+    var mediaType: MediaType? { headers["Content-Type"].flatMap { $0.trimmed.isEmpty ? nil : MediaType($0) } }
+
+    private var multipartType: MediaType? { mediaType.flatMap { $0.format == .multipart ? $0 : nil } }
+
+    /// The body as far as it can be checked. Lossy text still has its structure.
+    var checkableBody: HTTPBody { recording.isLossy ? remains.map { HTTPBody($0) } ?? body : body }
+
+    /// Makes the `Content-Type` true of the body as it is held here.
+    private mutating func setTypeParameter(_ name: String, to value: String) {
+        guard let type = mediaType,
+            let index = headers.fields.firstIndex(where: { $0.name.lowercased() == "content-type" })
+        else { return }
+        let parameters: [String: String] = type.parameters.merging([name: value]) { $1 }
+        headers.fields[index].value = type.essence + parameters.sorted { $0 < $1 }.map { "; \($0)=\"\($1)\"" }.joined()
     }
 
     private mutating func add(_ name: String, _ value: String, from node: Node) {
@@ -84,43 +100,62 @@ struct HARMessage: Sendable {
             type.contains(substring: "/")
         {
             add("Content-Type", type, from: node)
+            // Many tools give a `mimeType` without its parameters.
+            if let type = multipartType, type.boundary == nil {
+                let text = SourceSlice(Source(path: "", text: content?["text"]?.string ?? ""))
+                setTypeParameter("boundary", to: MultipartPart.firstBoundary(in: text) ?? Self.madeUpBoundary)
+            }
         }
     }
 
     /// False if there is no text.
-    private mutating func readText(of content: Node, entry: Int) throws(Finding) -> Bool {
+    private mutating func readText(of content: Node, size: Int, entry: Int, exporter: HARExporter) throws(Finding)
+        -> Bool
+    {
         guard let text = content["text"], text.kind != .null else { return false }
         guard text.kind == .string else {
             throw Finding(.unreadable, "entry \(entry) cannot be read: \"text\" must be a string", at: text)
         }
-        var bytes: [UInt8] = Array(text.cursor.text)
-        if bytes.isEmpty { return false }
-        if let encoding = (content["encoding"] ?? content["_encoding"])?.string,
-            encoding.lowercased() == "base64"
-        {
-            guard let decoded = BinaryEncoding.base64.decode(bytes.filter { !$0.isJSONSpace }) else {
-                throw Finding(
-                    .unreadable, "entry \(entry) cannot be read: its body is not the base64 it claims", at: text)
-            }
-            bytes = decoded
+        if text.cursor.text.isEmpty { return false }
+        let context = HARText.Context(
+            exporter: exporter, mediaType: mediaType,
+            coding: headers["Content-Encoding"].flatMap {
+                ["", "identity"].contains($0.trimmed.lowercased()) ? nil : $0
+            },
+            statedLength: statedLength, recordedSize: size)
+        let isBase64: Bool = (content["encoding"] ?? content["_encoding"])?.string?.lowercased() == "base64"
+        guard let recorded = HARText(text.cursor.text, isBase64: isBase64, context: context) else {
+            throw Finding(.unreadable, "entry \(entry) cannot be read: its body is not the base64 it claims", at: text)
         }
-        let isCut: Bool = bytes.count >= Self.truncationSize && (content["size"]?.int ?? 0) > bytes.count
-        body = isCut || isStillCompressed(bytes) ? .notCaptured : HTTPBody(bytes)
         bodyNodes = [(0, text)]
+        recording.bodyFate = recorded.loss
+        let isLossy: Bool = recording.bodyFate == nil && recorded.isLossy
+        if isLossy, multipartType != nil {
+            body = .withoutFiles(recorded.bytes)
+        } else if isLossy || recording.bodyFate != nil {
+            recording.isLossy = isLossy
+            remains = recorded.bytes
+            body = .notCaptured
+        } else {
+            body = HTTPBody(recorded.bytes)
+        }
+        // Decoding leaves a form's escapes in the old charset.
+        if recorded.isDecoded, mediaType?.format != .form { relabelAsUTF8(recorded.bytes) }
         return true
     }
 
-    /// Most tools undo a `Content-Encoding` and keep its header, so only the signature of gzip or zlib tells.
-    private func isStillCompressed(_ bytes: [UInt8]) -> Bool {
-        guard let coding = headers["Content-Encoding"] else { return false }
-        if bytes.starts(with: [0x1F, 0x8B]) { return true }
-        let levels: [UInt8] = [0x01, 0x5E, 0x9C, 0xDA]
-        return coding.lowercased().contains(substring: "deflate") && levels.contains { bytes.starts(with: [0x78, $0]) }
+    private mutating func relabelAsUTF8(_ bytes: [UInt8]) {
+        guard mediaType?.foreignCharset != nil, !bytes.contains(0),
+            Body(bytes: bytes, mediaType: mediaType).unreadableCharset != nil
+        else { return }
+        setTypeParameter("charset", to: "utf-8")
     }
 
     /// Writes the body that a list of `params` stands for.
     private mutating func rebuildForm(from fields: [Node]) {
-        let boundary: String? = multipartType.map { $0.parameters["boundary"] ?? "stubwright-part" }
+        let boundary: String? = multipartType.map { $0.boundary ?? Self.madeUpBoundary }
+        // API clients export a request as it was set up, and add the boundary only when they send it.
+        if let boundary, multipartType?.boundary == nil { setTypeParameter("boundary", to: boundary) }
         var bytes: [UInt8] = []
         for field in fields {
             let name: String = field["name"]?.scalarText ?? ""
@@ -138,5 +173,6 @@ struct HARMessage: Sendable {
         }
         if let boundary { bytes += "--\(boundary)--\r\n".utf8 }
         body = boundary == nil ? HTTPBody(bytes) : .withoutFiles(bytes)
+        relabelAsUTF8(bytes)
     }
 }

@@ -19,6 +19,8 @@ struct ParameterCheck {
     private let owner: String
     private(set) var values: [DecodedParameter] = []
     private(set) var findings: [Finding] = []
+    /// Whether something required was absent that the message's recorder may have dropped.
+    private(set) var excusedAbsence: Bool = false
 
     init(_ message: MessageText, direction: Direction, owner: String, validator: Validator, security: Security) {
         self.validator = validator
@@ -43,8 +45,13 @@ struct ParameterCheck {
             switch parameter.place {
             case .path:
                 // One that the path has no variable for is the contract's slip, and no client could send it.
-                let pairs: [NamedSlice] = route.values.filter { $0.name == parameter.name }
-                if !pairs.isEmpty { check(parameter, in: [pairs[0]]) }
+                let name: String? = route.template.variable(forParameter: parameter.name)?.name
+                guard let pair = route.values.first(where: { $0.name == name }) else { continue }
+                check(parameter, in: [NamedSlice(name: parameter.name, key: pair.key, value: pair.value)])
+                // A test may call it by either spelling.
+                if pair.name != parameter.name, let last = values.last, last.name == parameter.name {
+                    values.append(DecodedParameter(name: pair.name, place: .path, value: last.value))
+                }
             case .query: check(parameter, in: named.shares[parameter.name] ?? [], strays: named.rest)
             case .querystring:
                 let whole: [NamedSlice] =
@@ -54,6 +61,7 @@ struct ParameterCheck {
             case .cookie: check(parameter, in: cookies[parameter.name] ?? [])
             }
         }
+        for (template, text) in route.misfits { check(text, thatDoesNotFit: template, of: route.operation) }
         guard !parameters.contains(where: { $0.place == .querystring }) else { return }
         let names: [String] = parameters.filter { $0.place == .query }.map(\.name)
         var reported: Set<String> = []
@@ -70,14 +78,34 @@ struct ParameterCheck {
                 at: pair.key.location, notes: hint.map { [$0] } ?? [])
             // A bare value in a query is read as a name, and may be a token.
             finding.disclosure.quotes = [pair.key.quote(pair.name.quoted, otherwise: "of this name")]
-            findings.append(finding)
+            findings.append(finding.with(subject: "query \(pair.name)"))
         }
+    }
+
+    /// The router's own syntax counts too, unless a schema has already refused the value.
+    private mutating func check(_ text: SourceSlice, thatDoesNotFit template: Template, of operation: APIOperation) {
+        let isRefused: Bool = findings.contains {
+            $0.severity == .error && $0.location?.source === text.source
+                && text.range.contains($0.location?.offset ?? 0)
+        }
+        let isRouted: Bool = template.variables.contains { if case .routed = $0.values { true } else { false } }
+        guard isRouted, !isRefused, !text.text.contains(substring: Placeholder.word) else { return }
+        findings.append(
+            Finding(
+                .invalidParameter, "this part of the path does not fit \(template.text.printable)", at: text.location,
+                notes: [Note("\(owner) has it in its path", at: operation.location)]
+            ).with(subject: "path \(template.variables[0].name)"))
     }
 
     mutating func check(header parameter: Parameter) {
         let name: String = parameter.name.lowercased()
-        let fields: [NamedSlice] = message.headers.filter { $0.name == name }
-        check(parameter, in: fields.map { NamedSlice(name: parameter.name, key: $0.key, value: $0.value.trimmed) })
+        let fields: [NamedSlice] = message.headers.filter { $0.name == name }.flatMap { field in
+            // Safari and Charles put several of `Set-Cookie` in one, a line each.
+            (parameter.setsCookies ? field.value.trimmed.split(atEach: ["\n"]) : [field.value]).map {
+                NamedSlice(name: parameter.name, key: field.key, value: $0.trimmed)
+            }
+        }
+        check(parameter, in: fields)
     }
 
     private static func meaning(of name: String, among names: [String]) -> String? {
@@ -87,8 +115,8 @@ struct ParameterCheck {
 
     private func outline(of parameter: Parameter) -> SchemaOutline { validator.outline(at: parameter.schema) }
 
-    /// Gives each pair to the parameter that it belongs to: by its name, by the name before its brackets, or as a
-    /// member of an exploded object.
+    /// Gives each pair to the parameter that it belongs to: by its name, by the name before its brackets or dots,
+    /// or as a member of an exploded object.
     private func share(_ pairs: [NamedSlice], among parameters: [Parameter]) -> (
         shares: [String: [NamedSlice]], rest: [NamedSlice]
     ) {
@@ -100,16 +128,20 @@ struct ParameterCheck {
                 shares[pair.name, default: []].append(pair)
                 continue
             }
-            let stem: String = FieldTree.keys(in: pair.name)[0]
+            func stem(in parameter: Parameter) -> String {
+                FieldTree.keys(in: pair.name, of: outline(of: parameter))[0]
+            }
             let styled: [Parameter] = parameters.filter { $0.content == nil }
             let spread: [Parameter] = styled.filter { $0.serialization.spreads(outline(of: $0)) }
+            let holders: [Parameter] = styled.filter {
+                FieldTree.keys(in: pair.name, after: $0.name, of: outline(of: $0)) != nil
+                    && ($0.serialization.style == .deepObject || outline(of: $0).expects(.object))
+            }
             let parameter: Parameter? =
-                styled.first {
-                    $0.name == stem && ($0.serialization.style == .deepObject || outline(of: $0).expects(.object))
-                }
-                ?? spread.first { stem.withUTF8Bytes(outline(of: $0).declares) }
+                holders.max { $0.name.count < $1.name.count }
+                ?? spread.first { stem(in: $0).withUTF8Bytes(outline(of: $0).declares) }
                 ?? spread.first {
-                    outline(of: $0).declaredKeys.isEmpty || !outline(of: $0).property(stem).schemas.isEmpty
+                    outline(of: $0).declaredKeys.isEmpty || !outline(of: $0).property(stem(in: $0)).schemas.isEmpty
                 }
             if let parameter { shares[parameter.name, default: []].append(pair) } else { rest.append(pair) }
         }
@@ -118,7 +150,12 @@ struct ParameterCheck {
 
     private mutating func check(_ parameter: Parameter, in pairs: [NamedSlice], strays: [NamedSlice] = []) {
         guard let first = pairs.first else {
-            if parameter.isRequired, !mayBeEmpty(parameter) { findings.append(absence(of: parameter, strays: strays)) }
+            guard parameter.isRequired, !mayBeEmpty(parameter) else { return }
+            if message.recording.mayHaveDropped(parameter.name, in: parameter.place) {
+                excusedAbsence = true
+            } else {
+                findings.append(absence(of: parameter, strays: strays).within(parameter.subject))
+            }
             return
         }
         let outline: SchemaOutline = outline(of: parameter)
@@ -141,11 +178,10 @@ struct ParameterCheck {
                 }
 
                 values.append(DecodedParameter(name: parameter.name, place: parameter.place, value: value))
-                findings += faults.map { Self.hinting($0, parameter, group) }
+                findings += faults.map { Self.hinting($0, parameter, group).within(parameter.subject) }
             } catch {
-
-                findings.append(
-                    error.noting(Note("\(owner) describes \(parameter.title) here", at: parameter.node.location)))
+                let note = Note("\(owner) describes \(parameter.title) here", at: parameter.node.location)
+                findings.append(error.noting(note).within(parameter.subject))
             }
         }
     }
@@ -167,7 +203,7 @@ struct ParameterCheck {
     {
         let reader = StyleReader(
             name: parameter.name, serialization: parameter.serialization, escaping: parameter.escaping,
-            outline: outline, interpretation: interpretation)
+            outline: outline, interpretation: interpretation, splitsText: !parameter.setsCookies)
         let isList: Bool = parameter.content == nil && (outline.expects(.array) || outline.isOpen)
         let repeats: [NamedSlice] = pairs.filter { $0.name == parameter.name }
         if repeats.count > 1, !isList, parameter.place == .query || parameter.content != nil {
@@ -234,5 +270,19 @@ struct ParameterCheck {
             "the \(direction == .response ? "response" : "request") lacks \(parameter.title)",
             at: message.subject.location,
             notes: [Note("\(owner) requires it here", at: parameter.node["required"]?.keyLocation)] + hint)
+    }
+}
+
+extension Parameter {
+    /// What tells this parameter's findings from another's.
+    fileprivate var subject: String { "\(place.rawValue) \(place == .header ? name.lowercased() : name)" }
+
+    /// A cookie's date has a comma in it, so each cookie has a header of its own.
+    fileprivate var setsCookies: Bool { place == .header && name.lowercased() == "set-cookie" }
+}
+
+extension Recording {
+    func mayHaveDropped(_ name: String, in place: Parameter.Place) -> Bool {
+        place == .cookie ? mayHaveDropped(header: "cookie") : place == .header && mayHaveDropped(header: name)
     }
 }

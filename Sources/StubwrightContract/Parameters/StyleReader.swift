@@ -11,6 +11,8 @@ struct StyleReader {
     /// Text may be read in more than one way: `a%2Cb` is one item by the letter and two to most servers, and a schema
     /// may admit both a list and a string. A value is sound if it is so in the first reading or the second.
     let interpretation: Interpretation
+    /// False where each line of a header is one item, whatever it holds.
+    var splitsText: Bool = true
 
     /// The value of a path variable, or of a header, whose lines make one list if there are several.
     func tree(from texts: [SourceSlice]) throws(Finding) -> FieldTree {
@@ -53,9 +55,9 @@ struct StyleReader {
     func add(_ pair: NamedSlice, to tree: FieldTree) throws(Finding) {
         let leaf = FieldTree.Leaf(slice: pair.value, escaping: escaping)
         if pair.name != name || spreads && name.withUTF8Bytes(outline.declares) {
-            let keys: [String] = FieldTree.keys(in: pair.name)
-            let inner: ArraySlice<String> = keys.dropFirst(keys.count > 1 && keys[0] == name ? 1 : 0)
-            try tree.descendant(inner, for: pair).leaves.append(leaf)
+            let isMember: Bool = spreads && pair.name.withUTF8Bytes(outline.declares)
+            let inner: [String]? = isMember ? nil : FieldTree.keys(in: pair.name, after: name, of: outline)
+            try tree.descendant(inner ?? FieldTree.keys(in: pair.name, of: outline), for: pair).leaves.append(leaf)
         } else if serialization.explodes, serialization.delimiters.count > 1 {
             tree.append(nested(pair.value, at: serialization.delimiters.dropFirst()))
         } else if serialization.explodes || !outline.expectsContainer {
@@ -121,6 +123,7 @@ struct StyleReader {
 
     private func pieces(of text: SourceSlice, at delimiter: Unicode.Scalar) -> [SourceSlice] {
         guard !text.isEmpty else { return [] }
+        guard splitsText else { return [text] }
         let plain = String(delimiter)
         guard escaping != .verbatim else { return text.split(atEach: [plain]).map(\.trimmed) }
         let escaped: String = plain.percentEncoded().lowercased()

@@ -24,6 +24,7 @@ package struct Redactor: Sendable {
         func read(_ body: Body) -> Payload {
             contract.map { $0.checker.payload(of: body, against: $0.expectation) } ?? Payload(body)
         }
+        if let charset = body.unreadableCharset { throw .notSaved("it is in the charset \(charset.printable)") }
         let payload: Payload = read(body)
         let marks: SecretMarks = contract.map { $0.checker.contract.marks(for: $0.expectation) } ?? SecretMarks()
         let byHand = HandRedactions(in: saved, of: payload.source)
@@ -65,7 +66,7 @@ package struct Redactor: Sendable {
             body.lacksFiles
             ? try? MultipartPart.all(in: SourceSlice(body.source), of: body.mediaType)
             : []
-        guard let parts, !parts.contains(where: { $0.content.isEmpty && $0.disposition("filename") != nil }) else {
+        guard let parts, !parts.contains(where: \.mayBeLost) else {
             throw .notSaved("the capture does not hold its files")
         }
         let expectation: BodyExpectation = checker.expectation(for: body.mediaType, as: part, of: operation)

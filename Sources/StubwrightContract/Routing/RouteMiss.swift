@@ -42,12 +42,14 @@ package struct RouteMiss: Sendable {
         }
         let notes: [Note] = (closest.map { [$0] } ?? []).map { operation, server, _ in
             let isThere: Bool =
-                server.hosts(url) && server.remainder(of: url.segments.map { $0.decodedText(.percent) }) != nil
+                server.hosts(url)
+                && (server.hasOpenBase || server.remainder(of: url.segments.map { $0.decodedText(.percent) }) != nil)
             return Note(
                 "the nearest operation is \(operation.title)\(isThere ? "" : ", under \(server.url)")",
                 at: operation.location)
         }
         var finding = Finding(.unknownOperation, message, at: url.rawPath.location, notes: notes)
+            .with(subject: "\(method) \(url.path)")
         finding.disclosure.quotes = url.segments.map { $0.quote("/" + $0.shownSegment, otherwise: "/***") }
         let marks: SecretMarks = router.contract.marks(ofHeadOf: closest?.operation)
         return [finding].about(router.security.policy.evidence(of: url, path: closest?.path ?? [], marks: marks))[0]
@@ -60,15 +62,14 @@ package struct RouteMiss: Sendable {
 
     private var closest: Candidate? {
         if let route = samePath.first(where: hasMethod) ?? samePath.first {
-            let path: [Template] = route.server.base + route.template.segments
             // The method that was sent may be served by another host, as uploads often are.
             for site in router.sites where !hasMethod(route) {
-                let target: Router.Target? = site.targets[route.template.segments.count]?.first {
+                let target: Router.Target? = site.targets[route.template.length]?.first {
                     $0.operation.method == method && $0.operation.path == route.operation.path
                 }
-                if let target { return (target.operation, site.server, path) }
+                if let target { return (target.operation, site.server, route.path) }
             }
-            return (route.operation, route.server, path)
+            return (route.operation, route.server, route.path)
         }
         let segments: [String] = url.segments.prefix(32).map { $0.decodedText(.percent) }
         var costs: [Template: [Int]] = [:]
@@ -98,7 +99,7 @@ package struct RouteMiss: Sendable {
             let changes: [Int] =
                 costs[template]
                 ?? segments.map { segment in
-                    if template.matches(segment) { return template.names.isEmpty ? 0 : 3 }
+                    if template.matches(segment) { return template.variables.isEmpty ? 0 : 3 }
                     return Spelling.suggestion(for: segment, among: [template.text]) == nil ? 12 : 2
                 }
             costs[template] = changes

@@ -10,6 +10,19 @@ extension Router {
         (operation.node["security"] ?? contract.root["security"])?.items.map { $0.members.map(\.name) } ?? []
     }
 
+    /// Whether a request would meet the operation's `security`, had it the headers that its recorder may have dropped.
+    func mayHaveBeenAuthorized(_ request: MessageText, url: URLParts, for operation: APIOperation) -> Bool {
+        guard request.recording.droppedHeaders != .none else { return false }
+        return securityRequirements(of: operation).contains { schemes in
+            var restored = HTTPRequest(method: operation.method, url: "")
+            for scheme in schemes { authorize(&restored, scheme: scheme, secret: Placeholder.word) }
+            restored.headers.fields =
+                request.headers.map { HTTPHeaders.Field($0.name, $0.value.text) }
+                + restored.headers.fields.filter { request.recording.mayHaveDropped(header: $0.name) }
+            return security.findings(for: operation, request: MessageText(restored), url: url).isEmpty
+        }
+    }
+
     /// For the Basic scheme, `secret` is `user:password`.
     package func authorize(_ request: inout HTTPRequest, scheme: String, secret: String) {
         func set(_ name: String, _ value: String) {

@@ -20,24 +20,25 @@ extension APIOperation {
 extension Router {
     /// One for each operation, by its identifier. None matches a URL that a narrower operation takes.
     package func patterns() -> [String: RoutePattern] {
-        var servers: [String: [String]] = [:]
+        var servers: [String: [Server]] = [:]
         for site in sites {
-            let pattern: String = site.server.pattern
             for target in site.targets.values.joined() {
-                servers[target.operation.identifier, default: []].append(pattern)
+                servers[target.operation.identifier, default: []].append(site.server)
             }
         }
-        let targets: [Target] = contract.operations.map { Target(operation: $0, template: PathTemplate($0.path)) }
+        let targets: [Target] = contract.operations.map {
+            Target(operation: $0, template: PathTemplate(of: $0, in: contract))
+        }
         var patterns: [String: RoutePattern] = [:]
         for target in targets {
-            let own: [String] = servers[target.operation.identifier] ?? []
+            let own: [Server] = servers[target.operation.identifier] ?? []
             let rivals: [Target] = targets.filter {
                 $0.operation.method == target.operation.method && $0.template.mayOverlap(target.template)
                     && target.template.rank.lexicographicallyPrecedes($0.template.rank)
                     && servers[$0.operation.identifier]?.contains(where: own.contains) == true
             }
             patterns[target.operation.identifier] = RoutePattern(
-                server: own.joined(separator: "|"),
+                server: own.map { $0.pattern(for: target, among: targets) }.joined(separator: "|"),
                 path: rivals.map { "(?!\($0.template.pattern))" }.joined() + target.template.pattern)
         }
         return patterns
@@ -45,36 +46,50 @@ extension Router {
 }
 
 extension Server {
-    fileprivate var pattern: String {
+    fileprivate func pattern(for target: Router.Target, among targets: [Router.Target]) -> String {
         let isSecure: Bool = URLParts.defaultPort(of: scheme) == "443"
-        return (isSecure ? "(?:https|wss)://" : "[a-z]+://") + (authority?.pattern ?? "[^/?]*")
-            + base.map { "/" + $0.pattern }.joined()
+        let origin: String = (isSecure ? "(?:https|wss)://" : "[a-z]+://") + (authority?.source ?? "[^/?]*")
+        let path: String = base.map { "/" + $0.source }.joined()
+        guard hasOpenBase, marksEnd(ofOpenBaseBefore: target.template) else { return origin + path }
+        // An open base path is as short as it can be, so it stops where a longer path of the contract starts.
+        let own: [Template] = target.template.segments
+        let longer: Set<String> = Set(
+            targets.map(\.template).filter {
+                $0.segments.count > own.count && zip($0.segments.reversed(), own.reversed()).allSatisfy(mayBeAlike)
+            }.map { "(?!\(path)\($0.pattern))" })
+        return origin + "(?:\(longer.sorted().joined())/[^/?]*){0,\(Router.longestOpenBase)}" + path
     }
 }
 
 extension PathTemplate {
-    fileprivate var rank: [Int] { segments.map(\.specificity) + [demands.count] }
-
     fileprivate var pattern: String {
         let wanted: [String] = demands.map { name, value in
-            "(?=(?:.*&)?\(escaped(name))\(value.map { "=" + escaped($0) } ?? "(?:=.*)?")(?:&|$))"
+            let text: String = value.map { "=" + RouteExpression.escaped($0) } ?? "(?:=.*)?"
+            return "(?=(?:.*&)?\(RouteExpression.escaped(name))\(text)(?:&|$))"
         }
-        return (segments.isEmpty ? "/?" : segments.map { "/" + $0.pattern }.joined()) + "[?]" + wanted.joined()
+        let path: [String] = segments.map { segment in
+            let text: String =
+                segment.isOneSegment ? segment.source : RouteExpression.allowingEscapedSlashes(segment.source)
+            return segment.reach.lowerBound == 0 ? "(?:/(?:\(text))?)?" : "/" + text
+        }
+        return (segments.isEmpty ? "/?" : path.joined()) + "[?]" + wanted.joined()
     }
 
+    /// Compares the lengths, and the segments at each end up to the first that may span.
     fileprivate func mayOverlap(_ other: PathTemplate) -> Bool {
-        segments.count == other.segments.count
-            && zip(segments, other.segments).allSatisfy { own, theirs in
-                own.names.isEmpty
-                    ? theirs.matches(own.literals[0]) : !theirs.names.isEmpty || own.matches(theirs.literals[0])
-            }
+        func agree(_ pairs: some Sequence<(Template, Template)>) -> Bool {
+            pairs.lazy.prefix { $0.0.isOneSegment && $0.1.isOneSegment }.allSatisfy(mayBeAlike)
+        }
+        return agree(zip(segments.reversed(), other.segments.reversed())) && agree(zip(segments, other.segments))
+            && lengths.overlaps(other.lengths)
+    }
+
+    private var lengths: ClosedRange<Int> {
+        segments.reduce(0) { $0 + $1.usualReach.lowerBound }...segments.reduce(0) { $0 + $1.usualReach.upperBound }
     }
 }
 
-extension Template {
-    fileprivate var pattern: String { literals.map(escaped).joined(separator: "[^/?]+") }
-}
-
-private func escaped(_ text: String) -> String {
-    text.unicodeScalars.map { #"\^$.|?*+()[]{}"#.unicodeScalars.contains($0) ? "\\\($0)" : String($0) }.joined()
+/// Whether one segment might match both.
+private func mayBeAlike(_ one: Template, _ other: Template) -> Bool {
+    one.variables.isEmpty ? other.matches(one.literals[0]) : !other.variables.isEmpty || one.matches(other.literals[0])
 }

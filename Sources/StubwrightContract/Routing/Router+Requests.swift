@@ -3,6 +3,8 @@ import StubwrightHTTP
 
 /// The reverse of routing: the request that calls an operation.
 extension Router {
+    private static let pathCharacters: String = ":@!$&'()*+,;="
+
     /// The operation's parameters, other than its body.
     package func parameters(of operation: APIOperation) throws(Finding) -> [Parameter] {
         try contract.parameters(of: operation).compactMap { Parameter($0, in: contract) }
@@ -20,25 +22,35 @@ extension Router {
     /// request is complete is for `check` to say.
     package func request(for operation: APIOperation, values: [String: JSON]) throws(Finding) -> HTTPRequest {
         let parameters: [Parameter] = try parameters(of: operation)
-        let template = PathTemplate(operation.path)
+        let template = PathTemplate(of: operation, in: contract)
         func texts(in places: Parameter.Place...) -> [(name: String, text: String)] {
             parameters.filter { places.contains($0.place) }.compactMap { parameter in
                 values[parameter.name].map { (parameter.name, parameter.text(of: $0)) }
             }
         }
-        let path: String = try Template(template.path.percentEncoded(keeping: "/{}%:@!$&'()*+,;=")).filled {
-            escapedName throws(Finding) in
-            let name: String = escapedName.percentDecoded
-            let declared: Parameter? = parameters.first { $0.place == .path && $0.name == name }
-            let parameter: Parameter = declared ?? Parameter(name, .path, operation.node, in: contract)
-            guard let text = values[name].map(parameter.text), !text.isEmpty else {
-                throw Finding(
-                    .missingParameter, "\(operation.title) needs a value for \(parameter.title)",
-                    at: parameter.node.location)
+        var path = ""
+        for segment in template.segments {
+            var text: String = "/" + segment.literals[0].percentEncoded(keeping: Self.pathCharacters)
+            for (variable, literal) in zip(segment.variables, segment.literals.dropFirst()) {
+                let parameter: Parameter =
+                    parameters.first { $0.place == .path && template.variable(forParameter: $0.name) == variable }
+                    ?? Parameter(variable.name, .path, operation.node, in: contract)
+                let value: String = (values[parameter.name] ?? values[variable.name]).map(parameter.text) ?? ""
+                guard !value.isEmpty || segment.reach.lowerBound == 0 else {
+                    throw Finding(
+                        .missingParameter, "\(operation.title) needs a value for \(parameter.title)",
+                        at: parameter.node.location
+                    ).with(subject: "path \(parameter.name)")
+                }
+                let spans: Bool = segment.reach.upperBound > 1 && variable.values != .segment
+                // Clients resolve `.` and `..` away, which would call another path.
+                text += (spans ? value.replacing(each: "%2F", with: "/") : value).split(atEach: "/")
+                    .map { $0 == "." || $0 == ".." ? $0.map { _ in "%2E" }.joined() : $0 }.joined(separator: "/")
+                text += literal.percentEncoded(keeping: Self.pathCharacters)
             }
-            // Clients resolve these two away, which would call another path.
-            return text == "." || text == ".." ? text.map { _ in "%2E" }.joined() : text
+            if text != "/" || segment.variables.isEmpty { path += text }
         }
+        if path.isEmpty { path = "/" }
         let given: [(name: String, text: String)] = texts(in: .query, .querystring)
         let demanded: [String] = template.demands.filter { demand in !given.contains { $0.name == demand.name } }
             .map { $0.name.percentEncoded() + ($0.value.map { "=" + $0.percentEncoded() } ?? "") }

@@ -9,10 +9,10 @@ package struct Router: Sendable {
         let template: PathTemplate
     }
 
-    /// A server, and the operations on it by how many segments their paths have.
+    /// A server, and the operations on it by how many segments their paths have. Nil is for those where that varies.
     struct Site: Sendable {
         let server: Server
-        var targets: [Int: [Target]] = [:]
+        var targets: [Int?: [Target]] = [:]
     }
 
     package let contract: Contract
@@ -20,6 +20,9 @@ package struct Router: Sendable {
     package let baseURL: String?
     let sites: [Site]
     let security: Security
+
+    /// The most segments that a base path is taken to have, where the contract leaves it open.
+    static let longestOpenBase: Int = 8
 
     /// With a `baseURL`, operations are looked for under it alone: it replaces each server's host and base path.
     package init(_ contract: Contract, baseURL: String? = nil) {
@@ -42,9 +45,9 @@ package struct Router: Sendable {
                     return sites.count - 1
                 }
             }
-            let target = Target(operation: operation, template: PathTemplate(operation.path))
+            let target = Target(operation: operation, template: PathTemplate(of: operation, in: contract))
             for number in lists[list] ?? [] {
-                sites[number].targets[target.template.segments.count, default: []].append(target)
+                sites[number].targets[target.template.length, default: []].append(target)
             }
         }
         self.sites = sites
@@ -99,21 +102,28 @@ package struct Router: Sendable {
     private func routes(to url: URLParts, at sites: [Site]) -> [Route] {
         let written: [SourceSlice] = url.segments
         let segments: [String] = written.map { $0.decodedText(.percent) }
-        var routes: [Route] = []
-        for site in sites {
-            guard let rest = site.server.remainder(of: segments) else { continue }
-            for target in site.targets[rest.count] ?? [] {
-                // Paths mostly differ towards their end.
-                var index: Int = rest.count - 1
-                while index >= 0, target.template.segments[index].matches(rest[index]) { index -= 1 }
-                guard index < 0 else { continue }
-                let values: [NamedSlice] = zip(target.template.segments, written.dropFirst(site.server.base.count))
-                    .flatMap { $0.values(in: $1) }
-                routes.append(
-                    Route(operation: target.operation, template: target.template, server: site.server, values: values))
+        return sites.flatMap { site -> [Route] in
+            // An open base path is taken to be as short as it can be.
+            for skipped in 0...(site.server.hasOpenBase ? min(segments.count, Self.longestOpenBase) : 0) {
+                guard let rest = site.server.remainder(of: Array(segments.dropFirst(skipped))) else { continue }
+                let path: [SourceSlice] = Array(written.dropFirst(skipped + site.server.base.count))
+                let routes: [Route] = targets(for: rest, at: site)
+                    .filter { skipped == 0 || site.server.marksEnd(ofOpenBaseBefore: $0.template) }
+                    .map { Route(to: $0, at: site.server, skipped: skipped, path: path) }
+                if !routes.isEmpty { return routes }
             }
+            return []
         }
-        return routes
+    }
+
+    private func targets(for segments: [String], at site: Site) -> [Target] {
+        let fixed: [Target] = (site.targets[segments.count] ?? []).filter { target in
+            // Paths mostly differ towards their end.
+            var index: Int = segments.count - 1
+            while index >= 0, target.template.segments[index].matches(segments[index]) { index -= 1 }
+            return index < 0
+        }
+        return fixed + (site.targets[nil] ?? []).filter { $0.template.segments.shares(of: segments) != nil }
     }
 }
 
@@ -133,9 +143,25 @@ package struct Route: Sendable {
     let server: Server
     /// The path's variables.
     let values: [NamedSlice]
+    /// The stretches of the path that are not what their templates' expressions ask for.
+    let misfits: [(template: Template, text: SourceSlice)]
+    /// How many segments an open base path took.
+    private let skipped: Int
 
-    /// Compared from the left, so that `/users/me` wins over `/users/{id}`, and `/a?beta=true` over `/a`.
-    var rank: [Int] {
-        server.base.map { _ in .max } + template.segments.map(\.specificity) + [template.demands.count]
+    /// `path` is what follows the server's base path.
+    fileprivate init(to target: Router.Target, at server: Server, skipped: Int, path: [SourceSlice]) {
+        operation = target.operation
+        template = target.template
+        self.server = server
+        self.skipped = skipped
+        let stretches: [(template: Template, text: SourceSlice)] = target.template.segments.stretches(of: path)
+        values = stretches.flatMap { $0.template.values(in: $0.text) }
+        misfits = stretches.filter { !$0.template.fits($0.text) }
     }
+
+    /// The template of the URL's whole path.
+    var path: [Template] { (0..<skipped).map { _ in Template("{}") } + server.base + template.segments }
+
+    /// Compared from the left. A route whose variables all fit comes first.
+    var rank: [Int] { [misfits.isEmpty ? 1 : 0] + server.base.map { _ in .max } + template.rank }
 }

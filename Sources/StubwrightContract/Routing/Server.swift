@@ -9,6 +9,8 @@ struct Server: Hashable, Sendable {
     /// Nil for a relative URL, which is served wherever the contract itself is.
     let authority: Template?
     let base: [Template]
+    /// Whether a variable stands for the whole base URL, so that any segments may come before `base`.
+    let hasOpenBase: Bool
     /// With each variable at its default, and no final slash.
     let url: String
 
@@ -18,12 +20,19 @@ struct Server: Hashable, Sendable {
     init(_ text: String, defaults: [String: String] = [:]) {
         var text: String = text.trimmed.split(atFirst: "#").before.split(atFirst: "?").before
         while text.utf8.last == UInt8(ascii: "/") { text.unicodeScalars.removeLast() }
-        url = Template(text).filled { defaults[$0] ?? "{\($0)}" }
-        let parts: URLParts = Self.parts(of: text)
+        text = Template(text).filled { "{\($0.name)}" }
+        url = Template(text).filled { defaults[$0.name] ?? "{\($0.name)}" }
+        let parts: URLParts = Self.parts(of: text, filled: url)
         scheme = parts.scheme
         authority = parts.authority.map { Template($0) }
         let segments: [String] = parts.segments.map(\.text).filter { !["", ".", ".."].contains($0) }
         base = Template.segments(of: segments.joined(separator: "/"))
+        // Postman's `{{baseUrl}}`, which its converters leave undefined, and before which some put a scheme.
+        let host = Template(URLParts(url).authority ?? url.split(atFirst: "/").before)
+        let name: String = host.literals == ["", ""] ? host.variables[0].name.lowercased() : ""
+        hasOpenBase =
+            ["url", "uri", "base", "endpoint"].contains(where: name.contains(substring:))
+            || (!name.isEmpty && text.hasPrefix("{") && !["host", "domain"].contains(where: name.contains(substring:)))
     }
 
     /// For a URL from a contract or the configuration, which findings and generated code repeat.
@@ -32,15 +41,16 @@ struct Server: Hashable, Sendable {
     }
 
     /// Takes a server's URL apart as its author meant it, where by the letter it would have no host.
-    private static func parts(of text: String) -> URLParts {
+    private static func parts(of text: String, filled: String) -> URLParts {
         let parts = URLParts(text)
         guard parts.host == nil else { return parts }
         let (first, rest): (String, String?) = text.split(atFirst: "/")
         // The scheme is a variable, as in `{scheme}://api.shop.example`.
         if first.hasSuffix(":"), let rest, rest.hasPrefix("/") { return URLParts("/" + rest) }
-        // `api.shop.example/v1` is a relative path, but is always meant as a host.
+        // `api.shop.example/v1` is a relative path, but is always meant as a host. So is a variable with no value.
+        let start: String = filled.split(atFirst: "/").before
         let isHost: Bool =
-            first == "localhost" || (first.first != "." && first.utf8.contains { $0 == "." || $0 == ":" })
+            start == "localhost" || (start.first != "." && start.utf8.contains { $0.isAny(of: ".:{") })
         return isHost ? URLParts("//" + text) : parts
     }
 
@@ -60,7 +70,7 @@ struct Server: Hashable, Sendable {
                 let isOpen: Bool = others.isEmpty && values.allSatisfy { !$0.isEmpty && !$0.contains(substring: "/") }
                 if isOpen || texts.count * values.count > mostCombinations { values = ["{\(variable.name)}"] }
                 texts = texts.flatMap { text in
-                    values.map { value in Template(text).filled { $0 == variable.name ? value : "{\($0)}" } }
+                    values.map { value in Template(text).filled { $0.name == variable.name ? value : "{\($0.name)}" } }
                 }
             }
             return texts.map { Server(declared: $0, defaults: defaults) }
@@ -89,6 +99,11 @@ struct Server: Hashable, Sendable {
     /// A client may use TLS where the contract does not ask for it, but not the reverse.
     func allows(scheme used: String?) -> Bool {
         URLParts.defaultPort(of: scheme) != "443" || URLParts.defaultPort(of: used) != "80"
+    }
+
+    /// Whether a path starts with plain text. One that does not would match after any base path at all.
+    func marksEnd(ofOpenBaseBefore path: PathTemplate) -> Bool {
+        (base.first ?? path.segments.first)?.variables.isEmpty ?? false
     }
 
     /// The segments after the base path, if they start with it.

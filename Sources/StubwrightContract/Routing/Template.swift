@@ -1,56 +1,136 @@
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightSchema
 
-/// Text with `{variables}` in it: a path, one of its segments, or a host.
+/// Text with `{variables}` in it: a host, a server's URL, or one segment of a path's template.
 struct Template: Hashable, Sendable {
-    /// What stands around the variables, so there is one more of these than of `names`.
-    private(set) var literals: [String] = []
-    private(set) var names: [String] = []
+    /// What stands around the variables, so there is one more of these than of `variables`.
+    let literals: [String]
+    let variables: [TemplateVariable]
+    /// Nil where the literals say all that there is to say about the text.
+    private let expression: RouteExpression?
+    /// How many segments of a URL's path this may take.
+    let reach: ClosedRange<Int>
+
+    private init(literals: [String], variables: [TemplateVariable]) {
+        self.literals = literals
+        self.variables = variables
+        let isFree: Bool = variables.count == 1 && variables[0].values == .path
+        let isPlain: Bool = variables.allSatisfy { $0.values == .segment }
+        expression = isFree || isPlain ? nil : RouteExpression(Self.source(literals, variables))
+        let slashes: Int = isFree ? PatternExtent.unbounded : expression?.extent.slashes.upperBound ?? 0
+        reach = (literals == ["", ""] && variables[0].isOptional ? 0 : 1)...slashes + 1
+    }
 
     init(_ text: String) {
-        var rest: String = text
-        while case (let before, let opened?) = rest.split(atFirst: "{"),
-            case (let name, let after?) = opened.split(atFirst: "}")
+        let (literals, variables): ([String], [TemplateVariable]) = Self.parse(text)
+        self.init(literals: literals, variables: variables)
+    }
+
+    private static func parse(_ text: String) -> (literals: [String], variables: [TemplateVariable]) {
+        let bytes: [UInt8] = Array(text.utf8)
+        var literals: [String] = []
+        var variables: [TemplateVariable] = []
+        var start = 0
+        while let open = bytes[start...].firstIndex(of: UInt8(ascii: "{")),
+            let close = TemplateVariable.end(in: bytes, from: open)
         {
-            literals.append(before)
-            names.append(name)
-            rest = after
+            // RFC 6570's `{/id}` brings its own slash.
+            literals.append(String(decoding: bytes[start..<open], as: UTF8.self) + (bytes[open + 1] == "/" ? "/" : ""))
+            variables.append(TemplateVariable(String(decoding: bytes[open + 1..<close], as: UTF8.self)))
+            start = close + 1
         }
-        literals.append(rest)
+        return (literals + [String(decoding: bytes[start...], as: UTF8.self)], variables)
     }
 
     /// A path's segments, with the escapes in their literal text undone.
     static func segments(of path: String) -> [Template] {
-        let inner: String = path.utf8.first == UInt8(ascii: "/") ? path.split(atFirst: "/").after ?? "" : path
-        guard !inner.isEmpty else { return [] }
-        return inner.split(atEach: "/").map { text in
-            var segment = Template(text)
-            segment.literals = segment.literals.map(\.percentDecoded)
-            return segment
+        guard !path.isEmpty, path != "/" else { return [] }
+        let whole: (literals: [String], variables: [TemplateVariable]) = parse(path)
+        var segments: [Template] = []
+        var literals: [String] = []
+        var variables: [TemplateVariable] = []
+        for (index, literal) in whole.literals.enumerated() {
+            let pieces: [String] = literal.split(atEach: "/")
+            for piece in pieces.dropLast() {
+                segments.append(Template(literals: literals + [piece.percentDecoded], variables: variables))
+                literals = []
+                variables = []
+            }
+            literals.append(pieces[pieces.count - 1].percentDecoded)
+            if index < whole.variables.count { variables.append(whole.variables[index]) }
         }
+        segments.append(Template(literals: literals, variables: variables))
+        return whole.literals[0].utf8.first == UInt8(ascii: "/") ? Array(segments.dropFirst()) : segments
     }
 
-    var text: String { filled { "{\($0)}" } }
-
-    /// Higher for a template that matches less. Plain text outranks everything.
-    var specificity: Int { names.isEmpty ? .max : literals.reduce(0) { $0 + $1.utf8.count } }
-
-    func filled<Failure: Error>(_ value: (String) throws(Failure) -> String) throws(Failure) -> String {
-        var text: String = literals[0]
-        for (name, literal) in zip(names, literals.dropFirst()) { text += try value(name) + literal }
-        return text
+    func replacing(_ old: TemplateVariable, with new: TemplateVariable) -> Template {
+        guard variables.contains(old) else { return self }
+        return Template(literals: literals, variables: variables.map { $0 == old ? new : $0 })
     }
 
+    /// With each variable as it was written.
+    var text: String { filled { "{\($0.text)}" } }
+
+    var isOneSegment: Bool { reach == 1...1 }
+
+    /// How many segments a value takes when its slashes are not escaped.
+    var usualReach: ClosedRange<Int> {
+        (reach.lowerBound == 0 ? 0 : 1 + (expression?.extent.slashes.lowerBound ?? 0))...reach.upperBound
+    }
+
+    /// A regular expression for the text, as `RoutePattern` describes it.
+    var source: String { Self.source(literals, variables) }
+
+    private static func source(_ literals: [String], _ variables: [TemplateVariable]) -> String {
+        zip(literals.map(RouteExpression.escaped), variables.map(\.expression) + [""]).map { $0 + $1 }.joined()
+    }
+
+    /// Higher for a template that matches less. Plain text outranks everything. Then comes the text around the
+    /// variables, then what kind of value they take, and then how much of it an expression spells out.
+    var specificity: Int {
+        guard !variables.isEmpty else { return .max }
+        let around: Int = literals.reduce(0) { $0 + $1.utf8.count }
+        let fixed: Int = max(0, (expression?.extent.fixedCharacters ?? 0) - around)
+        let isBounded: Bool = reach.upperBound <= PatternExtent.unbounded
+        let kind: Int = reach.lowerBound == 0 ? -2 : isBounded ? (expression == nil ? 0 : 2) : (fixed > 0 ? 1 : -1)
+        return (around * 8 + kind) * 256 + min(fixed, 255)
+    }
+
+    func filled(_ value: (TemplateVariable) -> String) -> String {
+        zip(literals, variables.map(value) + [""]).map { $0 + $1 }.joined()
+    }
+
+    /// Whether one segment, or a host, has the literals. What it holds between them is for `fits` to judge.
     func matches(_ text: String) -> Bool {
-        names.isEmpty ? literals[0] == text : captures(in: Array(text.utf8)) != nil
+        variables.isEmpty ? literals[0] == text : captures(in: Array(text.utf8)) != nil
+    }
+
+    /// Whether this can stand for these of a path's segments, whose escapes are undone. Several must fit the expression.
+    /// One need not, since a wrong value is a clearer finding than an unknown path.
+    func takes(_ share: Range<Int>, of segments: [String]) -> Bool {
+        guard let first = segments[share].first, let last = segments[share].last else { return true }
+        guard share.count > 1 else {
+            return matches(first) || (reach.lowerBound == 0 && first.isEmpty && share.upperBound == segments.count)
+        }
+        guard first.utf8.starts(with: literals[0].utf8),
+            last.utf8.reversed().starts(with: literals[variables.count].utf8.reversed())
+        else { return false }
+        return usualReach.contains(share.count) && (expression?.matches(segments[share]) ?? true)
+    }
+
+    /// Whether a stretch of a URL's path is what the variables' expressions ask for.
+    func fits(_ text: SourceSlice) -> Bool {
+        expression?.matches(text.split(atEach: ["/"]).map { $0.decodedText(.percent) }[...]) ?? true
     }
 
     /// Where each variable's value lies. Earlier variables take all they can, so `{name}.{type}` splits `a.b.c` at
     /// its last dot. Nothing is tried twice, so the time is bounded.
     func captures(in text: [UInt8]) -> [Range<Int>]? {
         let start: Int = literals[0].utf8.count
-        var end: Int = text.count - literals[names.count].utf8.count
-        guard start < end, text.starts(with: literals[0].utf8), text[end...].elementsEqual(literals[names.count].utf8)
+        var end: Int = text.count - literals[variables.count].utf8.count
+        guard start < end, text.starts(with: literals[0].utf8),
+            text[end...].elementsEqual(literals[variables.count].utf8)
         else { return nil }
         var ranges: [Range<Int>] = []
         for literal in literals.dropFirst().dropLast().reversed() {
@@ -68,55 +148,18 @@ struct Template: Hashable, Sendable {
         return [start..<end] + ranges.reversed()
     }
 
-    /// Each variable's value as it is written in a URL's `segment`, escapes and all.
+    /// Each variable's value as it is written in the stretch of a URL's path that this takes, escapes and all.
     func values(in segment: SourceSlice) -> [NamedSlice] {
-        guard !names.isEmpty else { return [] }
+        guard !variables.isEmpty else { return [] }
         let raw: [UInt8] = segment.bytes
         var offsets: [Int] = [0]
         while let index = offsets.last, index < raw.count {
             let isEscape: Bool = raw[index] == "%" && Array(raw[index...].prefix(3)).percentDecoded.count == 1
             offsets.append(min(raw.count, index + (isEscape ? 3 : 1)))
         }
-        return zip(names, captures(in: raw.percentDecoded) ?? []).map { name, range in
+        return zip(variables, captures(in: raw.percentDecoded) ?? []).map { variable, range in
             let value: SourceSlice = segment.part(offsets[range.lowerBound]..<offsets[range.upperBound])
-            return NamedSlice(name: name, key: value, value: value)
-        }
-    }
-}
-
-/// A key of `paths`. Publishers tell operations on one path apart with a suffix, which OpenAPI does not provide for:
-/// `/files/{id}#add_shared_link`, `/responses?beta=true`.
-struct PathTemplate: Sendable {
-    /// Without the suffix.
-    let path: String
-    let segments: [Template]
-    /// The suffix's query as written, if it has one.
-    let query: String?
-    /// What the suffix demands of a query. A nil value stands for any.
-    let demands: [(name: String, value: String?)]
-    let fragment: String?
-
-    init(_ text: String) {
-        let (located, fragment): (String, String?) = text.split(atFirst: "#")
-        var (path, query): (String, String?) = located.split(atFirst: "?")
-        // RFC 6570's `{?page,size}` only repeats the query parameters.
-        if path.utf8.last == UInt8(ascii: "{") {
-            path = String(path.dropLast())
-            query = nil
-        }
-        self.path = path
-        self.query = query
-        self.fragment = fragment
-        segments = Template.segments(of: path)
-        demands = (query?.split(atEach: "&") ?? []).filter { !$0.isEmpty }.map { item in
-            let (name, value): (String, String?) = item.split(atFirst: "=")
-            return (name.percentDecoded, value.flatMap { $0.contains(substring: "{") ? nil : $0.percentDecoded })
-        }
-    }
-
-    func accepts(_ query: [NamedSlice]) -> Bool {
-        demands.allSatisfy { name, value in
-            query.contains { $0.name == name && (value == nil || value == $0.value.decodedText(.form)) }
+            return NamedSlice(name: variable.name, key: value, value: value)
         }
     }
 }

@@ -28,9 +28,7 @@ struct ReadExchange {
 
         func parts(by policy: SecretPolicy) -> [HiddenParts] {
             let head = HiddenParts(of: text.head, headSecrets(by: policy))
-            // A script names secrets all over, and holds none that a body would repeat.
-            let isCode: Bool = ["javascript", "css"].contains { text.mediaType?.subtype.hasSuffix($0) ?? false }
-            guard let body = text.content, !isCode else { return [head] }
+            guard let body = text.content, body.mediaType?.isCode != true else { return [head] }
             guard let (checker, expectation) = contract else {
                 return [head, policy.parts(of: Payload(body), marks: SecretMarks())]
             }
@@ -58,7 +56,7 @@ struct ReadExchange {
         case .found(let routes):
             let route: Route = routes.first { $0.operation == verdict.operation } ?? routes[0]
             operation = route.operation
-            path = route.server.base + route.template.segments
+            path = route.path
         }
         request = Message(verdict.request, as: .request, of: operation, checker: checker)
         request.path = path
@@ -70,4 +68,9 @@ struct ReadExchange {
     func parts(by policy: SecretPolicy) -> [HiddenParts] {
         request.parts(by: policy) + (response?.parts(by: policy) ?? [])
     }
+}
+
+extension MediaType {
+    /// A script names secrets all over, and holds none that a body would repeat.
+    var isCode: Bool { ["javascript", "css"].contains(where: subtype.hasSuffix) }
 }

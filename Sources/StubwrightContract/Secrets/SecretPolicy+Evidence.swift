@@ -38,7 +38,8 @@ extension SecretPolicy {
         Evidence { ReadExchange(exchange, checker: nil).parts(by: self) }
     }
 
-    /// For what a HAR file holds beside its messages: its lists of cookies, and the entries that could not be read.
+    /// For what a HAR file holds beside its messages: its lists of cookies, what is left of damaged bodies, and the
+    /// entries that could not be read.
     package func evidence(ofListsIn file: HARFile) -> Evidence {
         Evidence {
             var search: SecretSearch = search()
@@ -54,6 +55,11 @@ extension SecretPolicy {
                     parts.values += search.secrets(inHeaders: [NamedSlice(name: "cookie", key: line, value: line)])
                         .flatMap(\.spreading)
                 }
+            }
+            for case let message? in file.entries.flatMap({ [$0.request, $0.response] }) {
+                guard let remains = message.remains, message.mediaType?.isCode != true else { continue }
+                let payload = Payload(Body(bytes: remains, mediaType: message.mediaType))
+                parts.values += self.parts(of: payload, marks: SecretMarks()).values
             }
             return [parts]
         }

@@ -7,6 +7,8 @@ package struct Body: Sendable {
     package var mediaType: MediaType?
     /// As for `HTTPBody.withoutFiles`.
     package var lacksFiles: Bool = false
+    /// As for `Recording`.
+    package var isLossy: Bool = false
 
     package init(source: Source, mediaType: MediaType? = nil) {
         self.source = source
@@ -18,6 +20,12 @@ package struct Body: Sendable {
     }
 
     package var bytes: [UInt8] { Array(source.bytes) }
+
+    /// Whether there is nothing, or text with nothing but a byte order mark.
+    package var isEmpty: Bool {
+        guard source.bytes.count <= 4, mediaType?.format.isText ?? true else { return source.bytes.isEmpty }
+        return (try? source.decoded())?.bytes.isEmpty ?? false
+    }
 
     /// The body as JSON, whatever it claims to be.
     package func json() throws(Finding) -> Document { try Document.parse(json: try source.decoded()) }

@@ -43,6 +43,8 @@ package struct MediaType: Hashable, Sendable {
     /// Without parameters.
     package var essence: String { "\(type)/\(subtype)" }
     package var isWildcard: Bool { type == "*" || subtype.hasPrefix("*") }
+    /// What stands between the parts of a multipart body.
+    package var boundary: String? { parameters["boundary"].flatMap { $0.isEmpty ? nil : $0 } }
     package var isJSON: Bool { format == .json }
     /// Whether it is a type that servers put on any text, JSON included.
     package var isGenericText: Bool { essence == "text/plain" || essence == "text/html" }

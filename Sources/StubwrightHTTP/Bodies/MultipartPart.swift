@@ -12,6 +12,13 @@ package struct MultipartPart {
 
     package var mediaType: MediaType? { header("content-type").map { MediaType($0.text) } }
 
+    package var isFile: Bool { disposition("filename") != nil || disposition("filename*") != nil }
+
+    /// Whether, in a body that a browser recorded, this stands for content that was left out or written as lossy text.
+    package var mayBeLost: Bool {
+        content.isEmpty ? isFile : content.source.bytes[content.range].hasReplacementCharacter
+    }
+
     /// A parameter of `Content-Disposition`, such as `name`.
     package func disposition(_ wanted: String) -> String? {
         var rest: SourceSlice? = header("content-disposition")?.split(atFirst: ";").after
@@ -36,14 +43,17 @@ package struct MultipartPart {
     }
 
     /// The parts of a body. Where its type has no boundary, as in a fixture, the first line that starts with `--` gives it.
-    /// Lines may end in a bare line feed, since editors and git rewrite a fixture's.
+    /// Lines may end in a bare line feed, since editors and git rewrite a fixture's. `requireSound` allows neither.
     package static func all(in text: SourceSlice, of type: MediaType?) throws(Finding) -> [MultipartPart] {
-        let stated: String? = type?.parameters["boundary"]
+        guard let boundary = type?.boundary ?? firstBoundary(in: text) else {
+            throw Finding(
+                .syntax, "this is not a multipart body: no line starts with \"--\" and a boundary", at: text.location)
+        }
         let source: Source = text.source
-        let marker: [UInt8] = if let stated { Array("--\(stated)".utf8) } else { try firstMarker(in: text) }
+        let marker: [UInt8] = Array("--\(boundary)".utf8)
         var parts: [MultipartPart] = []
         var start: Int?
-        var rest: SourceSlice? = text
+        var rest: SourceSlice? = text.withoutByteOrderMark
         while let (line, next) = rest?.split(atFirst: "\n") {
             rest = next
             guard line.first == UInt8(ascii: "-"), source.bytes[line.range].starts(with: marker) else { continue }
@@ -68,16 +78,15 @@ package struct MultipartPart {
             at: text.end.location)
     }
 
-    private static func firstMarker(in text: SourceSlice) throws(Finding) -> [UInt8] {
-        var rest: SourceSlice? = text
+    package static func firstBoundary(in text: SourceSlice) -> String? {
+        var rest: SourceSlice? = text.withoutByteOrderMark
         while let (line, next) = rest?.split(atFirst: "\n") {
             if line.trimmed.range.count > 2, text.source.bytes[line.range].starts(with: "--".utf8) {
-                return line.trimmed.bytes
+                return line.trimmed.dropping(2).text
             }
             rest = next
         }
-        throw Finding(
-            .syntax, "this is not a multipart body: no line starts with \"--\" and a boundary", at: text.location)
+        return nil
     }
 
     private init(_ whole: SourceSlice) throws(Finding) {
@@ -93,10 +102,11 @@ package struct MultipartPart {
                 continue
             }
             guard case (let name, let value?) = line.split(atFirst: ":"),
-                name.trimmed.bytes.allSatisfy({ $0.isASCIIAlphanumeric || $0 == "-" || $0 == "_" })
+                !name.isEmpty, name.trimmed.bytes.allSatisfy({ $0.isASCIIAlphanumeric || $0 == "-" || $0 == "_" })
             else {
                 throw Finding(
-                    .syntax, "a blank line must stand between a part's headers and its content", at: line.location)
+                    .syntax, "a part's header needs a name and a colon, and a blank line must stand before its content",
+                    at: line.location)
             }
             headers.append(NamedSlice(name: name.trimmed.text.lowercased(), key: name, value: value.trimmed))
         }

@@ -3,7 +3,7 @@ package enum HTTPBody: Equatable, Sendable {
     case present([UInt8])
     /// There may have been a body, but whoever recorded the message did not keep it. It is unchecked, never missing.
     case notCaptured
-    /// A multipart body as browsers record it: an empty file in it stands for one whose content was not kept.
+    /// A multipart body as browsers record it: an empty file in it, or a part with U+FFFD, stands for content that was not kept.
     case withoutFiles([UInt8])
 
     /// HTTP makes no difference between an empty body and none.

@@ -9,9 +9,10 @@ package struct MessageText: Sendable {
     /// In the order of the message's fields, with names in lower case.
     package let headers: [NamedSlice]
     /// Nil unless the body is present.
-    package let body: Source?
+    package private(set) var body: Source?
     package let isBodyCaptured: Bool
     package private(set) var lacksFiles: Bool = false
+    package var recording: Recording = Recording()
 
     package init(_ request: HTTPRequest) {
         self.init("request", lead: request.method + " ", request.url, request.headers, request.body)
@@ -49,6 +50,7 @@ package struct MessageText: Sendable {
         self.body = body.bytes.flatMap { $0.isEmpty ? nil : Source(path: name + " body", bytes: $0) }
         isBodyCaptured = body != .notCaptured
         if case .withoutFiles = body { lacksFiles = true }
+        if let source = self.body, source.bytes.count <= 4, content?.isEmpty == true { self.body = nil }
     }
 
     package func header(_ lowercasedName: String) -> SourceSlice? {
@@ -62,6 +64,7 @@ package struct MessageText: Sendable {
         guard let body else { return nil }
         var content = Body(source: body, mediaType: mediaType)
         content.lacksFiles = lacksFiles
+        content.isLossy = recording.isLossy
         return content
     }
 

@@ -31,6 +31,10 @@ package struct SourceSlice: Sendable {
         SourceSlice(source, offset + inner.lowerBound..<offset + inner.upperBound)
     }
 
+    package var withoutByteOrderMark: SourceSlice {
+        dropping(source.bytes[range].starts(with: "\u{FEFF}".utf8) ? 3 : 0)
+    }
+
     package var trimmed: SourceSlice {
         var rest: Range<Int> = range
         while !rest.isEmpty, source.bytes[rest.lowerBound].isJSONSpace { rest = rest.dropFirst() }

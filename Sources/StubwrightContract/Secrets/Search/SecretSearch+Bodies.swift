@@ -121,10 +121,13 @@ extension SecretSearch {
         let range: Range<Int> = slice.trimmed.range
         let text = UnsafeBytes(rebasing: whole[range])
         if format == .multipart {
-            guard depth < 8, let parts = try? MultipartPart.all(in: slice, of: type) else {
-                return BodySecrets(obstacle: "it is not the multipart body that it claims to be", isQuotable: false)
-            }
-            return search(parts, under: naming, depth: depth)
+            let parts: [MultipartPart]? = depth < 8 ? try? MultipartPart.all(in: slice, of: type) : nil
+            let found: BodySecrets = search(parts ?? [], under: naming, depth: depth)
+            // A broken header may hide the name that makes its part secret.
+            if let parts, parts.allSatisfy({ (try? $0.requireSoundHeaders()) != nil }) { return found }
+            return BodySecrets(
+                secrets: found.secrets, obstacle: "it is not the multipart body that it claims to be", isQuotable: false
+            )
         }
         var naming: Naming = depth == 0 && format != .form ? Naming(.ifToken) : naming
         let isJSON: Bool = text.first == UInt8(ascii: "{") || text.first == UInt8(ascii: "[")

@@ -14,13 +14,12 @@ extension SecretSearch {
                 password.map { [NamedValue(range: $0.range, naming: .password)] } ?? []
         }
         let segments: [SourceSlice] = url.segments
+        for variable in path.stretches(of: segments).flatMap({ $0.template.values(in: $0.text) }) {
+            let named = NamedValue(range: variable.value.range, naming: naming(of: variable.name, isInQuery: true))
+            if !named.naming.isPlain { values.append(named) }
+        }
         for (index, segment) in segments.enumerated() {
-            let variables: [NamedSlice] = index < path.count ? path[index].values(in: segment) : []
-            let named: [NamedValue] = variables.map {
-                NamedValue(range: $0.value.range, naming: naming(of: $0.name, isInQuery: true))
-            }
             let followsName: Bool = index > 0 && names[text[segments[index - 1].range]].suspicion == .always
-            values += named.filter { !$0.naming.isPlain }
             values.append(NamedValue(range: segment.range, naming: Naming(followsName ? .ifRandom : .none)))
         }
         var found: [Secret] = []
