@@ -169,6 +169,20 @@ func postmansVariablesStandForAnyServer(server: String, url: String, isFound: Bo
     #expect((api.check(.get(url)).operation != nil) == isFound)
 }
 
+@Test func aSharedParameterSpansSlashesInEachOperation() throws {
+    let api = try ExchangeAPI(
+        """
+        openapi: 3.1.0
+        paths:
+          /a/{p}: {get: {parameters: [$ref: '#/components/parameters/P']}}
+          /b/{p}: {parameters: [$ref: '#/components/parameters/P'], get: {}}
+        components:
+          parameters: {P: {name: P, in: path, schema: {$ref: '#/components/schemas/Name'}}}
+          schemas: {Name: {pattern: '^x/[a-z]+$'}}
+        """)
+    #expect([reading(api, "/a/x/y"), reading(api, "/b/x/y")] == ["x/y", "x/y"])
+}
+
 @Test func aPlainPathHasOnlyNamesInItsBraces() throws {
     let api = try api(#"/v1/{name=a/*}/b/{id:\d{3}}.{*rest}?beta=true"#, "id")
     #expect(api.router.contract.operations[0].plainPath == "/v1/{name}/b/{id}.{rest}")

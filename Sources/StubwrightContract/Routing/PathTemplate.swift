@@ -45,6 +45,30 @@ struct PathTemplate: Sendable {
         }
     }
 
+    /// One for each of the contract's operations. Few have a parameter that speaks of slashes, and most share theirs by
+    /// reference, so each reference is followed once.
+    static func all(in contract: Contract) -> [PathTemplate] {
+        var known: [String: Bool] = [:]
+        func speaksOfSlashes(_ written: Node) -> Bool {
+            let reference: String? = written.document === contract.root.document ? written["$ref"]?.string : nil
+            if let answer = reference.flatMap({ known[$0] }) { return answer }
+            var variable = TemplateVariable("")
+            if let parameter = try? contract.resolve(written), parameter["in"]?.string?.lowercased() == "path" {
+                variable.read(parameter, in: contract)
+            }
+            if let reference { known[reference] = variable.values != .segment }
+            return variable.values != .segment
+        }
+        return contract.operations.map { operation in
+            let mayDiffer: Bool =
+                operation.path.utf8.contains(UInt8(ascii: "{"))
+                && [operation.node["parameters"], operation.pathItem["parameters"]].contains {
+                    $0?.kind == .object || $0?.items.contains(where: speaksOfSlashes) == true
+                }
+            return mayDiffer ? PathTemplate(of: operation, in: contract) : PathTemplate(operation.path)
+        }
+    }
+
     var variables: [TemplateVariable] { segments.flatMap(\.variables) }
 
     /// How many segments a URL's path must have. Nil where that varies.

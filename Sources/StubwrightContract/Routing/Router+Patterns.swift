@@ -26,9 +26,7 @@ extension Router {
                 servers[target.operation.identifier, default: []].append(site.server)
             }
         }
-        let targets: [Target] = contract.operations.map {
-            Target(operation: $0, template: PathTemplate(of: $0, in: contract))
-        }
+        let targets: [Target] = zip(contract.operations, PathTemplate.all(in: contract)).map(Target.init)
         var patterns: [String: RoutePattern] = [:]
         for target in targets {
             let own: [Server] = servers[target.operation.identifier] ?? []

@@ -33,7 +33,7 @@ package struct Router: Sendable {
         var sites: [Site] = []
         var numbers: [Server: Int] = [:]
         var lists: [Node?: [Int]] = [:]
-        for operation in contract.operations {
+        for (operation, template) in zip(contract.operations, PathTemplate.all(in: contract)) {
             let list: Node? = baseURL == nil ? Self.serverList(of: operation, in: contract) : nil
             if lists[list] == nil {
                 var seen: Set<Server> = []
@@ -45,7 +45,7 @@ package struct Router: Sendable {
                     return sites.count - 1
                 }
             }
-            let target = Target(operation: operation, template: PathTemplate(of: operation, in: contract))
+            let target = Target(operation: operation, template: template)
             for number in lists[list] ?? [] {
                 sites[number].targets[target.template.length, default: []].append(target)
             }
