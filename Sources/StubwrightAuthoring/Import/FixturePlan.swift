@@ -68,7 +68,7 @@ package struct FixturePlan {
     /// What sets a call apart, such as `user-97` or `page-2`. Only a small number is sure to be no secret.
     private func label(of call: Capture.Call, for operation: APIOperation) -> String {
         let variables: [(name: String, value: String)] = zip(
-            operation.path.split(atEach: "/").reversed(), call.url.path.split(atEach: "/").reversed()
+            operation.plainPath.split(atEach: "/").reversed(), call.url.path.split(atEach: "/").reversed()
         ).filter { $0.0.hasPrefix("{") }.map { ($0, $1) }
         for (name, value) in variables + call.url.queryItems where !redactor.policy.isSecret(name: name, value: value) {
             let words: [String] = Words.split(name)

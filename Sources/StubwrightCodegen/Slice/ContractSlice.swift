@@ -62,7 +62,7 @@ struct ContractSlice {
     /// Without `/users/me`, a request for it would be taken for `/users/{id}`, and get that operation's stub.
     private static func withRivals(_ chosen: [APIOperation], in contract: Contract) -> [APIOperation] {
         guard chosen.count < contract.operations.count else { return chosen }
-        return contract.operations.filter { other in chosen.contains { $0.mayShareRequests(with: other) } }
+        return contract.operations(sharingRequestsWith: chosen)
     }
 
     private mutating func add(_ node: Node?, _ role: Role) {
@@ -112,6 +112,7 @@ struct ContractSlice {
         case "default", "x-example":
             keep(value, .whole)
             redact(value, of: value.parent)
+        case "x-multi-segment", "x-ms-skip-url-encoding": keep(value, .whole)
         case "discriminator": keep(discriminator: value)
         // Messages call a union's branch by its title.
         case "title" where value.parent?.itemIndex != nil: keep(value, .whole)

@@ -10,10 +10,14 @@ package struct RoutePattern: Sendable {
     package let path: String
 }
 
-extension APIOperation {
-    /// Whether one URL might fit both, servers aside.
-    package func mayShareRequests(with other: APIOperation) -> Bool {
-        method == other.method && PathTemplate(path).mayOverlap(PathTemplate(other.path))
+extension Contract {
+    /// These operations, and each other that one of their URLs might fit, servers aside.
+    package func operations(sharingRequestsWith chosen: [APIOperation]) -> [APIOperation] {
+        let templates: [PathTemplate] = chosen.map { PathTemplate(of: $0, in: self) }
+        return operations.filter { other in
+            let template = PathTemplate(of: other, in: self)
+            return zip(chosen, templates).contains { $0.method == other.method && $1.mayOverlap(template) }
+        }
     }
 }
 

@@ -83,7 +83,7 @@ struct RequestMaker {
         let names: Set<String> = Set(
             operations.flatMap { operation in
                 ((try? router.parameters(of: operation)) ?? []).map(\.name)
-                    + operation.path.split(atEach: "{").dropFirst().map { $0.split(atFirst: "}").before }
+                    + operation.plainPath.split(atEach: "{").dropFirst().map { $0.split(atFirst: "}").before }
             })
         var resolved: [String: JSON] = [:]
         for (node, value) in values {
