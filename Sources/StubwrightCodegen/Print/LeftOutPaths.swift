@@ -44,13 +44,19 @@ struct LeftOutPaths {
         let inURL: [Parameter] = ((try? router.parameters(of: operation)) ?? []).filter {
             $0.place == .path || $0.place == .query
         }
-        let secret: [JSON] = router.contract.withValidator { validator in
-            inURL.filter { parameter in
+        let parameters: [JSON] = router.contract.withValidator { validator in
+            inURL.compactMap { parameter in
                 let value: SchemaOutline = validator.outline(at: parameter.schema)
-                return value.isSecret || value.item(at: 0).isSecret
+                let isSecret: Bool = value.isSecret || value.item(at: 0).isSecret
+                let spans: Bool = parameter.place == .path && parameter.spansSegments(in: router.contract)
+                guard isSecret || spans else { return nil }
+                var entry: JSON = ["name": .string(parameter.name), "in": .string(parameter.place.rawValue)]
+                entry["schema"] = isSecret ? ["format": "password"] : nil
+                entry["x-multi-segment"] = spans ? true : nil
+                return entry
             }
-        }.map { ["name": .string($0.name), "in": .string($0.place.rawValue), "schema": ["format": "password"]] }
-        if !secret.isEmpty { outline["parameters"] = .array(secret) }
+        }
+        if !parameters.isEmpty { outline["parameters"] = .array(parameters) }
         return outline
     }
 }

@@ -21,7 +21,8 @@ struct ContractSlice {
     ]
     private static let dataKeywords: Set<String> = [
         "enum", "const", "required", "dependentRequired", "security", "$vocabulary",
-        "x-message", "x-nullable", "x-discriminator-value", "x-multi-segment", "x-ms-enum", "x-extensible-enum",
+        "x-message", "x-nullable", "x-discriminator-value", "x-multi-segment", "x-ms-skip-url-encoding", "x-ms-enum",
+        "x-extensible-enum",
     ]
     private static let nameKeywords: Set<String> = [
         "properties", "patternProperties", "$defs", "definitions", "dependencies", "dependentSchemas", "responses",
@@ -112,7 +113,6 @@ struct ContractSlice {
         case "default", "x-example":
             keep(value, .whole)
             redact(value, of: value.parent)
-        case "x-multi-segment", "x-ms-skip-url-encoding": keep(value, .whole)
         case "discriminator": keep(discriminator: value)
         // Messages call a union's branch by its title.
         case "title" where value.parent?.itemIndex != nil: keep(value, .whole)

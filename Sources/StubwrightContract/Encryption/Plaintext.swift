@@ -83,7 +83,7 @@ struct Plaintext {
             isPlain ? .plaintext : original.rule, message, at: site.value, severity: original.severity,
             notes: [Note("the contract says so here", at: place ?? schema.keyLocation)])
         finding.cause = original.cause.map { _ in "\(site.declaration.node.pointer) \(message)" }
-        return finding
+        return finding.with(subject: message)
     }
 
     private func isInside(_ location: Location?) -> Bool { location?.source.map { $0 === source } ?? true }

@@ -209,6 +209,7 @@ extension ObjectType {
         Field("discriminator", .one(.discriminator), in: .anyContract),
         Field("collectionFormat", .word(.collectionFormat), in: .swagger), Field("x-nullable", .flag, in: .swagger),
         Field("x-message", .text), Field("x-encrypted", .one(.encryption)), Field("x-discriminator-value", .scalar),
+        Field("x-multi-segment", .flag),
         Field("$dynamicRef", .text), Field("$recursiveRef", .text), .prose("$defs", .map(.schema)),
         .prose("definitions", .map(.schema)), .prose("contentSchema", .one(.schema)), .prose("contentEncoding"),
         .prose("contentMediaType"), .prose("examples", .data), .prose("deprecated", .flag), .prose("$comment"),

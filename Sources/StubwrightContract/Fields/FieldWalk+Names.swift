@@ -59,12 +59,12 @@ extension FieldWalk {
     /// The schema of a path parameter applies only to a variable of that name.
     private mutating func noteStrayParameters(of entry: Node.Member) {
         let item: Node = resolved(entry.value)
-        let variables: Set<[UInt8]> = Set(Template(entry.name).names.map(Spelling.fold))
+        let template = PathTemplate(entry.name)
         for owner in [item] + item.members.filter({ OperationReader.methods.contains($0.name) }).map(\.value) {
             for written in owner["parameters"]?.items ?? [] {
                 let parameter: Node = resolved(written)
                 guard parameter.cursor["in"]?.text.equals("path") == true, let name = parameter["name"],
-                    !variables.contains(Spelling.fold(name.scalarText ?? ""))
+                    template.variable(forParameter: name.scalarText ?? "") == nil
                 else { continue }
                 note(
                     "the path has no variable \(name.brief), so this parameter has no effect", cause: "path parameter",

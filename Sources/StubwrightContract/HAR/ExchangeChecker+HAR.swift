@@ -9,6 +9,8 @@ package struct HARVerdict: Sendable {
     package internal(set) var checked: Int = 0
     /// How many were for other hosts, or were a browser's or a proxy's own business, such as preflights and tunnels.
     package internal(set) var skipped: Int = 0
+    /// The parts of the contract that the entries were held to.
+    package internal(set) var parts: Set<CheckedPart> = []
 }
 
 extension ExchangeChecker {
@@ -28,6 +30,8 @@ extension ExchangeChecker {
         var result = HARVerdict(findings: file.faults)
         var locators: [Node: HARLocator] = [:]
         var sanitized = 0
+        // A slip among the servers may be why an entry is skipped.
+        if routings.contains(where: { if case .found = $0 { false } else { true } }) { result.parts = [.exchange(nil)] }
         for (index, entry) in file.entries.enumerated() {
             guard isCall(entry, routings[index], isOnAPIHost: apiHosts.contains(hosts[index])) else {
                 result.skipped += 1
@@ -35,6 +39,7 @@ extension ExchangeChecker {
             }
             result.checked += 1
             let verdict: ExchangeVerdict = check(routed[index])
+            result.parts.insert(.exchange(verdict.operation))
             if verdict.lacksRemovedCredentials { sanitized += 1 }
             result.findings += findings(for: entry, verdict, locator: &locators[entry.node, default: HARLocator()])
         }

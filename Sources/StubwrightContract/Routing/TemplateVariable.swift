@@ -138,3 +138,12 @@ struct TemplateVariable: Hashable, Sendable {
         }
     }
 }
+
+extension Parameter {
+    /// Whether this path parameter says that its value may hold slashes.
+    package func spansSegments(in contract: Contract) -> Bool {
+        var variable = TemplateVariable("")
+        variable.read(node, in: contract)
+        return variable.values != .segment
+    }
+}

@@ -52,6 +52,7 @@ package struct Finding: Error, Hashable, Sendable {
     /// Equal for findings that repeat one fault, such as the same property missing from 500 items.
     package var cause: String?
     /// What tells this fault from another of the same rule at the same pointer, such as the key that is missing.
+    /// It may hold a secret even after masking, so nothing prints it.
     package private(set) var subject: String?
     /// Set on a fault in how a contract declares encryption, which is an error even where no payload reaches it.
     package private(set) var isAboutEncryption: Bool = false

@@ -43,7 +43,8 @@ package final class Document: @unchecked Sendable {
             Finding(
                 .duplicateKey, "the key \(repeated.brief) appears twice in one object", at: repeated.location,
                 pointer: repeated.parent?.pointer, notes: [Note("it first appears here", at: first.location)],
-                cause: repeated.brief)
+                cause: repeated.brief
+            ).with(subject: repeated.cursor.text.string)
         }
     }
 

@@ -15,6 +15,8 @@ package struct Report: Sendable {
     package var skippedEntries: Int = 0
     /// The findings that were left out because the baseline accepts them.
     package var accepted: Int = 0
+    /// The parts of a contract that the entries of HAR files were held to.
+    var exchanges: Set<CheckedPart> = []
 
     /// What the command knows to be secret, and what else it has read. Asked only if there are findings to print.
     package var policy: SecretPolicy = SecretPolicy()
@@ -35,6 +37,7 @@ package struct Report: Sendable {
         entries += other.entries
         skippedEntries += other.skippedEntries
         accepted += other.accepted
+        exchanges.formUnion(other.exchanges)
         context += other.context
     }
 

@@ -182,7 +182,7 @@ extension Rule {
             "The other side would fail to decode an empty one.",
             "Supply the body.")
         case .uncheckedBody: ("A body that has a schema can be read and held to it.",
-            "A body such as XML, or one that a capture left out, passes unseen.",
+            "XML, text in another charset, and what an exporter left out, compressed, cut or garbled would pass unseen.",
             "Capture with bodies. For a media type that cannot be checked, turn the rule off for those files.")
         case .missingParameter: ("A request has each required parameter.",
             "The server would refuse it.",
