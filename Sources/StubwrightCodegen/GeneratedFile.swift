@@ -9,8 +9,26 @@ package struct GeneratedFile {
 
     /// Nil for a file that the tool did not write. An empty one counts as its own, since it has nothing to lose.
     package init?(_ source: Source) {
-        guard source.bytes.isEmpty || source.bytes.starts(with: Self.marker.utf8) else { return nil }
-        self.source = source
+        guard let text = try? source.decoded(), text.bytes.isEmpty || text.bytes.starts(with: Self.marker.utf8) else {
+            return nil
+        }
+        self.source = text
+    }
+
+    /// Where a file starts to differ from `text`. A byte order mark and CRLF line ends, which editors and git bring in,
+    /// are no difference to the compiler, even inside a string.
+    package static func firstDifference(of file: Source, from text: String) -> Int? {
+        text.withUTF8Bytes { expected in
+            let bytes: UnsafeBytes = file.bytes
+            guard !expected.equals(bytes) else { return nil }
+            var offset: Int = file.encoding == .utf8WithMark ? 3 : 0
+            for byte in expected {
+                if byte == "\n", bytes[offset...].starts(with: "\r\n".utf8) { offset += 1 }
+                guard offset < bytes.count, bytes[offset] == byte else { return offset }
+                offset += 1
+            }
+            return offset == bytes.count ? nil : offset
+        }
     }
 
     /// The arguments that tie a member to its operation. They are read back, so every format keeps this spelling.

@@ -20,12 +20,16 @@ struct ProjectOutline {
         self.target = target.standardized
         let folders: [URL] = Array(
             sequence(first: self.target) { $0.pathComponents.count > 1 ? $0.deletingLastPathComponent() : nil })
-        let candidates: [URL] = folders.flatMap { folder in
-            ["stubwright.yaml", "stubwright.yml"].map { folder.appendingPathComponent($0) }
-        }
-        guard let found = candidates.first(where: { FileManager.default.fileExists(atPath: $0.path) }) else {
+        let nearest: [URL]? = folders.lazy.map { Self.entries(named: ["stubwright.yaml", "stubwright.yml"], in: $0) }
+            .first { !$0.isEmpty }
+        guard let nearest, let found = nearest.first else {
             throw Fault(description: "there is no stubwright.yaml in \(target.path) or above it")
         }
+        guard nearest.count == 1 else {
+            throw Fault(description: "\(found.path) and \(nearest[1].path) are both configurations; merge them")
+        }
+        guard try found.resolvingSymlinksInPath().resourceValues(forKeys: [.isRegularFileKey]).isRegularFile == true
+        else { throw Fault(description: "\(found.path) is not a plain file") }
         configuration = found
         scalars = try Self.scalars(in: try String(contentsOf: found, encoding: .utf8))
     }
@@ -61,10 +65,16 @@ struct ProjectOutline {
         }
         var files: Set<String> = [configuration.path]
         var visited: Set<String> = ["/"]
-        for place in ["contracts", "fixtures", "stubwright-baseline.json"].map(resolved) + mentioned {
+        for place in Self.entries(named: ["contracts", "fixtures", "stubwright-baseline.json"], in: root) + mentioned {
             Self.collect(place, into: &files, visited: &visited)
         }
         return files.sorted().map { URL(fileURLWithPath: $0) }
+    }
+
+    /// In any letter case, as the tool takes them.
+    private static func entries(named names: [String], in folder: URL) -> [URL] {
+        ((try? FileManager.default.contentsOfDirectory(atPath: folder.path)) ?? []).sorted()
+            .filter { names.contains($0.lowercased()) }.map { folder.appendingPathComponent($0) }
     }
 
     private func resolved(_ path: String) -> URL {

@@ -28,24 +28,44 @@ package final class Project: Sendable {
     /// Why the folder of contracts, or a part of it, cannot be used.
     package let problems: [Finding]
     package let loader: ReferenceLoader
+    /// The folders of the convention, as `ProjectFolder` finds them.
+    let contractFolders: [String]
+    let fixtureFolders: [String]
     private let loaded: Locked<[String: Locked<Result<ContractChecker, Finding>?>]> = Locked([:])
 
     package init(system: any FileSystem = Disk(), options: ProjectOptions = ProjectOptions()) throws(Finding) {
         self.system = system
         configuration = try Configuration.load(path: options.configurationPath, in: system, from: options.startFolder)
+        if options.usesBaseline {
+            try system.requireNoWait(for: configuration.baseline ?? Path.join(configuration.root, Baseline.fileName))
+        }
         baseline = options.usesBaseline ? try configuration.loadBaseline(in: system) : Baseline()
         keyring = configuration.keyring(in: system)
         validation = ValidationOptions(
             assertsFormats: options.assertsFormats, rules: configuration.rulesInAnyPath,
             encryption: EncryptedValueJudge(cipher: keyring))
         loader = ReferenceLoader(system, folders: options.referenceFolders + configuration.referenceFolders)
+        let root = ProjectFolder(configuration.root, in: system)
+        contractFolders = root.contractFolders
+        fixtureFolders = root.fixtureFolders
         var problems: [Finding] = []
-        contracts = Self.findContracts(configuration, in: system, problems: &problems)
+        contracts = try Self.findContracts(configuration, in: contractFolders, system, problems: &problems)
         self.problems = problems
     }
 
-    /// A path of the project's own, such as `fixtures`, spelled for reading and for findings.
-    package func path(_ relative: String) -> String { system.canonical(relative, in: configuration.root) }
+    /// A path of the project's own, such as `fixtures`, spelled for reading and for findings. The folders of the
+    /// convention have the letter case that they have on disk.
+    package func path(_ relative: String) -> String {
+        let (first, rest): (String, String?) = relative.split(atFirst: "/")
+        let folders: [String] = first == "fixtures" ? fixtureFolders : first == "contracts" ? contractFolders : []
+        guard let folder = folders.first(where: { name(ofFolder: $0).lowercased() == first }) else {
+            return system.canonical(relative, in: configuration.root)
+        }
+        return system.canonical("./" + (rest ?? ""), in: folder)
+    }
+
+    /// Also for one that is spelled `..`.
+    func name(ofFolder folder: String) -> String { Path.name(of: Path.join(system.workingDirectory, folder)) }
 
     package func isIgnored(_ path: String) -> Bool { configuration.ignores(path, in: system) }
 
@@ -93,6 +113,7 @@ package final class Project: Sendable {
     /// Reads a contract or a schema. What would be a plain error in a payload here means that nothing can be checked.
     package func description(at path: String, namedAt location: Location? = nil) throws(Finding) -> Document {
         do {
+            if location != nil { try system.requireNoWait(for: path) }
             return try system.document(at: path)
         } catch {
             var finding: Finding = error
@@ -103,36 +124,6 @@ package final class Project: Sendable {
             throw finding
         }
     }
-
-    /// The configured ones, `contracts/NAME.yaml` and `contracts/NAME/openapi.yaml`.
-    private static func findContracts(
-        _ configuration: Configuration, in system: any FileSystem, problems: inout [Finding]
-    ) -> [ContractEntry] {
-        var entries: [ContractEntry] = configuration.contracts
-        let folder: String = system.canonical("contracts", in: configuration.root)
-        guard system.kind(of: folder) == .folder else { return entries.sorted { $0.name < $1.name } }
-        for (found, kind) in system.files(under: folder, depth: 2, failures: &problems) {
-            let path: String = system.canonical(found)
-            let isNested: Bool = Path.folder(of: found) != folder
-            let name: String = isNested ? Path.name(of: Path.folder(of: found)) : Path.stem(of: path)
-            guard ["yaml", "yml", "json"].contains(Path.fileExtension(of: path)),
-                !configuration.ignores(path, in: system),
-                !isNested || ["openapi", "swagger"].contains(Path.stem(of: path).lowercased()),
-                !configuration.contracts.contains(where: { $0.path == path || $0.name == name })
-            else { continue }
-            if kind != .file {
-                problems.append(.notAFile(path))
-            } else if let twin = entries.first(where: { $0.name == name }) {
-                let message =
-                    "this and \(twin.path) would both be the contract \(name.quoted); rename or ignore one"
-                problems.append(Finding(.configuration, message, at: Location(path: path)))
-            } else {
-                entries.append(ContractEntry(name: name, path: path))
-            }
-        }
-        removeOverlays(from: &entries, in: system, problems: &problems)
-        return entries.sorted { $0.name < $1.name }
-    }
 }
 
 extension ReferenceLoader {
@@ -140,7 +131,7 @@ extension ReferenceLoader {
         self.init(folders: folders) { path in
             Result { () throws(Finding) -> Document in
                 // A contract is somebody else's text, and must not make the tool wait on a pipe or a device.
-                guard system.kind(of: path) != .other else { throw .notAFile(path) }
+                try system.requireNoWait(for: path)
                 return try system.document(at: path)
             }
         }

@@ -28,6 +28,8 @@ package final class Sampler {
     let contract: Contract
     let solver: Solver
     private(set) var root: Requirements
+    /// The variations for which the search ran out of steps.
+    private var unfinished: [VariationList.Item] = []
     var location: Location { (content.schema ?? content.itemSchema ?? content.node).keyLocation }
 
     /// A sampler for one body of an operation. With no `mediaType`, it takes JSON or else the first. Without a
@@ -79,6 +81,7 @@ package final class Sampler {
     /// The fullest and the smallest, then one for each variation. Two of them may have the same payload.
     package func coveringSet(limit: Int = Sampler.defaultLimit) throws(Finding) -> CoveringSet<Sample> {
         try onDeepStack { () throws(Finding) in
+            unfinished = []
             var samples: [Sample] = [whole(try fullest(), label: "fullest"), whole(try smallest(), label: "smallest")]
             let list = VariationList(root, solver: solver, scope: VariationList.Scope(limit: max(0, limit - 2)))
             var seen: Set<[String]> = []
@@ -118,7 +121,22 @@ package final class Sampler {
     }
 
     func solvedValue(for item: VariationList.Item, of requirements: Requirements? = nil) -> SolvedValue? {
-        solver.find(requirements ?? root, target: VariationTarget(steps: item.steps[...], goal: item.variation.goal))
+        let target = VariationTarget(steps: item.steps[...], goal: item.variation.goal)
+        let found: SolvedValue? = solver.find(requirements ?? root, target: target)
+        if found == nil, requirements == nil, solver.hasGivenUp { unfinished.append(item) }
+        return found
+    }
+
+    /// The variations asked for so far that the contract may well allow, and that were given up on.
+    var unfinishedGap: CoverageGap? {
+        unfinished.first.map { first in
+            let others: String = unfinished.count > 1 ? ", or \((unfinished.count - 1).counted("other variation"))" : ""
+            return CoverageGap(
+                path: first.path,
+                message: "no sample shows that \(first.path.subject) may \(first.variation.claim)\(others): "
+                    + "there are more choices than can be tried",
+                location: first.variation.source.keyLocation)
+        }
     }
 
     /// The payload with no optional part. Throws what stands in the way if there is none.
@@ -161,7 +179,8 @@ package final class Sampler {
             let message = "the longest sample of \(item.path.subject) stops at \(Solver.longestArray) items"
             findings.append(Finding(.samplesCapped, message, at: item.variation.source.keyLocation))
         }
-        return findings + gaps(in: list).map { Finding(.samplesCapped, $0.message, at: $0.location) }
+        let missing: [CoverageGap] = gaps(in: list) + [unfinishedGap].compactMap { $0 }
+        return findings + missing.map { Finding(.samplesCapped, $0.message, at: $0.location) }
     }
 }
 

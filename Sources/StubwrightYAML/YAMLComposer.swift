@@ -34,6 +34,9 @@ struct YAMLComposer: ~Copyable {
     private var weight: Int = 0
     private var aliasWeight: Int = 0
     private var documentStart: Int?
+    private let hasOddSpace: Bool
+    /// Kept only where there is an odd space.
+    private var latestKey: String = ""
 
     private init(_ source: Source, mask: YAMLMask?) {
         self.source = source
@@ -41,6 +44,7 @@ struct YAMLComposer: ~Copyable {
         events = YAMLEvents(mask?.text ?? source)
         builder = DocumentBuilder(source: source)
         offsets = CharacterOffsets(source.bytes)
+        hasOddSpace = PastedText.hasOddSpace(source.bytes)
     }
 
     static func compose(_ source: Source, masking scope: YAMLMask.Scope) throws(Fault) -> Document {
@@ -149,10 +153,20 @@ struct YAMLComposer: ~Copyable {
     @inline(__always)
     private mutating func readScalar(_ text: UnsafeBytes, at offset: Int) throws(Finding) {
         let scalar = Scalar(text: text, isPlain: events.style == .plain, tag: events.tag, offset: offset)
+        if hasOddSpace { try refuseOddSpace(in: scalar) }
         if let name = events.anchor {
             anchors[name] = .scalar(text: Array(text), isPlain: scalar.isPlain, tag: scalar.tag, offset: offset)
         }
         try add(scalar)
+    }
+
+    private mutating func refuseOddSpace(in scalar: Scalar) throws(Finding) {
+        let key: String? = builder.awaitsKey ? nil : latestKey
+        if key == nil { latestKey = scalar.text.string }
+        guard scalar.isPlain,
+            let fault = PastedText.fault(inScalar: scalar.text, at: scalar.offset, under: key, in: source)
+        else { return }
+        throw fault
     }
 
     private mutating func readAlias() throws(Finding) {

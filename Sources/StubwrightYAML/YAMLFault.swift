@@ -23,6 +23,7 @@ struct YAMLFault {
         if failure.byteOffset != nil { return fault(encodingMessage) }
         let bytes: UnsafeBytes = source.bytes
         if let marker = conflictMarker { return fault("this is a merge conflict marker", at: marker) }
+        if let cause = PastedText.cause(ofFailureAt: offset, in: source) { return cause }
         if says("tab character") || (says("cannot start any token") && next == "\t") {
             let isIndentation: Bool = bytes[lineStart(offset)..<offset].allSatisfy(\.isJSONSpace)
             return fault("\(isIndentation ? "this line is indented with" : "this is") a tab; YAML allows only spaces")

@@ -97,8 +97,10 @@ extension Project {
 
     private func check(_ fixture: Fixture, by check: Result<PayloadCheck, Finding>) -> Report {
         do {
-            let report: Report = try check.get().run(on: try system.read(fixture.path))
-            return fixture.isInvalid ? expectFailure(report, of: fixture) : report
+            let check: PayloadCheck = try check.get()
+            let source: Source = try system.read(fixture.path)
+            let report: Report = check.run(on: source)
+            return fixture.isInvalid ? expectFailure(report, of: fixture, source) : report
         } catch {
             var finding: Finding = error
             if finding.location == nil {
@@ -107,27 +109,6 @@ extension Project {
             }
             return Report(findings: [finding])
         }
-    }
-
-    private func expectFailure(_ report: Report, of fixture: Fixture) -> Report {
-        var outcome: Report = report
-        outcome.findings = report.findings.filter(\.isFatal)
-        guard !report.findings.hasErrors, !rules(at: fixture.path).refuses(report.findings) else {
-            return outcome
-        }
-        // Its fault may lie in the very part that could not be looked at.
-        outcome.findings = report.findings.filter { $0.rule == .notDecrypted || $0.rule == .uncheckedBody }
-        if outcome.findings.isEmpty {
-            let notes: [Note] = report.findings.prefix(3).map { Note($0.message, at: $0.location) }
-            let reason: String = notes.isEmpty ? "the contract allows it" : "it gets only warnings"
-            outcome.findings = [
-                Finding(
-                    .unexpectedlyValid, "this fixture is marked as invalid, but \(reason)",
-                    at: Location(path: fixture.path), pointer: "", notes: notes
-                ).retelling(report.findings.prefix(3))
-            ]
-        }
-        return outcome
     }
 
     /// A file in `contracts` that is no description is in order if another contract refers to it.

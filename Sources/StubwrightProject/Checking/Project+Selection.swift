@@ -9,7 +9,8 @@ extension Project {
             outputs: configuration.outputs, extent: .project)
         if !paths.isEmpty { selection = narrow(selection, to: paths) }
         if selection.contracts.isEmpty, selection.fixtures.isEmpty, !selection.findings.contains(where: \.isFatal),
-            selection.outputs.isEmpty, paths.isEmpty || selection.findings.isEmpty
+            selection.outputs.isEmpty,
+            paths.isEmpty || !selection.findings.contains(where: { $0.rule != .configuration })
         {
             let hint: String =
                 paths.isEmpty
@@ -39,7 +40,11 @@ extension Project {
 
         var selection = Selection(extent: .files)
         let chosen: [Bool] = whole.fixtures.map { selects($0.path) }
-        selection.findings = whole.findings.filter { $0.rule == .configuration || selects($0.location?.path ?? "") }
+        // A path that leads to nothing but an empty folder has still checked nothing.
+        let (gaps, faults): ([Finding], [Finding]) = (
+            whole.findings.filter { $0.rule == .nothingChecked }, whole.findings.filter { $0.rule != .nothingChecked }
+        )
+        selection.findings = faults.filter { $0.rule == .configuration || selects($0.location?.path ?? "") }
         selection.outputs = whole.outputs.filter { selects($0.path) }
         let mayNameParts: Bool = given.keys.contains { !used.contains($0) }
         selection.contracts = whole.contracts.filter { entry in
@@ -55,6 +60,9 @@ extension Project {
         for (key, path) in given.sorted(by: { $0.key < $1.key }) where !used.contains(key) && !isIgnored(key) {
             addStray(path, to: &selection)
         }
+        let bringsFixtures: Bool = selection.contracts.contains { entry in contracts.contains { $0.path == entry.path }
+        }
+        selection.findings += gaps.filter { selects($0.location?.path ?? "") || ($0.isFatal && bringsFixtures) }
         return selection
     }
 

@@ -9,30 +9,32 @@ extension Configuration {
         -> Configuration
     {
         if let given { return try Configuration(reading: given, in: system) }
-        let folders: [String] = Path.ancestry(of: start ?? system.workingDirectory).map { system.canonical($0) }
-        for (depth, folder) in folders.enumerated() {
-            guard let path = file(in: folder, system) else { continue }
-            let found = try Configuration(reading: path, in: system)
-            // Otherwise `check` would pass on the strength of another project's files.
-            let own: String? = folders.prefix(depth).first {
-                followsConvention($0, system) && !found.reaches(into: $0, system)
+        var passed: [(path: String, folder: ProjectFolder)] = []
+        for path in Path.ancestry(of: start ?? system.workingDirectory).map({ system.canonical($0) }) {
+            let folder = ProjectFolder(path, in: system)
+            guard !holdsWorkflows(path, system), let file = try folder.configurationFile() else {
+                passed.append((path, folder))
+                continue
             }
+            let found = try Configuration(reading: file, in: system)
+            // Otherwise `check` would pass on the strength of another project's files.
+            let own: String? = passed.first { $0.folder.followsConvention && !found.reaches(into: $0.path, system) }?
+                .path
             return own.map { Configuration(root: $0) } ?? found
         }
-        return Configuration(root: folders.first { system.kind(of: Path.join($0, "contracts")) == .folder } ?? ".")
+        return Configuration(root: passed.first { !$0.folder.contractFolders.isEmpty }?.path ?? ".")
     }
 
     /// Whether a project may start at this folder. `load` has the last word.
-    static func mayStart(at folder: String, _ system: any FileSystem) -> Bool {
-        file(in: folder, system) != nil || followsConvention(folder, system)
+    static func mayStart(at path: String, _ system: any FileSystem) -> Bool {
+        guard system.kind(of: path) == .folder, !holdsWorkflows(path, system) else { return false }
+        let folder = ProjectFolder(path, in: system)
+        return folder.hasConfiguration || folder.followsConvention
     }
 
-    private static func file(in folder: String, _ system: any FileSystem) -> String? {
-        fileNames.map { Path.join(folder, $0) }.first { system.kind(of: $0) != nil }
-    }
-
-    private static func followsConvention(_ folder: String, _ system: any FileSystem) -> Bool {
-        ["contracts", "fixtures"].allSatisfy { system.kind(of: Path.join(folder, $0)) == .folder }
+    /// A `stubwright.yml` there is the job that runs the tool.
+    private static func holdsWorkflows(_ folder: String, _ system: any FileSystem) -> Bool {
+        Path.join(system.workingDirectory, folder).hasSuffix("/.github/workflows")
     }
 
     /// Whether this names a contract or fixtures in the folder, which makes the folder a part of this project.

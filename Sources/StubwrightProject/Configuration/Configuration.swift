@@ -6,7 +6,7 @@ import StubwrightHTTP
 /// What `stubwright.yaml` says. Its paths are spelled as `FileSystem.canonical` does.
 package struct Configuration: Sendable {
     package static let fileName: String = "stubwright.yaml"
-    /// Every name that the file may have. Where a folder has both, the first wins.
+    /// Every name that the file may have, in any letter case.
     static let fileNames: [String] = [fileName, "stubwright.yml"]
 
     package struct FixtureEntry: Sendable {
@@ -43,6 +43,8 @@ package struct Configuration: Sendable {
     /// The folder that the project's paths start from.
     package var root: String
     package var contracts: [ContractEntry] = []
+    /// The entries without `file`, which speak of contracts that the folder convention finds.
+    var contractSettings: [(name: Node, settings: ContractEntry)] = []
     package var fixtures: [FixtureEntry] = []
     package var ignored: [Glob] = []
     package var keys: [String: KeyEntry] = [:]
@@ -64,6 +66,9 @@ package struct ContractEntry: Sendable {
     package var servers: [String] = []
     /// In the order in which they apply, each with where the configuration names it.
     package var overlays: [(path: String, location: Location)] = []
+    /// Whether the server's times have `fractions` of a second and `offsets`: `never`, `sometimes` or `always`. A key
+    /// that is absent stands for `sometimes`.
+    package var dates: [String: String] = [:]
     /// Where the configuration names the file. Nil for one found by convention or given on the command line.
     package var location: Location?
 

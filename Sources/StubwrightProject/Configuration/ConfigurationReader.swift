@@ -22,32 +22,28 @@ extension Configuration {
 }
 
 struct ConfigurationReader {
+    static let keys: [String] = [
+        "contracts", "fixtures", "ignore", "keys", "generate", "verify", "rules", "overrides", "baseline", "layout",
+        "refs",
+    ]
+
     let system: any FileSystem
     var configuration: Configuration
 
     mutating func read(_ document: Document) throws(Finding) -> Configuration {
         if let repeated = document.duplicateKeyFindings.first { throw repeated }
-        let root: Node = try document.root.fields([
-            "contracts",
-            "fixtures",
-            "ignore",
-            "keys",
-            "generate",
-            "verify",
-            "rules",
-            "overrides",
-            "baseline",
-            "layout",
-            "refs",
-        ])
-        for member in try root["contracts"]?.mapping() ?? [] { configuration.contracts.append(try contract(member)) }
+        let root: Node = try document.root.fields(Self.keys)
+        for member in try root["contracts"]?.mapping() ?? [] { try readContract(member) }
         for entry in root["fixtures"]?.oneOrMany ?? [] { configuration.fixtures.append(try fixture(entry)) }
-        for pattern in root["ignore"]?.oneOrMany ?? [] { configuration.ignored.append(try glob(pattern)) }
+        configuration.ignored = try (root["ignore"]?.oneOrMany ?? []).map(glob).applyingNegations()
         for member in try root["keys"]?.mapping() ?? [] { configuration.keys[member.name] = try key(member.value) }
         for entry in root["generate"]?.oneOrMany ?? [] { configuration.outputs.append(try output(entry)) }
         for member in try root["verify"]?.mapping() ?? [] { configuration.verify.append(try VerifySettings(member)) }
         if let rules = root["rules"] { configuration.rules = try Self.settings(rules) }
         try readAdoption(from: root)
+        for (index, override) in configuration.overrides.enumerated() {
+            configuration.overrides[index].files = try override.files.applyingNegations()
+        }
         for member in try root["refs"]?.mapping() ?? [] {
             configuration.referenceFolders.append((member.name, try path(member.value)))
         }
@@ -57,7 +53,18 @@ struct ConfigurationReader {
     func path(_ node: Node) throws(Finding) -> String { system.canonical(try node.text(), in: configuration.root) }
 
     func glob(_ node: Node) throws(Finding) -> Glob {
-        Glob(try node.text(), in: Path.join(system.workingDirectory, configuration.root))
+        let written: Slice<UnsafeBytes> = node.document.source.bytes[node.location.offset...]
+        guard !written.starts(with: "!".utf8) || written.starts(with: "!!".utf8) else {
+            throw node.configurationError("a pattern that starts with ! must be in quotes")
+        }
+        let text: String = try node.text()
+        let isNegated: Bool = text.hasPrefix("!")
+        let pattern: String = isNegated || text.hasPrefix("\\!") ? String(text.dropFirst()) : text
+        guard !pattern.isEmpty else { throw node.configurationError("a pattern must follow the !") }
+        var glob = Glob(pattern, in: Path.join(system.workingDirectory, configuration.root))
+        glob.isNegated = isNegated
+        glob.location = node.location
+        return glob
     }
 
     static func settings(_ node: Node) throws(Finding) -> RuleSettings {
@@ -85,16 +92,28 @@ struct ConfigurationReader {
         return settings
     }
 
-    private func contract(_ member: Node.Member) throws(Finding) -> ContractEntry {
+    private mutating func readContract(_ member: Node.Member) throws(Finding) {
         let node: Node = member.value
-        let file: Node = node.kind == .object ? try node.fields(["file", "servers", "overlays"]).field("file") : node
-        var entry = ContractEntry(name: member.name, path: try path(file))
-        entry.location = file.location
+        let file: Node? =
+            node.kind == .object ? try node.fields(["file", "servers", "overlays", "dates"])["file"] : node
+        var entry = ContractEntry(name: member.name, path: try file.map(path) ?? "")
+        entry.location = file?.location
         for server in node["servers"]?.oneOrMany ?? [] { entry.servers.append(try server.text()) }
         for overlay in node["overlays"]?.oneOrMany ?? [] {
             entry.overlays.append((try path(overlay), overlay.location))
         }
-        return entry
+        for habit in try node["dates"]?.fields(["fractions", "offsets"]).members ?? [] {
+            let frequencies: [String] = ["never", "sometimes", "always"]
+            guard let frequency = habit.value.string, frequencies.contains(frequency) else {
+                throw habit.value.unknown("value", among: frequencies)
+            }
+            entry.dates[habit.name] = frequency
+        }
+        if file == nil {
+            configuration.contractSettings.append((member.key, entry))
+        } else {
+            configuration.contracts.append(entry)
+        }
     }
 
     private func key(_ node: Node) throws(Finding) -> Configuration.KeyEntry {
@@ -112,8 +131,11 @@ struct ConfigurationReader {
         try node.fields([
             "files", "contract", "operation", "status", "request", "schema", "name", "invalid", "mediaType", "headers",
         ])
-        var files: [(pattern: Node, glob: Glob)] = []
-        for pattern in try node.field("files").oneOrMany { files.append((pattern, try glob(pattern))) }
+        let patterns: [Node] = try node.field("files").oneOrMany
+        let globs: [Glob] = try patterns.map(glob)
+        let files: [(pattern: Node, glob: Glob)] = zip(
+            zip(patterns, globs).filter { !$1.isNegated }.map(\.0), try globs.applyingNegations()
+        ).map { ($0, $1) }
         guard !files.isEmpty else { throw node.configurationError("\"files\" names no file") }
         var headers = HTTPHeaders()
         for header in try node["headers"]?.mapping() ?? [] {

@@ -38,6 +38,10 @@ package struct Disk: FileSystem {
 
     /// Reads to the end, from a file or a pipe.
     package static func read(descriptor: Int32, as path: String) throws(Finding) -> Source {
+        try readBytes(descriptor: descriptor, as: path).requiringContent()
+    }
+
+    private static func readBytes(descriptor: Int32, as path: String) throws(Finding) -> Source {
         var status = stat()
         guard fstat(descriptor, &status) == 0 else { throw failure("read", path) }
         guard status.st_size < Limits.fileSize else { throw .tooLarge(path: path) }
@@ -114,10 +118,8 @@ package struct Disk: FileSystem {
             case Int(DT_REG): entries.append(FolderEntry(name: name, kind: .file))
             case Int(DT_DIR): entries.append(FolderEntry(name: name, kind: .folder))
             default:
-                let kind: FileKind = kind(of: folder + "/" + name) ?? .other
-                entries.append(
-                    FolderEntry(
-                        name: name, kind: kind, linkTarget: kind == .folder ? Self.realPath(folder + "/" + name) : nil))
+                let path: String = folder + "/" + name
+                entries.append(FolderEntry(name: name, kind: kind(of: path) ?? .other, linkTarget: Self.realPath(path)))
             }
         }
         return entries

@@ -10,7 +10,7 @@ package enum FileKind: Sendable {
 package struct FolderEntry: Sendable {
     package let name: String
     package let kind: FileKind
-    /// For a symbolic link to a folder, where it really leads.
+    /// For a symbolic link, where it really leads.
     package var linkTarget: String?
 }
 
@@ -38,41 +38,18 @@ extension FileSystem {
         try Document.parse(jsonOrYAML: try text(at: path))
     }
 
-    /// Every file under `folder`, in order, without dotfiles. A folder that cannot be listed goes to `failures`.
+    /// Every file under `folder`, in order, without dotfiles and litter. A folder that cannot be listed goes to
+    /// `failures`.
     package func files(under folder: String, depth: Int = .max, failures: inout [Finding]) -> [(
         path: String, kind: FileKind
     )] {
-        var found: [(path: String, kind: FileKind)] = []
-        collect(folder, depth: depth, links: [], into: &found, failures: &failures)
-        return found
+        let contents = FolderContents(of: folder, depth: depth, in: self)
+        failures += contents.failures
+        return contents.files
     }
 
-    /// A link that leads back to a folder on the way here is passed over: its files are found by their own path.
-    private func collect(
-        _ folder: String, depth: Int, links: [String], into found: inout [(path: String, kind: FileKind)],
-        failures: inout [Finding]
-    ) {
-        let listing: [FolderEntry]
-        do {
-            listing = try entries(in: folder)
-        } catch {
-            return failures.append(error)
-        }
-        let prefix: String = folder == "." ? "" : folder == "/" ? folder : folder + "/"
-        for entry in listing.sorted(by: { $0.name < $1.name }) where entry.name.utf8.first != UInt8(ascii: ".") {
-            let path: String = prefix + entry.name
-            guard entry.kind == .folder else {
-                found.append((path, entry.kind))
-                continue
-            }
-            let loops: Bool =
-                entry.linkTarget.map { target in
-                    (links + [Path.join(workingDirectory, folder)]).contains { Path.isInside($0, target) }
-                } ?? false
-            guard depth > 1, !loops else { continue }
-            collect(
-                path, depth: depth - 1, links: links + [entry.linkTarget].compactMap { $0 }, into: &found,
-                failures: &failures)
-        }
+    /// Throws for a pipe or a device, which could keep a reader waiting. Only a path on the command line may be one.
+    func requireNoWait(for path: String) throws(Finding) {
+        guard kind(of: path) != .other else { throw .notAFile(path) }
     }
 }

@@ -3,52 +3,131 @@ import StubwrightDocument
 /// A path with `*`, `?`, `[a-z]`, `{a,b}` and `**`. It compares characters rather than bytes, as `fnmatch` would,
 /// because macOS and git disagree on how an accent is composed. An extension matches in either case.
 package struct Glob: Sendable {
-    /// One list of components for each choice among the braces. Absolute.
-    private let alternatives: [[[Character]]]
+    /// What a pattern finds.
+    struct Matches {
+        /// In order, spelled as `canonical` does.
+        var files: [(path: String, kind: FileKind)] = []
+        /// The choices between braces that match no file.
+        var deadChoices: [String] = []
+        /// The empty folders in which a file could have matched.
+        var emptyFolders: [String] = []
+        var failures: [Finding] = []
+    }
+
+    /// The pattern with one choice made in each pair of braces.
+    private struct Alternative {
+        /// Absolute.
+        let components: [[Character]]
+        let choices: [String]
+
+        /// The same for any extension.
+        var stem: [[Character]] {
+            guard let name = components.last, let dot = name.lastIndex(of: ".") else { return components }
+            return components.dropLast() + [name[...dot] + ["*"]]
+        }
+    }
+
+    private let alternatives: [Alternative]
     /// The folder that a pattern is relative to is taken literally, whatever its name holds.
     private let literal: [String]
-    /// For each choice, the path up to its first wildcard. Absolute.
+    /// For each alternative, the path up to its first wildcard. Absolute.
     let folders: [String]
+    /// Whether it was written with `!` before it. A list holds these only until `applyingNegations`.
+    var isNegated: Bool = false
+    /// What later patterns of its list take back.
+    fileprivate var exceptions: [Glob] = []
+    var location: Location?
 
     /// `folder` is absolute.
     package init(_ pattern: String, in folder: String) {
-        let patterns: [String] = Self.expandingBraces(Array(pattern))
+        let patterns: [(text: String, choices: [String])] = Self.expandingBraces(Array(pattern))
         literal = Path.components(Path.join(folder, pattern))
         let shield = String(folder.flatMap { "*?[".contains($0) ? ["[", $0, "]"] : [$0] })
-        alternatives = patterns.map { Path.components(Path.join(shield, $0)).map(Array.init) }
-        folders = patterns.map { choice in
-            let fixed: [String] = choice.split(atEach: "/").prefix { !$0.contains { "*?[".contains($0) } }
+        alternatives = patterns.map {
+            Alternative(components: Path.components(Path.join(shield, $0.text)).map(Array.init), choices: $0.choices)
+        }
+        folders = patterns.map { pattern in
+            let fixed: [String] = pattern.text.split(atEach: "/").prefix { !$0.contains { "*?[".contains($0) } }
             return Path.join(folder, fixed == [""] ? "/" : fixed.joined(separator: "/"))
         }
     }
 
     /// Whether an absolute path matches, or lies in a folder that does.
     package func matches(_ path: String) -> Bool {
+        guard !exceptions.contains(where: { $0.matches(path) }) else { return false }
         let components: [String] = Path.components(path)
         if components.starts(with: literal) { return true }
         let names: [[Character]] = components.map(Array.init)
-        return alternatives.contains { pattern in
-            Self.match(pattern + [["*", "*"]], names, isStar: { $0 == ["*", "*"] }) { pattern, index, name in
-                Self.match(name: name, pattern[index]) ? index + 1 : nil
-            }
-        }
+        return alternatives.contains { Self.match(path: names, within: $0.components) }
     }
 
-    /// The matching files, in order, spelled as `canonical` does.
-    package func files(in system: any FileSystem, failures: inout [Finding]) -> [(path: String, kind: FileKind)] {
+    func search(_ system: any FileSystem) -> Matches {
+        func absolute(_ path: String) -> String { Path.join(system.workingDirectory, path) }
         let exact: String = system.canonical("/" + literal.joined(separator: "/"))
-        if let kind = system.kind(of: exact), kind != .folder { return [(exact, kind)] }
+        if let kind = system.kind(of: exact), kind != .folder {
+            return Matches(files: matches(absolute(exact)) ? [(exact, kind)] : [])
+        }
+        var found = Matches()
         var seen: Set<String> = []
-        return folders.flatMap { folder -> [(path: String, kind: FileKind)] in
+        var searched: Set<String> = []
+        for folder in folders {
             var start: String = system.canonical(folder)
             // A literal name may be composed differently on disk, so look in its folder.
             if system.kind(of: start) != .folder { start = Path.folder(of: start) }
-            guard system.kind(of: start) == .folder else { return [] }
-            return system.files(under: start, failures: &failures).filter {
-                matches(Path.join(system.workingDirectory, $0.path))
+            guard system.kind(of: start) == .folder, searched.insert(start).inserted else { continue }
+            let contents = FolderContents(of: start, in: system)
+            for (path, kind) in contents.files where seen.insert(absolute(path)).inserted && matches(absolute(path)) {
+                found.files.append((system.canonical(path), kind))
             }
-            .map { (system.canonical($0.path), $0.kind) }
-        }.filter { seen.insert($0.path).inserted }
+            found.emptyFolders += contents.emptyFolders.filter { leads(into: absolute($0)) }
+            found.failures += contents.failures
+        }
+        if alternatives.count > 1 { found.deadChoices = deadChoices(among: seen) }
+        return found
+    }
+
+    private func leads(into folder: String) -> Bool {
+        guard !exceptions.contains(where: { $0.matches(folder) }) else { return false }
+        let names: [[Character]] = Path.components(folder).map(Array.init)
+        return matches(folder)
+            || alternatives.contains { alternative in
+                alternative.components.indices.contains {
+                    Self.match(path: names, Array(alternative.components[...$0]))
+                }
+            }
+    }
+
+    /// A choice need not match with every other choice. Nor need each of several extensions, as in `*.{json,yaml}`,
+    /// unless a file that is left out has one very like it.
+    private func deadChoices(among paths: Set<String>) -> [String] {
+        let files: [[[Character]]] = paths.map { Path.components($0).map(Array.init) }
+        let live: [Alternative] = alternatives.filter { alternative in
+            files.contains { Self.match(path: $0, within: alternative.components) }
+        }
+        let liveStems: Set<[[Character]]> = Set(live.map(\.stem))
+        let spare: [Alternative] = alternatives.filter { alternative in
+            let own: String = Path.fileExtension(of: String(alternative.components.last ?? []))
+            return liveStems.contains(alternative.stem)
+                && !zip(paths, files).contains { path, names in
+                    Self.match(path: names, alternative.stem)
+                        && Spelling.distance(own, Path.fileExtension(of: path), limit: 1) != nil
+                        && !live.contains { Self.match(path: names, within: $0.components) }
+                }
+        }
+        var seen: Set<String> = []
+        return alternatives.flatMap { $0.choices.enumerated() }.filter { group, choice in
+            !(live + spare).contains { $0.choices.dropFirst(group).first == choice } && seen.insert(choice).inserted
+        }.map(\.element)
+    }
+
+    private static func match(path names: [[Character]], within pattern: [[Character]]) -> Bool {
+        match(path: names, pattern + [["*", "*"]])
+    }
+
+    private static func match(path names: [[Character]], _ pattern: [[Character]]) -> Bool {
+        match(pattern, names, isStar: { $0 == ["*", "*"] }) { pattern, index, name in
+            match(name: name, pattern[index]) ? index + 1 : nil
+        }
     }
 
     private static func match(name: [Character], _ pattern: [Character]) -> Bool {
@@ -98,14 +177,33 @@ package struct Glob: Sendable {
         return pattern[index...].allSatisfy(isStar)
     }
 
-    private static func expandingBraces(_ pattern: [Character], budget: Int = 8) -> [String] {
-        guard budget > 0, let close = pattern.firstIndex(of: "}"),
+    private static func expandingBraces(_ pattern: [Character], choices: [String] = []) -> [(
+        text: String, choices: [String]
+    )] {
+        guard choices.count < 8, let close = pattern.firstIndex(of: "}"),
             let open = pattern[..<close].lastIndex(of: "{")
         else {
-            return [String(pattern)]
+            return [(String(pattern), choices)]
         }
         return pattern[(open + 1)..<close].split(separator: ",", omittingEmptySubsequences: false).flatMap {
-            expandingBraces(Array(pattern[..<open] + $0 + pattern[(close + 1)...]), budget: budget - 1)
+            expandingBraces(Array(pattern[..<open] + $0 + pattern[(close + 1)...]), choices: choices + [String($0)])
+        }
+    }
+}
+
+extension [Glob] {
+    /// The patterns without `!`, each less what the `!` patterns after it match. So, as in `.gitignore`, the last pattern
+    /// that matches a path decides.
+    func applyingNegations() throws(Finding) -> [Glob] {
+        if let first, first.isNegated {
+            throw Finding(
+                .configuration, "a pattern with ! takes back what the patterns before it match, so it cannot be first",
+                at: first.location)
+        }
+        return indices.filter { !self[$0].isNegated }.map { index in
+            var glob: Glob = self[index]
+            glob.exceptions = self[index...].filter(\.isNegated)
+            return glob
         }
     }
 }

@@ -30,6 +30,8 @@ package struct Fixture: Sendable {
     /// Broken on purpose: an error if it is valid.
     package var isInvalid: Bool = false
     package var headers: HTTPHeaders = [:]
+    /// Whether its entry gives its media type, which otherwise follows from its extension.
+    var statesMediaType: Bool = false
 }
 
 /// The parts of `<status>[.<name>][.invalid].<ext>` and `request[.<name>][.invalid].<ext>`.

@@ -13,7 +13,10 @@ extension Project {
     package func findFixtures(in view: (any FileSystem)? = nil) -> FixtureCatalog {
         var finder = FixtureFinder(project: self, view: view)
         for entry in configuration.fixtures { finder.bind(entry) }
-        finder.bindByFolder()
+        finder.configured.formUnion(contracts.map(\.path))
+        for case .file(let path) in configuration.keys.values.map(\.origin) { finder.configured.insert(path) }
+        for folder in fixtureFolders { finder.bind(folder: folder) }
+        if view == nil, finder.catalog.fixtures.isEmpty { finder.explainAbsence() }
         return finder.catalog
     }
 }
@@ -24,21 +27,60 @@ private struct FixtureFinder {
     var catalog: FixtureCatalog = FixtureCatalog()
     /// Files that the configuration accounts for.
     var configured: Set<String> = []
+    /// A file that would be a fixture but for `ignore`.
+    private var firstIgnored: String?
+    /// The folder `fixtures`, if it has files and none of them is accounted for.
+    private var idleFolder: String?
+
+    init(project: Project, view: (any FileSystem)?) {
+        self.project = project
+        self.view = view
+    }
 
     private var system: any FileSystem { view ?? project.system }
 
-    mutating func bind(_ entry: Configuration.FixtureEntry) {
+    /// The files that an entry's patterns match, and that are not ignored.
+    private mutating func paths(of entry: Configuration.FixtureEntry) -> [String] {
         var paths: [String] = []
         for (pattern, glob) in entry.files {
-            let files: [(path: String, kind: FileKind)] = glob.files(in: system, failures: &catalog.findings)
-            if files.isEmpty, view == nil {
-                catalog.findings.append(pattern.configurationError("\(pattern.brief) matches no file"))
-            }
-            for file in files where !project.isIgnored(file.path) {
+            let matches: Glob.Matches = glob.search(system)
+            catalog.findings += matches.failures
+            if view == nil { catalog.findings += losses(of: pattern, glob, matches) }
+            for file in matches.files {
+                guard !project.isIgnored(file.path) else {
+                    firstIgnored = firstIgnored ?? file.path
+                    continue
+                }
                 configured.insert(file.path)
                 if file.kind == .file { paths.append(file.path) } else { catalog.findings.append(.notAFile(file.path)) }
             }
         }
+        return paths
+    }
+
+    /// What a pattern was meant to match, and does not.
+    private func losses(of pattern: Node, _ glob: Glob, _ matches: Glob.Matches) -> [Finding] {
+        // A pattern that searches the whole project comes across the submodules of other people's code too.
+        let root: String = Path.join(system.workingDirectory, project.configuration.root)
+        let submodules: [Finding] = matches.emptyFolders.filter {
+            !glob.folders.contains(root) && !project.isIgnored($0)
+        }
+        .compactMap(system.missingSubmodule)
+        guard !matches.files.isEmpty else {
+            return submodules + [pattern.configurationError("\(pattern.brief) matches no file")]
+        }
+        guard matches.files.contains(where: { !project.isIgnored($0.path) }) else {
+            let message = "`ignore` takes every file that \(pattern.brief) matches"
+            return submodules + [pattern.configurationError(message).with(severity: .warning)]
+        }
+        return submodules
+            + matches.deadChoices.map {
+                pattern.configurationError("the choice \($0.quoted) in \(pattern.brief) matches no file")
+            }
+    }
+
+    mutating func bind(_ entry: Configuration.FixtureEntry) {
+        let paths: [String] = paths(of: entry)
         do {
             let contract: String = try contractName(for: entry)
             var seen: Set<String> = []
@@ -54,7 +96,7 @@ private struct FixtureFinder {
                             name: entry.name,
                             isInvalid: entry.isInvalid
                                 || (entry.node["invalid"] == nil && FixtureName.marksInvalid(path)),
-                            headers: entry.headers))
+                            headers: entry.headers, statesMediaType: entry.mediaType != nil))
                 }
             }
         } catch {
@@ -95,31 +137,96 @@ private struct FixtureFinder {
         return contract.name
     }
 
-    mutating func bindByFolder() {
-        let folder: String = project.path("fixtures")
-        guard let kind = system.kind(of: folder), kind != .file else { return }
-        configured.formUnion(project.contracts.map(\.path))
-        for case .file(let path) in project.configuration.keys.values.map(\.origin) { configured.insert(path) }
+    /// `folder` is `fixtures`, or has a name like it. An app may keep anything in one of those, so there only the files
+    /// count that are plainly laid out by the convention.
+    mutating func bind(folder: String) {
+        let name: String = project.name(ofFolder: folder)
+        guard system.kind(of: folder) == .folder else {
+            guard !project.isIgnored(folder), !configured.contains(folder) else { return }
+            let reason = "it is a file where a folder is expected, as a link is that git checked out as text"
+            return catalog.findings.append(
+                system.kind(of: folder) == .file ? .unbound(folder, reason) : .notAFile(folder))
+        }
+        let isOwn: Bool = name == "fixtures"
+        let hasContract: Bool =
+            !isOwn && project.contracts.contains { system.kind(of: Path.join(folder, $0.name)) == .folder }
         let depth: Int = folder == "." ? 0 : folder.split(atEach: "/").count
         // From inside the folder, a path that goes up and comes down again has a shorter spelling.
         let needsRespelling: Bool = Path.name(of: folder) == ".."
-        let files: [(path: String, kind: FileKind)] = system.files(under: folder, failures: &catalog.findings)
-        let bound: [Result<Fixture?, Finding>] = files.parallelMap(fromCount: 1000) { [self] found, kind in
-            Result { () throws(Finding) -> Fixture? in
-                let path: String = needsRespelling ? system.canonical(found) : found
-                guard !configured.contains(path), !project.isIgnored(path),
-                    let fixture = try fixture(at: path, Array(found.split(atEach: "/").dropFirst(depth)))
-                else { return nil }
-                guard kind == .file else { throw Finding.notAFile(path) }
-                return fixture
+        let contents = FolderContents(of: folder, in: system)
+        let claims: [Claim] = contents.files.parallelMap(fromCount: 1000) { [self] found, kind in
+            let path: String = needsRespelling ? system.canonical(found) : found
+            guard !configured.contains(path) else { return .elsewhere }
+            let steps: [String] = Array(found.split(atEach: "/").dropFirst(depth))
+            guard isOwn || followsConvention(steps, besideContract: hasContract) else { return .elsewhere }
+            guard !project.isIgnored(path) else { return .ignored(path, steps) }
+            do throws(Finding) {
+                guard let fixture = try fixture(at: path, steps) else { return .passedOver }
+                guard name.lowercased() == "fixtures" else {
+                    throw Finding.unbound(path, "its folder is named \(name.quoted), and not \"fixtures\"")
+                }
+                return kind == .file ? .fixture(fixture) : .fault(.notAFile(path))
+            } catch {
+                return .fault(error)
             }
         }
-        catalog.fixtures.reserveCapacity(catalog.fixtures.count + bound.count)
-        for result in bound {
-            switch result {
-            case .success(let fixture): if let fixture { catalog.fixtures.append(fixture) }
-            case .failure(let finding): catalog.findings.append(finding)
+        catalog.fixtures.reserveCapacity(catalog.fixtures.count + claims.count)
+        var passedOver = 0
+        for claim in claims {
+            switch claim {
+            case .fixture(let fixture): catalog.fixtures.append(fixture)
+            case .fault(let finding): catalog.findings.append(finding)
+            case .ignored(let path, let steps):
+                if firstIgnored == nil, (try? fixture(at: path, steps)) != nil { firstIgnored = path }
+            case .passedOver: passedOver += 1
+            case .elsewhere: break
             }
+        }
+        if isOwn, passedOver > 0, passedOver == claims.count { idleFolder = folder }
+        guard name.lowercased() == "fixtures" else { return }
+        if isOwn || hasContract { catalog.findings += contents.failures }
+        for empty in contents.emptyFolders where !project.isIgnored(empty) {
+            let isMeant: Bool =
+                isOwn || project.contracts.contains { empty.split(atEach: "/").dropFirst(depth).first == $0.name }
+            if let submodule = system.missingSubmodule(at: empty) {
+                catalog.findings.append(isMeant ? submodule : submodule.with(severity: .warning))
+            } else if isMeant {
+                catalog.findings.append(.noFixture(in: system.canonical(empty)))
+            }
+        }
+    }
+
+    /// What a file in a folder of fixtures comes to.
+    private enum Claim: Sendable {
+        case fixture(Fixture)
+        case fault(Finding)
+        case ignored(String, [String])
+        /// A README or a key.
+        case passedOver
+        /// The configuration's, or the app's own.
+        case elsewhere
+    }
+
+    private func followsConvention(_ steps: [String], besideContract: Bool) -> Bool {
+        guard steps.count > 1, let file = steps.last else { return false }
+        let isNamedSo: Bool = FixtureName(file) != nil
+        let fileExtension: String = Path.fileExtension(of: file)
+        guard Spelling.suggestion(for: steps[0], among: project.contracts.map(\.name)) != nil else {
+            return besideContract && steps.count == 3 && isNamedSo && fileExtension == "json"
+        }
+        return fileExtension == "har" || (steps.count == 3 && (isNamedSo || fileExtension == "json"))
+    }
+
+    /// Says why a project has no fixture, where it seems meant to have some.
+    mutating func explainAbsence() {
+        if let firstIgnored {
+            let absolute: String = Path.join(system.workingDirectory, firstIgnored)
+            catalog.findings.append(
+                Finding(
+                    .configuration, "`ignore` takes every fixture, such as \(firstIgnored), so none is checked",
+                    at: project.configuration.ignored.last { $0.matches(absolute) }?.location))
+        } else if let idleFolder, catalog.findings.isEmpty {
+            catalog.findings.append(.noFixture(in: idleFolder))
         }
     }
 
@@ -159,6 +266,13 @@ private struct FixtureFinder {
 }
 
 extension Finding {
+    fileprivate static func noFixture(in folder: String) -> Finding {
+        Finding(
+            .nothingChecked, "this folder holds no fixture", at: Location(path: folder), severity: .warning,
+            notes: [Note("if it is a submodule, check it out; else fill it, remove it, or list it under `ignore`")],
+            cause: "empty")
+    }
+
     static func unbound(_ path: String, _ reason: String) -> Finding {
         Finding(
             .unboundFixture, "this file is not checked: \(reason)", at: Location(path: path),

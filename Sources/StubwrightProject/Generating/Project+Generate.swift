@@ -18,8 +18,9 @@ extension Project {
             let folder: String = Path.join(system.workingDirectory, path("fixtures/\(job.entry.name)"))
             // A file that is bound to nothing, or a pattern that matches none, may be a stub that has gone missing.
             let losses: [Finding] = catalog.findings.filter { finding in
-                finding.rule == .configuration
-                    || Path.isInside(Path.join(system.workingDirectory, finding.location?.path ?? ""), folder)
+                let place: String = Path.join(system.workingDirectory, finding.location?.path ?? "")
+                guard finding.rule != .nothingChecked else { return finding.isFatal }
+                return finding.rule == .configuration || Path.isInside(place, folder)
             }
             report = check(Selection(fixtures: job.fixtures, findings: losses))
             report.contracts = 1
@@ -34,22 +35,19 @@ extension Project {
         }
     }
 
-    /// Nil if the file has exactly this text.
+    /// Nil if the file has this text.
     package func staleness(of output: StubOutput, expecting text: String) -> Finding? {
         let advice = "; run `stubwright generate`"
-        guard let source = try? system.read(output.path) else {
+        guard let file = try? system.read(output.path) else {
             return Finding(
                 .staleStubs, "\(output.path) has not been generated\(advice)",
                 at: output.location ?? Location(path: output.path))
         }
-        let offset: Int? = text.withUTF8Bytes { expected in
-            expected.equals(source.bytes) ? nil : zip(expected, source.bytes).prefix { $0 == $1 }.count
-        }
-        guard let offset else { return nil }
+        guard let offset = GeneratedFile.firstDifference(of: file, from: text) else { return nil }
         // The line may show a fixture's secret, which only that fixture's schema could tell.
         return Finding(
             .staleStubs, "these stubs no longer match the contract and its fixtures\(advice)",
-            at: source.location(at: offset)
+            at: file.location(at: offset)
         ).withoutExcerpt
     }
 

@@ -52,8 +52,9 @@ struct StubJob {
         }
         // The configuration's paths start from its own folder.
         let path: String = mention.location == nil ? mention.name : project.path(mention.name)
-        let isFile: Bool =
-            project.system.kind(of: path) == .file && !project.contracts.contains { $0.name == mention.name }
+        let isName: Bool = project.contracts.contains { $0.name == mention.name }
+        if mention.location != nil, !isName { try project.system.requireNoWait(for: path) }
+        let isFile: Bool = project.system.kind(of: path) == .file && !isName
         do {
             return try project.contract(named: isFile ? path : mention.name)
         } catch {

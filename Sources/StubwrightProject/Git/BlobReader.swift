@@ -5,8 +5,8 @@ final class BlobReader: Sendable {
     private let repository: Repository
     private let process: Locked<RunningProcess>
 
-    /// How the stand-ins start that Git LFS and git-crypt keep in the index.
-    private static let filtered: [String] = ["version https://git-lfs", "\0GITCRYPT\0"]
+    /// How the stand-ins start that Git LFS, git-crypt and git-annex keep in the index.
+    private static let filtered: [String] = ["version https://git-lfs", "\0GITCRYPT\0", "/annex/objects/"]
 
     init(_ repository: Repository) throws(Finding) {
         self.repository = repository
@@ -25,13 +25,13 @@ final class BlobReader: Sendable {
         }
         guard content.count < Limits.fileSize else { throw .tooLarge(path: path) }
         guard Self.filtered.contains(where: { answer[content].starts(with: $0.utf8) }) else {
-            return Source(path: path, bytes: answer[content])
+            return try Source(path: path, bytes: answer[content]).requiringContent()
         }
         // A batch gives the size before filtering, so it cannot frame what a filter makes.
         let filter: RunningProcess = try repository.start([
             "cat-file", "--filters", "--path=\(entry.path)", entry.object,
         ])
-        return Source(path: path, bytes: try Repository.output(of: filter))
+        return try Source(path: path, bytes: try Repository.output(of: filter)).requiringContent()
     }
 
     /// An answer is `OBJECT blob SIZE`, the content and a line break, or else `OBJECT missing`.

@@ -39,9 +39,10 @@ package final class GitIndex: FileSystem {
     package var changes: [String] {
         let direct: [String] = staged.map { Path.join(repository.top, $0) }
         let linked: [String] = (direct.isEmpty ? [] : listing.links).flatMap { link -> [String] in
-            guard let target = target(of: link) else { return [] }
-            return direct.filter { $0.hasPrefix(target) && Path.isInside($0, target) }.map {
-                Path.join(Path.join(repository.top, link.path), Path.relative($0, to: target))
+            targets(of: link).flatMap { target in
+                direct.filter { $0.hasPrefix(target) && Path.isInside($0, target) }.map {
+                    Path.join(Path.join(repository.top, link.path), Path.relative($0, to: target))
+                }
             }
         }
         return (direct + linked).map { canonical($0) }
@@ -126,6 +127,20 @@ package final class GitIndex: FileSystem {
         (try? blobs.read(link, as: link.path)).map {
             Path.join(Path.folder(of: repository.top + "/" + link.path), $0.text)
         }
+    }
+
+    /// Where a link leads, and then the same by each further link on that path. Absolute.
+    private func targets(of link: IndexListing.Entry) -> [String] {
+        var found: [String] = [target(of: link)].compactMap { $0 }
+        while let path = found.last, found.count < 32,
+            let next = Path.ancestry(of: path).lazy.compactMap({
+                self.listing[Path.relative($0, to: self.repository.top)]
+            })
+            .first(where: { $0.mode == .link }), let target = target(of: next)
+        {
+            found.append(Path.join(target, Path.relative(path, to: Path.join(repository.top, next.path))))
+        }
+        return found
     }
 
     /// `git add --intent-to-add` leaves an empty entry, which will not be committed.

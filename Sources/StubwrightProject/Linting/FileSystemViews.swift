@@ -44,6 +44,7 @@ final class WatchedFileSystem: FileSystem {
     init(_ base: any FileSystem) { self.base = base }
 
     var workingDirectory: String { base.workingDirectory }
+    var isOnDisk: Bool { base is Disk }
     var pathsRead: [String] { requested.withLock { $0 }.map { canonical($0) } }
 
     func kind(of path: String) -> FileKind? { base.kind(of: path) }

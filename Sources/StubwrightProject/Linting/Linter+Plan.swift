@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 
 struct LintedFile: Sendable {
     let path: String
@@ -22,13 +23,15 @@ extension Linter {
     }
 
     func plan() -> (selection: Selection, files: [LintedFile]) {
-        guard let changes else {
+        guard var changes else {
             let whole: Selection = project.select()
             return completing(whole, linting: whole.fixtures, in: system)
         }
         // With no project, a folder called `fixtures` is somebody else's, unless its contract has just been deleted.
         guard configuration.path != nil || !project.contracts.isEmpty || changes.contains(where: isContractByName)
         else { return (Selection(), []) }
+        // Git's index lists the links to a changed file among its changes.
+        if watched.isOnDisk, changes.contains(where: mayBeLinkedTo) { changes += project.aliases(of: changes) }
         let (present, deleted): ([String], [String]) = changes.reduce(into: ([], [])) { lists, path in
             if system.kind(of: path) == nil { lists.1.append(path) } else { lists.0.append(path) }
         }
@@ -49,7 +52,7 @@ extension Linter {
         guard let contracts = affectedContracts(by: others, deleted: deleted, isTouched: isTouched)
         else {
             selection = project.select()
-            selection.findings.removeAll { $0.rule == .nothingChecked }
+            selection.findings.removeAll { $0.rule == .nothingChecked && $0.location == nil }
             return completing(selection, linting: changed, in: view)
         }
         if !contracts.isEmpty || isInAnyEntry(deleted) {
@@ -58,7 +61,9 @@ extension Linter {
             let affected: Set<String> = Set(whole.fixtures.filter { names.contains($0.binding.contract) }.map(\.path))
             selection.contracts = contracts
             selection.fixtures = whole.fixtures.filter { affected.contains($0.path) || view.isChosen($0.path) }
-            selection.findings += whole.findings.filter { $0.rule == .configuration }
+            selection.findings += whole.findings.filter {
+                $0.rule == .configuration || ($0.rule == .nothingChecked && $0.isFatal)
+            }
         }
         return completing(selection, linting: changed, in: view)
     }
@@ -78,10 +83,10 @@ extension Linter {
         -> [ContractEntry]?
     {
         guard !others.isEmpty else { return [] }
-        let settings: [String] =
-            Configuration.fileNames.map(project.path) + [configuration.path].compactMap { $0 }
-            + keyFiles + [project.baselinePath]
-        guard !settings.contains(where: isTouched), !deleted.contains(where: isContractByName) else { return nil }
+        let settings: [String] = [configuration.path].compactMap { $0 } + keyFiles + [project.baselinePath]
+        guard !settings.contains(where: isTouched), !deleted.contains(where: isContractByName),
+            !deleted.contains(where: isConfigurationByName)
+        else { return nil }
         // Learning a contract's parts means reading it, which a commit of source code alone should not wait for.
         let mayBePart: Bool = others.contains { path in
             !Self.appExtensions.contains(Path.fileExtension(of: path)) || system.kind(of: path) == .folder
@@ -93,6 +98,17 @@ extension Linter {
         guard !Set(watched.pathsRead).subtracting(parts.joined()).intersection(others).contains(where: isTouched)
         else { return nil }
         return zip(project.contracts, parts).filter { $1.contains(where: isTouched) }.map(\.0)
+    }
+
+    /// Finding the links to a file means listing every fixture, which a change to source code should not wait for.
+    private func mayBeLinkedTo(_ path: String) -> Bool {
+        let fileExtension: String = Path.fileExtension(of: path)
+        return !Self.appExtensions.contains(fileExtension) || MediaType(fileExtension: fileExtension) != nil
+    }
+
+    private func isConfigurationByName(_ path: String) -> Bool {
+        ProjectFolder.resemblesConfiguration(Path.name(of: path))
+            && absolute(Path.folder(of: path)) == absolute(configuration.root)
     }
 
     private func isContractByName(_ path: String) -> Bool {
@@ -117,10 +133,15 @@ extension Linter {
             }
             files[fixture.path] = hygiene
         }
-        var failures: [Finding] = []
-        if view.kind(of: project.path("fixtures")) == .folder {
-            for (found, kind) in view.files(under: project.path("fixtures"), failures: &failures)
-            where kind == .file && files[found] == nil && !project.isIgnored(found) {
+        let folders: [String] = project.fixtureFolders.flatMap { folder in
+            project.name(ofFolder: folder) == "fixtures"
+                ? [folder] : project.contracts.map { Path.join(folder, $0.name) }
+        }
+        for folder in folders where view.kind(of: folder) == .folder {
+            let contents = FolderContents(of: folder, in: view)
+            // An editor's backup holds the secrets that the fixture held.
+            for found in contents.files.filter({ $0.kind == .file }).map(\.path) + contents.litter
+            where files[found] == nil && !project.isIgnored(found) {
                 let path: String = system.canonical(found)
                 files[path] = files[path] ?? Hygiene(.verbatim)
             }

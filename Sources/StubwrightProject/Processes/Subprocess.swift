@@ -27,6 +27,8 @@ package struct Subprocess: Sendable {
     package var environment: [String: String?]
     /// The most bytes of standard output to take.
     package var outputLimit: Int?
+    /// Whether the program's standard error is taken for its output, and its standard output for its errors.
+    package var swapsStreams: Bool = false
 
     package init(
         _ program: String, _ arguments: [String], environment: [String: String?] = [:], outputLimit: Int? = nil
@@ -58,7 +60,9 @@ package struct Subprocess: Sendable {
                 for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
                 pipes.append((ends[0], ends[1]))
             }
-            return Self.spawn(words, variables, streams: [pipes[0].read, pipes[1].write, pipes[2].write])
+            let outputs: [Int32] = [pipes[1].write, pipes[2].write]
+            return Self.spawn(
+                words, variables, streams: [pipes[0].read] + (swapsStreams ? outputs.reversed() : outputs))
         }
         guard result.code == 0 else {
             for end in pipes.flatMap({ [$0.read, $0.write] }) { close(end) }

@@ -43,9 +43,11 @@ struct Curl {
     private func run(_ request: HTTPRequest) throws(Failure) -> HTTPResponse {
         // `--disable` keeps ~/.curlrc out only as the first argument. All that comes from the user, the contract or the
         // environment goes through standard input, where no other process can list it. Headers come back apart from the
-        // body, since `--include` would append any trailers to it.
+        // body, since `--include` would append any trailers to it. It is the body that takes standard error: curl 7.87
+        // and 7.88 open a file for headers to read as well, which macOS refuses for the end of a pipe.
         let arguments: [String] = [
-            "--disable", "--silent", "--show-error", "--dump-header", "/dev/stderr", "--globoff", "--compressed",
+            "--disable", "--silent", "--show-error", "--stderr", "-", "--dump-header", "-", "--output", "/dev/stderr",
+            "--globoff", "--compressed",
             "--proto", "=http,https", "--noproxy", "*", "--max-time", String(seconds), "--max-filesize",
             String(megabytes << 20), "--config", "-",
         ]
@@ -55,8 +57,9 @@ struct Curl {
         let outcome: Subprocess.Outcome
         do {
             // Before 8.4, curl applies its own cap only to an answer that states its length.
-            outcome = try Subprocess("curl", arguments, environment: environment, outputLimit: megabytes << 20).run(
-                input: input)
+            var curl = Subprocess("curl", arguments, environment: environment, outputLimit: megabytes << 20)
+            curl.swapsStreams = true
+            outcome = try curl.run(input: input)
         } catch {
             throw Failure(reason: "\(error.message); verify sends its requests with it", isGeneral: true)
         }

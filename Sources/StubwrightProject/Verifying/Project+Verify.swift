@@ -49,6 +49,7 @@ extension Project {
             checker: checker, maker: maker, policy: policy,
             curl: Curl(
                 origin: origin, seconds: options.seconds, megabytes: options.megabytes, withheld: maker.variables),
+            refusals: Refusals(of: entry, in: self, checker: checker),
             drift: try FixtureDrift(
                 project: self, entry: entry, checker: checker.bodies, options: options))
         var operations: [APIOperation] = []
@@ -88,6 +89,7 @@ private struct LiveRun {
     /// Knows the credentials of the run, and the secrets of each exchange so far.
     var policy: SecretPolicy
     let curl: Curl
+    let refusals: Refusals
     var drift: FixtureDrift
     var report: Report = Report()
     /// Whether any request got no answer from the API itself. Nothing that such a server says is saved.
@@ -118,7 +120,7 @@ private struct LiveRun {
                 for saved in drift.savedAnswers(of: operation) {
                     policy.learn(from: Body(bytes: response.body.bytes ?? []), redactedIn: saved)
                 }
-                progress("\(response.status), \(judge(response, of: operation))\n")
+                progress("\(response.status), \(judge(response, to: request, of: operation))\n")
                 failures = 0
             } catch {
                 progress("failed\n")
@@ -146,7 +148,8 @@ private struct LiveRun {
     }
 
     /// Returns a few words for the line of progress.
-    private mutating func judge(_ response: HTTPResponse, of operation: APIOperation) -> String {
+    private mutating func judge(_ response: HTTPResponse, to request: HTTPRequest, of operation: APIOperation) -> String
+    {
         let status: Int = response.status
         let name = "live/\(operation.identifier)/\(status)"
         let type: MediaType? = response.headers["Content-Type"].map(MediaType.init)
@@ -169,7 +172,7 @@ private struct LiveRun {
         report.files += 1
         report.findings += findings.filter { status < 400 || $0.rule != .undeclaredStatus }
         guard status < 400 else {
-            judgeError(status, isDeclared: declaration != nil, of: operation)
+            judgeError(status, to: request, isDeclared: declaration != nil, of: operation)
             return "an error"
         }
         successes += 1
@@ -186,7 +189,9 @@ private struct LiveRun {
     }
 
     /// An error that fits the contract still leaves the operation's real answer unseen.
-    private mutating func judgeError(_ status: Int, isDeclared: Bool, of operation: APIOperation) {
+    private mutating func judgeError(
+        _ status: Int, to request: HTTPRequest, isDeclared: Bool, of operation: APIOperation
+    ) {
         switch status {
         case 401, 403, 407:
             let schemes: [String] = checker.router.securityRequirements(of: operation).flatMap { $0 }
@@ -202,6 +207,10 @@ private struct LiveRun {
             let isGone: Bool =
                 !isDeclared
                 && (status == 405 || ([404, 410].contains(status) && !operation.path.contains(substring: "{")))
+            let namesExample: Bool = maker.namesExample(in: request, of: operation)
+            if !isGone, let drift = refusals.drift(status, to: request, of: operation, namesExample: namesExample) {
+                return report.findings.append(drift)
+            }
             let meaning: String =
                 isGone
                 ? "the operation is gone, or --base-url lacks the base path" : "its successful answer was not checked"

@@ -134,6 +134,20 @@ struct RequestMaker {
         return request
     }
 
+    /// Whether a request has a body, or a parameter whose value is neither configured nor one of a list. Either may
+    /// hold an id that exists only in an example.
+    func namesExample(in request: HTTPRequest, of operation: APIOperation) -> Bool {
+        let configured: [String: JSON] = sharedValues.merging(ownValues[operation.node] ?? [:]) { $1 }
+        return request.body.bytes != nil
+            || ((try? router.parameters(of: operation)) ?? []).contains { parameter in
+                let schema: Node? = parameter.schema.flatMap { try? contract.resolve($0) }
+                let isGiven: Bool =
+                    configured[parameter.name] != nil || (parameter.place == .header && headers[parameter.name] != nil)
+                return (parameter.isRequired || parameter.place == .path) && !isGiven && schema?["enum"] == nil
+                    && schema?["const"] == nil
+            }
+    }
+
     private func addBody(_ saved: Body?, to request: inout HTTPRequest, of operation: APIOperation) throws(Finding) {
         guard operation.method != "HEAD", let declaration = try contract.requestBody(of: operation),
             declaration.isRequired || operation.method != "GET"

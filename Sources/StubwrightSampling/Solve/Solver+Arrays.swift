@@ -5,10 +5,12 @@ extension Solver {
     /// The most items, members or characters that a sample is given in one value.
     static let mostParts: Int = 100_000
 
-    /// What one item must be beyond its position's schemas.
+    /// What some items must be beyond their position's schemas.
     private struct ItemDemand {
         var schemas: [Schema] = []
         var negatives: [Schema] = []
+        /// How many more items must be so.
+        var count: Int = 1
     }
 
     func array(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> SolvedValue? {
@@ -27,9 +29,8 @@ extension Solver {
         guard largest <= min(most, Self.mostParts) else { return fail(.count("Items", largest, most), merged) }
 
         var demands: [ItemDemand] = merged.someItemNegatives.map { ItemDemand(negatives: [$0]) }
-        for rule in rules {
-            demands += repeatElement(
-                ItemDemand(schemas: [rule.contains].compactMap { $0 }), count: rule.containsCount.least)
+        for rule in rules where rule.containsCount.least > 0 {
+            demands.append(ItemDemand(schemas: [rule.contains].compactMap { $0 }, count: rule.containsCount.least))
         }
         let prefix: Int = merged.parts.map(\.keywords.prefixItems.count).max() ?? 0
         let shown: [Node] = requirements.hint?.items ?? []
@@ -68,7 +69,8 @@ extension Solver {
             items.append(SolvedValue.Child(step: .item(index), value: item))
             seen?.insert(item.json)
             removeMet(&demands, with: item.json)
-            for (index, rule) in rules.enumerated() where accepts(item.json, [rule.contains].compactMap { $0 }) {
+            for (index, rule) in rules.enumerated()
+            where rule.containsCount.most < .max && accepts(item.json, [rule.contains].compactMap { $0 }) {
                 matches[index] += 1
             }
         }
@@ -76,13 +78,13 @@ extension Solver {
         return SolvedValue(isObject: false, children: items, requirements: requirements, merged: merged)
     }
 
-    /// Removes the demands that an item meets. One item can serve several rules, but counts once for each.
+    /// Counts an item towards each demand that it meets, and removes those that need no more.
     private func removeMet(_ demands: inout [ItemDemand], with item: JSON) {
-        var served: Set<[Schema]> = []
-        demands.removeAll { demand in
-            served.insert(demand.schemas + demand.negatives).inserted && accepts(item, demand.schemas)
-                && !demand.negatives.contains { accepts(item, [$0]) }
+        for (index, demand) in demands.enumerated()
+        where accepts(item, demand.schemas) && !demand.negatives.contains(where: { accepts(item, [$0]) }) {
+            demands[index].count -= 1
         }
+        demands.removeAll { $0.count == 0 }
     }
 
     /// An item that is not among `seen`, found by trying further variants.

@@ -41,13 +41,11 @@ extension Solver {
         let index: Int = merged.unions.firstIndex { $0.branches.contains(where: wanted.contains) } ?? 0
         let union: MergedSchema.Union = merged.unions[index]
         var branches: [Schema] = union.branches.filter(wanted.contains)
-        // A subtype that includes its base, union and all, has already made the choice.
-        if branches.isEmpty {
-            branches = union.branches.filter { merged.parts.contains($0.keywords.reference ?? $0) }
-        }
-        if branches.isEmpty, let target, let branch = defaultBranch(of: union, for: target) { branches = [branch] }
+        effort.charge(Effort.Cost.part * union.branches.count)
+        if branches.isEmpty { branches = merged.branchesTaken(of: union) }
+        if branches.isEmpty, let target, let branch = branch(of: union, taggedBy: target) { branches = [branch] }
         if branches.isEmpty { branches = ranked(union.branches, merged, requirements) }
-        let overlaps: [Bool] = isLenient && union.isExclusive ? [false, true] : [false]
+        let overlaps: [Bool] = isLenient && union.isExclusive ? [isFrugal, !isFrugal] : [false]
         return overlaps.flatMap { mayOverlap in branches.map { ($0, mayOverlap) } }.lazy.map { branch, mayOverlap in
             var chosen: MergedSchema = self.choosing(branch, ofUnionAt: index, in: merged)
             if union.isExclusive, !mayOverlap { chosen.rivals += union.branches.filter { $0 != branch } }
@@ -67,7 +65,8 @@ extension Solver {
     /// The branches in the order to try them: one that an example takes comes first, and one that is only null last.
     private func ranked(_ branches: [Schema], _ merged: MergedSchema, _ requirements: Requirements) -> [Schema] {
         let isNull: (Schema) -> Bool = { self.validator.outline(of: [$0]).types == .null }
-        let nonNull: [Schema] = branches.filter { !isNull($0) }.rotated(by: offset(for: requirements))
+        var nonNull: [Schema] = branches.filter { !isNull($0) }.rotated(by: offset(for: requirements))
+        if isFrugal, requirements.detail == 0 { nonNull = shallowestFirst(nonNull) }
         let example: Node? =
             requirements.variant == 0 ? requirements.hint ?? merged.parts.flatMap(\.examples).first : nil
         let shown: Schema? = example.flatMap { example in nonNull.first { accepts(example, $0, direction) } }

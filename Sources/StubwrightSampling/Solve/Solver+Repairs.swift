@@ -53,7 +53,15 @@ extension Solver {
 
         let present: [String] = value.members.map(\.name)
         let freshKeys: [String] = mapKeys(of: merged, count: present.count + 1).filter { !present.contains($0) }
-        let names: [String] = present + layout.names + freshKeys.prefix(1) + theirs.names
+        var names: [String] = present + layout.names + freshKeys.prefix(1) + theirs.names
+        effort.charge(Effort.Cost.choice * names.count)
+        if isFrugal {
+            // A tag tells two kinds of node apart at once, where a child would start the same search a level down.
+            let isScalar: (String) -> Bool = {
+                self.validator.outline(of: parts.schemas(ofProperty: $0)).types.isDisjoint(with: [.object, .array])
+            }
+            names = names.filter(isScalar) + names
+        }
         for name in names.uniqued {
             let ours: [Schema] = merged.parts.schemas(ofProperty: name).flatMap(\.conjuncts)
             for schema in parts.schemas(ofProperty: name)

@@ -27,13 +27,17 @@ extension Solver {
         }
     }
 
-    /// The branch of `defaultMapping`, if a target gives the discriminating property a value that names no other.
-    func defaultBranch(of union: MergedSchema.Union, for target: VariationTarget) -> Schema? {
+    /// The branch or subtype that a target names by the value that it gives the discriminating property. A value that
+    /// names none leads to that of `defaultMapping`.
+    func branch(of union: MergedSchema.Union, taggedBy target: VariationTarget) -> Schema? {
         guard let discriminator = validator.discriminator(of: union.owner),
             target.next == .property(discriminator.propertyName),
-            case .value(.string(let tag))? = target.inner.ownGoal, !discriminator.knows(tag)
+            case .value(.string(let tag))? = target.inner.ownGoal
         else { return nil }
-        return union.branches.first { $0 == discriminator.defaultSchema }
+        guard discriminator.knows(tag) else { return union.branches.first { $0 == discriminator.defaultSchema } }
+        return discriminator.isOnBaseType
+            ? discriminator.subtypes.first { $0.tag == tag }?.schema
+            : union.branches.first { discriminator.tags(ofBranch: $0).contains(tag) }
     }
 
     /// The tags that lead to a branch or a subtype, best first. For the default, the last is one that names nothing.

@@ -6,13 +6,17 @@ import StubwrightSchema
 ///
 /// Unions are chosen up front. `if`, `not`, dependencies and the rivals in a `oneOf` are looked at only when a
 /// candidate breaks one, so that twenty conditions do not make a million cases. It recurses: call it on a deep stack.
+///
+/// Branches are tried in the order in which they are written. In a syntax tree, that nests every kind of node before it
+/// comes to a leaf. So once a search runs away, the solver starts again, and is frugal from then on.
 final class Solver {
-    /// Bounds on the tries for one value, on the tries for one payload, and on nesting.
+    /// Bounds on the tries for one value, and on nesting. `Effort` bounds the whole.
     private static let localTries: Int = 300
-    private static let totalTries: Int = 200_000
     private static let deepest: Int = 120
     /// Equal parts are shared, so a payload too large to write, or even to count, is quickly built.
     private static let mostValues: Int = 5_000_000
+    /// A recursive schema whose smallest value comes out larger than this has run away.
+    private static let mostRecursiveValues: Int = 1000
 
     private struct CacheKey: Hashable {
         let requirements: Requirements
@@ -30,19 +34,24 @@ final class Solver {
     let cipher: (any Cipher)?
     /// Whether to make do with what this tool accepts and the specification's letter does not.
     private(set) var isLenient: Bool = false
+    /// Whether to take the cheapest way first: the shallowest branch, and the simplest difference from a rival.
+    private(set) var isFrugal: Bool = false
+    /// Whether the last search ran out of steps, so that its failure says nothing of what the contract allows.
+    private(set) var hasGivenUp: Bool = false
+    var effort: Effort = Effort()
     /// Why the last value that could not be found could not.
     var obstacle: Obstacle?
     /// Set when a key could not be read. Leaving the value out would hide that.
     var keyFailure: Finding?
     var trail: [Step] = []
     var layouts: [[Schema]: ObjectLayout] = [:]
+    var depthAnswers: [DepthQuestion: Bool] = [:]
 
     private var answers: [CacheKey: SolvedValue] = [:]
     private var refusals: [CacheKey: Obstacle?] = [:]
     private var ancestors: [Ancestor] = []
     /// Counts the failures that depend on what encloses a value, which therefore cannot be kept.
     private var contextualFailures: Int = 0
-    private var triesLeft: Int = 0
     private var localTriesLeft: Int = 0
 
     init(validator: Validator, direction: Direction, seed: UInt64, cipher: (any Cipher)?) {
@@ -57,16 +66,41 @@ final class Solver {
         defer { isLenient = false }
         for lenient in [false, true] {
             isLenient = lenient
-            triesLeft = Self.totalTries
-            guard let found = solve(requirements, target: target) else { continue }
-            if accepts(found.json, requirements.schemas) { return found }
-            fail(.refused(found.json), found.merged)
+            let accepted: SolvedValue? = bounded(requirements, target) {
+                guard let found = solve(requirements, target: target), effort.charge(found.size * Effort.Cost.value)
+                else { return nil }
+                return accepts(found.json, requirements.schemas) ? found : fail(.refused(found.json), found.merged)
+            }
+            if let accepted { return accepted }
         }
         return nil
     }
 
+    /// Runs one search within the steps that it is granted, and again if it turns the solver frugal.
+    private func bounded(_ requirements: Requirements, _ target: VariationTarget?, _ search: () -> SolvedValue?)
+        -> SolvedValue?
+    {
+        let failures: Int = contextualFailures
+        effort.begin(!isFrugal ? .inWrittenOrder : isLenient ? .lenient : .strict, isVariation: target != nil)
+        let found: SolvedValue? = search()
+        hasGivenUp = effort.isSpent
+        let isBloated: Bool =
+            target == nil && requirements.detail == 0 && contextualFailures > failures
+            && found?.size ?? 0 > Self.mostRecursiveValues
+        effort.end(foundPayload: found != nil && target == nil && !hasGivenUp && !isBloated)
+        guard isFrugal || !(hasGivenUp || isBloated) else {
+            isFrugal = true
+            answers = [:]
+            refusals = [:]
+            return bounded(requirements, target, search)
+        }
+        return hasGivenUp ? fail(.tooManyTries, mergedSchema(of: requirements)) : found
+    }
+
     /// A value for a payload or for one part of it. An answer with no target is kept, and so is a failure.
     func solve(_ requirements: Requirements, target: VariationTarget?) -> SolvedValue? {
+        guard effort.isRunning else { return bounded(requirements, target) { solve(requirements, target: target) } }
+        guard effort.charge(Effort.Cost.part) else { return nil }
         let key = CacheKey(requirements: requirements, isLenient: isLenient)
         if target == nil {
             if let known = answers[key] { return known }
@@ -89,7 +123,7 @@ final class Solver {
             wantsNull
             ? null(requirements, merged)
             : search(merged, requirements, target) ?? lastResort(requirements, merged, target)
-        guard target == nil else { return found }
+        guard target == nil, !effort.isSpent else { return found }
         answers[key] = found
         if found == nil, contextualFailures == saved.failures { refusals[key] = .some(obstacle) }
         return found
@@ -103,12 +137,11 @@ final class Solver {
 
     /// A value for a merged schema, found by making its open choices one at a time.
     func search(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> SolvedValue? {
-        triesLeft -= 1
         localTriesLeft -= 1
-        guard triesLeft >= 0, localTriesLeft >= 0 else {
-            if triesLeft < 0 { contextualFailures += 1 }
+        guard effort.charge(Effort.Cost.choice + Effort.Cost.part * merged.parts.count), localTriesLeft >= 0 else {
             return obstacle == nil ? fail(.tooManyTries, merged) : nil
         }
+        if isFrugal, let own = merged.selfContradiction { return fail(.matches(own), merged) }
         if let defect = merged.parts.lazy.compactMap(\.defect).first { return fail(.unusable(defect), merged) }
         guard !merged.types.isEmpty else { return fail(.noType, merged) }
         if let steered = target.flatMap({ deciding(merged, towards: $0.branches) }) {
@@ -134,7 +167,8 @@ final class Solver {
     private func first(
         of candidates: some Sequence<MergedSchema>, _ requirements: Requirements, _ target: VariationTarget?
     ) -> SolvedValue? {
-        for merged in candidates where localTriesLeft >= 0 {
+        for merged in candidates {
+            guard localTriesLeft >= 0, !effort.isSpent else { break }
             if let found = search(merged, requirements, target) { return found }
         }
         return nil
@@ -160,7 +194,8 @@ final class Solver {
     ) -> SolvedValue? {
         var firstRefused: (json: JSON, node: Node)?
         for value in values {
-            guard let node = try? value.document().root else { continue }
+            guard !effort.isSpent else { return nil }
+            guard let node = node(of: value) else { continue }
             if fits(node, merged), opponent(of: node, merged) == nil {
                 return SolvedValue(value, requirements: requirements, merged: merged)
             }
@@ -178,7 +213,7 @@ final class Solver {
         guard let built = build(type, merged, requirements, target) else { return nil }
         guard built.size <= Self.mostValues else { return fail(.tooLarge(values: built.size), merged) }
         guard merged.needsWholeCheck || !merged.negatives.isEmpty else { return built }
-        guard let node = try? built.json.document().root else { return nil }
+        guard effort.charge(built.size * Effort.Cost.value), let node = node(of: built.json) else { return nil }
         let repairs: [MergedSchema]
         if let opponent = opponent(of: node, merged) {
             fail(.matches(opponent), merged)
@@ -189,6 +224,7 @@ final class Solver {
             fail(.refused(built.json), merged)
             repairs = conditionRepairs(for: node, merged)
         }
+        effort.charge(repairs.count * Effort.Cost.choice)
         if let repaired = first(of: repairs, requirements, target) { return repaired }
         guard requirements.detail > 0 else { return nil }
         var plainer: Requirements = requirements
@@ -231,6 +267,7 @@ final class Solver {
             allowed.contains($0) && ($0 != .integer || !allowed.contains(.number))
         }
         guard all.count > 1 else { return all }
+        if let number = merged.typeByFormat, allowed.contains(number) { return [number] }
         let implied: TypeSet = merged.impliedTypes
         let shown: TypeSet =
             (requirements.hint ?? merged.parts.flatMap(\.examples).first).map { TypeSet(of: $0.cursor) } ?? []
@@ -241,13 +278,22 @@ final class Solver {
     }
 
     func accepts(_ value: JSON, _ schemas: [Schema]) -> Bool {
-        guard let node = try? value.document().root else { return false }
+        guard let node = node(of: value) else { return false }
         return schemas.allSatisfy { accepts(node, $0, direction) }
+    }
+
+    /// A value in the form that the validator takes. Nil if it is past the limits of a payload.
+    private func node(of value: JSON) -> Node? {
+        guard !effort.isSpent, let document = try? value.document() else { return nil }
+        effort.charge(Effort.Cost.part + Effort.Cost.byte * document.source.bytes.count)
+        return document.root
     }
 
     /// Whether the validator accepts a value. With no direction, `required` excuses nothing, as inside `not` and `if`.
     func accepts(_ value: Node, _ schema: Schema, _ direction: Direction?) -> Bool {
-        (try? validator.accepts(value, schema, direction: direction)) == true
+        guard effort.isRunning else { return (try? validator.accepts(value, schema, direction: direction)) == true }
+        effort.charge(Effort.Cost.value)
+        return validator.accepts(value, schema, direction: direction, steps: &effort.stepsLeft)
     }
 
     /// Whether a value passes with no warning about its format. A contract lets a relative link pass for a `uri` with

@@ -36,11 +36,15 @@ struct SARIFReport {
             "ruleId": .string(finding.rule.rawValue), "ruleIndex": JSON(ruleIndex),
             "level": .string(finding.severity.rawValue), "message": message(finding.message),
         ]
-        result["locations"] = finding.location.map { .array([["physicalLocation": physical($0)]]) }
+        // GitHub refuses a whole log if one result has no place, so a finding about the project stands at its
+        // configuration, whether or not there is one.
+        let place: Location = finding.location ?? Location(path: Configuration.fileName)
+        result["locations"] = .array([["physicalLocation": physical(place)]])
         let related: [JSON] = finding.notes.enumerated().map { number, note in
-            var entry: JSON = ["id": JSON(number), "message": message(note.message)]
-            entry["physicalLocation"] = (note.location ?? finding.location).map(physical)
-            return entry
+            [
+                "id": JSON(number), "message": message(note.message),
+                "physicalLocation": physical(note.location ?? place),
+            ]
         }
         result["relatedLocations"] = related.isEmpty ? nil : .array(related)
         result["properties"] = finding.pointer.map { ["pointer": .string($0)] }
