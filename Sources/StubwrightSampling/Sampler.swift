@@ -156,7 +156,7 @@ package final class Sampler {
             requirements.detail = detail
             guard let found = solver.find(requirements), detail == 1 || found.size <= Self.comfortableSize
             else { break }
-            let isLast: Bool = found.size == best.size && !found.hasMoreToShow
+            let isLast: Bool = found.size == best.size && (solver.isFrugal || !found.hasMoreToShow)
             best = found
             if isLast { break }
         }

@@ -39,24 +39,25 @@ enum PastedText {
     static func fault(inScalar text: UnsafeBytes, at offset: Int, under key: String?, in source: Source) -> Finding? {
         guard hasOddSpace(text) else { return nil }
         let isProse: Bool = key.map { proseKeys.contains($0) || $0.hasPrefix("x-") } ?? false
-        let before: Slice<UnsafeBytes> = source.bytes[..<offset]
-        let startsLine: Bool = before.last { $0 != " " }?.isLineBreak ?? true
+        // No mapping or list can start on the line of its key.
+        let mayBeContainer: Bool = source.bytes[..<offset].last { $0 != " " } != UInt8(ascii: ":")
         let isFolded: Bool = !source.bytes[offset...].starts(with: text)
         let firstWord: Int = text.prefix { $0 < 0x80 && $0 != " " }.count
         for (count, index) in oddSpaces(in: text).enumerated() {
             let end: Int = index + (oddSpace(in: text, at: index) ?? 0)
             let next: UInt8 = end < text.count ? text[end] : 0
             let followsIndicator: Bool =
-                index > 0 && index == firstWord && (text[index - 1] == ":" || (index == 1 && text[0] == "-"))
+                mayBeContainer && index > 0 && index == firstWord
+                && (text[index - 1] == ":" || (index == 1 && text[0] == "-"))
             let isStructure: Bool
             if key == nil {
                 isStructure = index == 0 || end == text.count || text[index - 1] == ":"
             } else if isProse {
                 // A property may be called `title`, and have a schema.
-                isStructure = followsIndicator && startsLine && !(0x41...0x5A).contains(text[0])
+                isStructure = followsIndicator && !(0x41...0x5A).contains(text[0])
             } else {
                 isStructure =
-                    followsIndicator || next == "#"
+                    followsIndicator || text[end...].starts(with: "# ".utf8)
                     || (index == 0 && (next < 0x80 || oddSpace(in: text, at: end) != nil))
                     || (isFolded && index > 0 && text[index - 1].isJSONSpace)
             }

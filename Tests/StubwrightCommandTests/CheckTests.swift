@@ -51,12 +51,13 @@ private func shop(_ files: [String: String]) throws -> Sandbox {
         ("shop/itemsList/500.txt", "Oops", 0, "undeclared-status"),
         ("shop/itemsList/200.xml", "<a/>", 1, "undeclared-media-type"),
         ("shop/itemsList/ok.json", "[]", 1, "unbound-fixture"),
-        ("shop/itemsList/200.json.orig", "[]", 1, "unbound-fixture"),
+        ("shop/itemsList/200.json.old", "[]", 1, "unbound-fixture"),
         ("shops/itemsList/200.json", "[]", 1, "unbound-fixture"), ("stray.json", "[]", 1, "unbound-fixture"),
-        ("README.md", "", 0, nil), ("shop/.DS_Store", "", 0, nil), ("keys/test.key", "", 0, nil),
+        ("README.md", "", 0, nil), ("shop/itemsList/.DS_Store", "", 0, nil), ("keys/test.key", "", 0, nil),
     ] as [(String, String, Int, String?)])
 func aFixturesPlaceSaysWhatItIs(path: String, text: String, status: Int, rule: String?) throws {
-    let outcome = try shop(["fixtures/\(path)": text]).run("check", "--format", "json")
+    let outcome = try shop(["fixtures/\(path)": text, "fixtures/shop/itemsList/200.other.json": "[]"]).run(
+        "check", "--format", "json")
     #expect(outcome.status == status)
     #expect(try outcome.report().digest == (rule.map { ["fixtures/\(path):1 \($0)"] } ?? []))
 }

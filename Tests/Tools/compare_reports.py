@@ -52,12 +52,10 @@ def from_sarif(text: str) -> list[Row]:
     rows: list[Row] = []
     (log,) = Sarif.model_validate_json(text).model_dump(mode="json", by_alias=True)["runs"]
     for result in log["results"]:
-        place = result["locations"][0]["physicalLocation"] if result["locations"] else None
+        place = result["locations"][0]["physicalLocation"]
         message = re.sub(r"([{}])\1", r"\1", result["message"]["text"])
         message = re.sub(r"\\([][\\])", r"\1", message) if "\\](" in message else message
-        file, line = (
-            (unquote(place["artifactLocation"]["uri"]), place["region"]["startLine"]) if place else (None, None)
-        )
+        file, line = unquote(place["artifactLocation"]["uri"]), place["region"]["startLine"]
         rows.append((log["tool"]["driver"]["rules"][result["ruleIndex"]]["id"], result["level"], file, line, message))
     return rows
 
@@ -71,11 +69,12 @@ def compare(tally: Tally, name: str, folder: Path, *command: str | Path) -> None
     expected = [(*row[:4], spelled_out(row[4])) for row in from_json(outcomes["json"].stdout)]
     tally.expect(f"{name}: findings", bool(expected) != (name == "clean"), outcomes["json"])
     tally.expect(f"{name}: one exit status", len({outcome.returncode for outcome in outcomes.values()}) == 1)
-    for form, rows in [
-        ("github", from_github(outcomes["github"].stdout)),
-        ("sarif", from_sarif(outcomes["sarif"].stdout)),
+    placed = [row if row[2] else (row[0], row[1], "stubwright.yaml", 1, row[4]) for row in expected]
+    for form, rows, wanted in [
+        ("github", from_github(outcomes["github"].stdout), expected),
+        ("sarif", from_sarif(outcomes["sarif"].stdout), placed),
     ]:
-        tally.expect(f"{name}: {form}", rows == expected, f"{rows}\n{expected}")
+        tally.expect(f"{name}: {form}", rows == wanted, f"{rows}\n{wanted}")
     (suite,) = junitparser.JUnitXml.fromstring(outcomes["junit"].stdout.encode())
     failures = [(result.type, result.message) for case in suite for result in case.result]
     errors = [(row[0], row[4]) for row in expected if row[1] == "error"]

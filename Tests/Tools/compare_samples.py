@@ -3,6 +3,8 @@
 
 The judge reads OpenAPI by the letter: `nullable` counts only beside a `type`, a discriminator excuses no overlap in a
 `oneOf`, and formats are asserted. A body with no sample is a miss, as is one whose sample is refused.
+
+A few misses are allowed. A body whose covering set does not come in time, or ends in a crash, always fails the run.
 """
 
 import argparse
@@ -13,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,6 +26,7 @@ import jsonschema_rs
 import yaml
 
 LEAST_SHARE = 0.99
+SECONDS_PER_BODY = 10
 METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"]
 JSON_TYPE = re.compile(r"[^;]*[/+]json\s*(;.*)?")
 SCHEMA_KEYWORDS = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "propertyNames", "prefixItems"}
@@ -60,6 +64,11 @@ class Body:
     schema_uri: str
     # Whether it is the JSON body that `sample --write` picks.
     is_usual: bool
+
+    @property
+    def options(self) -> list[str]:
+        part = ["--request"] if self.part == "request" else ["--status", self.part]
+        return ["--operation", self.operation, *part, "--media-type", self.media_type]
 
 
 @cache
@@ -209,7 +218,9 @@ def sample(tool: str, path: Path, wanted: list[Body]) -> tuple[dict[Body, Any], 
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*arguments: str) -> subprocess.CompletedProcess[str]:
-            return subprocess.run([tool, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+            seconds = SECONDS_PER_BODY * max(1, len(wanted) if "--write" in arguments else 1)
+            command = [tool, *arguments]
+            return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False, timeout=seconds)
 
         Path(folder, "stubwright.yaml").write_text(json.dumps({"contracts": {"api": str(path)}}))
         listed = json.loads(run("list", "--format", "json").stdout)["contracts"][0]["operations"]
@@ -220,13 +231,31 @@ def sample(tool: str, path: Path, wanted: list[Body]) -> tuple[dict[Body, Any], 
             if body.is_usual and file.exists():
                 samples[body] = json.loads(file.read_text(encoding="utf-8"))
                 continue
-            part = ["--request"] if body.part == "request" else ["--status", body.part]
-            result = run("sample", "--operation", body.operation, *part, "--media-type", body.media_type)
+            result = run("sample", *body.options)
             if result.returncode == 0:
                 samples[body] = json.loads(result.stdout)
             else:
                 misses[body] = (result.stderr or f"exit status {result.returncode}").splitlines()[0]
     return samples, misses
+
+
+def unanswered(tool: str, path: Path, wanted: list[Body]) -> dict[Body, str]:
+    """The bodies for which `sample --all` neither answers nor refuses in time. Equal schemas are tried once."""
+
+    def fault(body: Body) -> str | None:
+        command = [tool, "sample", "--all", "--contract", str(path), *body.options]
+        try:
+            result = subprocess.run(command, cwd=folder, capture_output=True, check=False, timeout=SECONDS_PER_BODY)
+        except subprocess.TimeoutExpired:
+            return f"no covering set came in {SECONDS_PER_BODY} s"
+        return None if result.returncode in (0, 2) else f"the covering set ended with status {result.returncode}"
+
+    distinct = {
+        (urldefrag(body.schema_uri).url, repr(value_at(body.schema_uri)), body.part == "request"): body
+        for body in wanted
+    }.values()
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        return {body: reason for body, reason in zip(distinct, pool.map(fault, distinct), strict=True) if reason}
 
 
 def main() -> int:
@@ -236,11 +265,14 @@ def main() -> int:
     arguments = parser.parse_args()
     corpus = Path(os.environ.get("SHARED", Path(__file__).resolve().parents[3] / "shared"), "corpus")
     paths = arguments.descriptions or [corpus / line for line in (corpus / "descriptions.txt").read_text().split()]
-    total = failed = 0
+    total = failed = stalled = 0
     for path in paths:
         file = path.resolve().as_uri()
         wanted = list(bodies(file))
-        samples, misses = sample(str(arguments.tool.resolve()), path.resolve(), wanted)
+        tool = str(arguments.tool.resolve())
+        stalls = unanswered(tool, path.resolve(), wanted)
+        stalled += len(stalls)
+        samples, misses = ({}, stalls) if stalls else sample(tool, path.resolve(), wanted)
         for marker, is_request in [("readOnly", True), ("writeOnly", False)]:
             misses |= objections(
                 file, {b: s for b, s in samples.items() if (b.part == "request") == is_request}, marker
@@ -251,7 +283,7 @@ def main() -> int:
         failed += len(misses)
         load.cache_clear()
     print(f"{total - failed} passed, {failed} failed")
-    return 0 if total and (total - failed) / total >= LEAST_SHARE else 1
+    return 0 if total and not stalled and (total - failed) / total >= LEAST_SHARE else 1
 
 
 if __name__ == "__main__":

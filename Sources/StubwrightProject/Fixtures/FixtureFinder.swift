@@ -29,7 +29,7 @@ private struct FixtureFinder {
     var configured: Set<String> = []
     /// A file that would be a fixture but for `ignore`.
     private var firstIgnored: String?
-    /// The folder `fixtures`, if it has files and none of them is accounted for.
+    /// The folder `fixtures`, if it has nothing but READMEs.
     private var idleFolder: String?
 
     init(project: Project, view: (any FileSystem)?) {
@@ -161,7 +161,7 @@ private struct FixtureFinder {
             guard isOwn || followsConvention(steps, besideContract: hasContract) else { return .elsewhere }
             guard !project.isIgnored(path) else { return .ignored(path, steps) }
             do throws(Finding) {
-                guard let fixture = try fixture(at: path, steps) else { return .passedOver }
+                guard let fixture = try fixture(at: path, steps) else { return Self.isKey(path) ? .elsewhere : .readMe }
                 guard name.lowercased() == "fixtures" else {
                     throw Finding.unbound(path, "its folder is named \(name.quoted), and not \"fixtures\"")
                 }
@@ -171,18 +171,18 @@ private struct FixtureFinder {
             }
         }
         catalog.fixtures.reserveCapacity(catalog.fixtures.count + claims.count)
-        var passedOver = 0
+        var readMes = 0
         for claim in claims {
             switch claim {
             case .fixture(let fixture): catalog.fixtures.append(fixture)
             case .fault(let finding): catalog.findings.append(finding)
             case .ignored(let path, let steps):
                 if firstIgnored == nil, (try? fixture(at: path, steps)) != nil { firstIgnored = path }
-            case .passedOver: passedOver += 1
+            case .readMe: readMes += 1
             case .elsewhere: break
             }
         }
-        if isOwn, passedOver > 0, passedOver == claims.count { idleFolder = folder }
+        if isOwn, readMes > 0, readMes == claims.count { idleFolder = folder }
         guard name.lowercased() == "fixtures" else { return }
         if isOwn || hasContract { catalog.findings += contents.failures }
         for empty in contents.emptyFolders where !project.isIgnored(empty) {
@@ -201,9 +201,8 @@ private struct FixtureFinder {
         case fixture(Fixture)
         case fault(Finding)
         case ignored(String, [String])
-        /// A README or a key.
-        case passedOver
-        /// The configuration's, or the app's own.
+        case readMe
+        /// A key, the configuration's, or the app's own.
         case elsewhere
     }
 
@@ -230,6 +229,8 @@ private struct FixtureFinder {
         }
     }
 
+    private static func isKey(_ path: String) -> Bool { ["key", "pem"].contains(Path.fileExtension(of: path)) }
+
     /// Nil for a README or a key.
     private func fixture(at path: String, _ steps: [String]) throws(Finding) -> Fixture? {
         let fileName: String = steps[steps.count - 1]
@@ -246,7 +247,7 @@ private struct FixtureFinder {
                 contract: steps[0], subject: .body(operation: steps[1], name.part), mediaType: mediaType)
             return Fixture(path: path, binding: binding, name: name.name, isInvalid: name.isInvalid)
         }
-        guard fileName.split(atFirst: ".").before.uppercased() != "README", !["key", "pem"].contains(fileExtension)
+        guard fileName.split(atFirst: ".").before.uppercased() != "README", !Self.isKey(fileName)
         else {
             return nil
         }

@@ -3,12 +3,14 @@
 /// Searches share one reserve, and each adds a little to it. So a few may be long, the total grows no faster than their
 /// number, and hopeless ones cannot starve the easy ones after them.
 struct Effort {
-    /// What each kind of work is worth in the validator's steps, which take about ten nanoseconds.
+    /// What each kind of work is worth in steps, which take under ten nanoseconds.
     enum Cost {
         static let choice: Int = 400
         static let part: Int = 60
         static let value: Int = 10
         static let byte: Int = 2
+        /// One of the validator's own steps.
+        static let evaluation: Int = 2
     }
 
     /// The ways to search, in the order in which they are tried. Each leaves some of the reserve for the later ones.
@@ -16,11 +18,16 @@ struct Effort {
         case inWrittenOrder, strict, lenient
     }
 
+    /// What a search is for. Without the smallest payload there is no sample at all, so that may take the most.
+    enum Aim {
+        case smallest, fuller, variation
+    }
+
     private static let fullReserve: Int = 240_000_000
     private static let income: Int = 40_000
 
     /// What the search in hand may still take. Negative once it has run out.
-    var stepsLeft: Int = 0
+    private(set) var stepsLeft: Int = 0
     private(set) var isRunning: Bool = false
     private var reserve: Int = Effort.fullReserve
     private var granted: Int = 0
@@ -30,13 +37,14 @@ struct Effort {
     /// Whether the search in hand has run out of steps.
     var isSpent: Bool { isRunning && stepsLeft < 0 }
 
-    mutating func begin(_ pass: Pass, isVariation: Bool) {
-        let (most, kept): (Int, Int) =
-            switch pass {
-            case .inWrittenOrder: (20_000_000, Self.fullReserve / 2)
-            case .strict: (isVariation ? 1_000_000 + 4 * payloadCost : Self.fullReserve, Self.fullReserve / 4)
-            case .lenient: (isVariation ? 4_000_000 + 4 * payloadCost : Self.fullReserve, 0)
+    mutating func begin(_ pass: Pass, for aim: Aim) {
+        let most: Int =
+            switch (pass, aim) {
+            case (.inWrittenOrder, _), (_, .fuller): 20_000_000 + 4 * payloadCost
+            case (_, .smallest): Self.fullReserve
+            case (_, .variation): (pass == .strict ? 1_000_000 : 4_000_000) + 4 * payloadCost
             }
+        let kept: Int = pass == .inWrittenOrder ? Self.fullReserve / 2 : pass == .strict ? Self.fullReserve / 4 : 0
         granted = min(most, max(0, reserve - kept) + Self.income)
         stepsLeft = granted
         isRunning = true

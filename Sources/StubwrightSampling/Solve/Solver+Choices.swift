@@ -48,7 +48,9 @@ extension Solver {
         let overlaps: [Bool] = isLenient && union.isExclusive ? [isFrugal, !isFrugal] : [false]
         return overlaps.flatMap { mayOverlap in branches.map { ($0, mayOverlap) } }.lazy.map { branch, mayOverlap in
             var chosen: MergedSchema = self.choosing(branch, ofUnionAt: index, in: merged)
-            if union.isExclusive, !mayOverlap { chosen.rivals += union.branches.filter { $0 != branch } }
+            // Kinds of node that differ only in their tag overlap whatever is done, and the tag settles that.
+            let isSettled: Bool = mayOverlap || (self.isFrugal && !chosen.tags.isEmpty)
+            if union.isExclusive, !isSettled { chosen.rivals += union.branches.filter { $0 != branch } }
             return chosen
         }
     }

@@ -64,9 +64,10 @@ final class Solver {
     /// A value that the validator has accepted whole: by the specification's letter if there is one.
     func find(_ requirements: Requirements, target: VariationTarget? = nil) -> SolvedValue? {
         defer { isLenient = false }
+        let aim: Effort.Aim = target != nil ? .variation : requirements.detail > 0 ? .fuller : .smallest
         for lenient in [false, true] {
             isLenient = lenient
-            let accepted: SolvedValue? = bounded(requirements, target) {
+            let accepted: SolvedValue? = bounded(requirements, for: aim) {
                 guard let found = solve(requirements, target: target), effort.charge(found.size * Effort.Cost.value)
                 else { return nil }
                 return accepts(found.json, requirements.schemas) ? found : fail(.refused(found.json), found.merged)
@@ -77,29 +78,31 @@ final class Solver {
     }
 
     /// Runs one search within the steps that it is granted, and again if it turns the solver frugal.
-    private func bounded(_ requirements: Requirements, _ target: VariationTarget?, _ search: () -> SolvedValue?)
+    private func bounded(_ requirements: Requirements, for aim: Effort.Aim, _ search: () -> SolvedValue?)
         -> SolvedValue?
     {
         let failures: Int = contextualFailures
-        effort.begin(!isFrugal ? .inWrittenOrder : isLenient ? .lenient : .strict, isVariation: target != nil)
+        effort.begin(!isFrugal ? .inWrittenOrder : isLenient ? .lenient : .strict, for: aim)
         let found: SolvedValue? = search()
         hasGivenUp = effort.isSpent
         let isBloated: Bool =
-            target == nil && requirements.detail == 0 && contextualFailures > failures
+            aim == .smallest && contextualFailures > failures
             && found?.size ?? 0 > Self.mostRecursiveValues
-        effort.end(foundPayload: found != nil && target == nil && !hasGivenUp && !isBloated)
+        effort.end(foundPayload: found != nil && aim != .variation && !hasGivenUp && !isBloated)
         guard isFrugal || !(hasGivenUp || isBloated) else {
             isFrugal = true
             answers = [:]
             refusals = [:]
-            return bounded(requirements, target, search)
+            return bounded(requirements, for: aim, search)
         }
         return hasGivenUp ? fail(.tooManyTries, mergedSchema(of: requirements)) : found
     }
 
     /// A value for a payload or for one part of it. An answer with no target is kept, and so is a failure.
     func solve(_ requirements: Requirements, target: VariationTarget?) -> SolvedValue? {
-        guard effort.isRunning else { return bounded(requirements, target) { solve(requirements, target: target) } }
+        guard effort.isRunning else {
+            return bounded(requirements, for: .variation) { solve(requirements, target: target) }
+        }
         guard effort.charge(Effort.Cost.part) else { return nil }
         let key = CacheKey(requirements: requirements, isLenient: isLenient)
         if target == nil {
@@ -292,8 +295,11 @@ final class Solver {
     /// Whether the validator accepts a value. With no direction, `required` excuses nothing, as inside `not` and `if`.
     func accepts(_ value: Node, _ schema: Schema, _ direction: Direction?) -> Bool {
         guard effort.isRunning else { return (try? validator.accepts(value, schema, direction: direction)) == true }
-        effort.charge(Effort.Cost.value)
-        return validator.accepts(value, schema, direction: direction, steps: &effort.stepsLeft)
+        guard effort.charge(Effort.Cost.value) else { return false }
+        let granted: Int = effort.stepsLeft / Effort.Cost.evaluation
+        var steps: Int = granted
+        let isValid: Bool = validator.accepts(value, schema, direction: direction, steps: &steps)
+        return effort.charge((granted - steps) * Effort.Cost.evaluation) && isValid
     }
 
     /// Whether a value passes with no warning about its format. A contract lets a relative link pass for a `uri` with
