@@ -125,9 +125,7 @@ package struct Glob: Sendable {
     }
 
     private static func match(path names: [[Character]], _ pattern: [[Character]]) -> Bool {
-        match(pattern, names, isStar: { $0 == ["*", "*"] }) { pattern, index, name in
-            match(name: name, pattern[index]) ? index + 1 : nil
-        }
+        match(pattern, names, isStar: { $0 == ["*", "*"] }, step: { match(name: $2, $0[$1]) ? $1 + 1 : nil })
     }
 
     private static func match(name: [Character], _ pattern: [Character]) -> Bool {
