@@ -68,6 +68,17 @@ package final class Validator {
         return outcome.isValid
     }
 
+    /// Whether a value is found to fit within `steps`, from which those taken are subtracted. It lets a search that
+    /// asks many times bound its whole work. No value fits a schema that cannot be used.
+    package func accepts(_ value: Node, _ schema: Schema, direction: Direction?, steps: inout Int) -> Bool {
+        guard steps >= 0 else { return false }
+        // A sample that took more would be slow to check wherever it is used.
+        let granted: Int = min(steps, 5_000_000 + 40 * value.cursor.span)
+        let outcome: Outcome = run(schema, value, direction, .verdict, steps: granted)
+        steps -= outcome.stepsTaken
+        return outcome.isValid
+    }
+
     /// Whether a value fits the schema at `node`. Any value fits where there is no schema, and none fits a broken one.
     package func accepts(_ value: Node, under node: Node?, direction: Direction) -> Bool {
         node.map { (try? accepts(value, schema(at: $0), direction: direction)) == true } ?? true
@@ -112,24 +123,28 @@ package final class Validator {
         var faults: [Fault] = []
         var remarks: [Remark] = []
         var refusal: Finding?
+        var stepsTaken: Int = 0
     }
 
-    func run(_ schema: Schema, _ value: Node, _ direction: Direction?, _ goal: Goal) -> Outcome {
+    func run(_ schema: Schema, _ value: Node, _ direction: Direction?, _ goal: Goal, steps: Int? = nil) -> Outcome {
+        let steps: Int = steps ?? Self.steps(for: value)
         if value.document.depth <= Self.shortTrail,
-            let outcome = run(schema, value, direction, goal, levels: Self.shortTrail)
+            let outcome = run(schema, value, direction, goal, steps: steps, levels: Self.shortTrail)
         {
             return outcome
         }
-        return DeepStack.run { run(schema, value, direction, goal, levels: Self.deepTrail) ?? Outcome() }
+        return DeepStack.run { run(schema, value, direction, goal, steps: steps, levels: Self.deepTrail) ?? Outcome() }
     }
 
     /// Evaluates a value, going at most `levels` deep. Nil if that many are too few.
-    private func run(_ schema: Schema, _ value: Node, _ direction: Direction?, _ goal: Goal, levels: Int) -> Outcome? {
+    private func run(_ schema: Schema, _ value: Node, _ direction: Direction?, _ goal: Goal, steps: Int, levels: Int)
+        -> Outcome?
+    {
         let trail: UnsafeMutableBufferPointer<Evaluation.Step> = .allocate(capacity: levels)
         defer { trail.deallocate() }
         var evaluation = Evaluation(
             validator: self, document: value.document, direction: direction, assertsFormats: options.assertsFormats,
-            flagsAllUndeclared: options.rules.isOn(.undeclaredProperty), trail: trail, steps: Self.steps(for: value),
+            flagsAllUndeclared: options.rules.isOn(.undeclaredProperty), trail: trail, steps: steps,
             mostRecords: 200_000 + 8 * value.cursor.span)
         if case .explanation(let branches) = goal {
             evaluation.records = true
@@ -143,11 +158,12 @@ package final class Validator {
         case .outOfSteps(let step):
             let note = Note("nested unions around here multiply the work", at: step.schema.node.keyLocation)
             return Outcome(
-                refusal: Finding(.limit, "this takes more steps than can be checked", at: value, notes: [note]))
+                refusal: Finding(.limit, "this takes more steps than can be checked", at: value, notes: [note]),
+                stepsTaken: steps - evaluation.steps)
         case nil:
             return Outcome(
                 isValid: isValid, mayHaveRemarks: evaluation.mayHaveRemarks, faults: evaluation.faults,
-                remarks: evaluation.remarks)
+                remarks: evaluation.remarks, stepsTaken: steps - evaluation.steps)
         }
     }
 

@@ -142,7 +142,7 @@ package struct BodyExpectation: Sendable {
 
     package let demand: Demand
     /// Whose body this is. What the operation marks as secret anywhere counts for a body that fits no declaration.
-    let place: (operation: APIOperation, part: BodyPart)?
+    package let place: (operation: APIOperation, part: BodyPart)?
 
     package static func content(_ content: MediaContent, _ direction: Direction) -> BodyExpectation {
         BodyExpectation(demand: .content(content, direction), place: nil)

@@ -72,9 +72,12 @@ extension FieldWalk {
         guard shape.form == .one else {
             return roles[target].flatMap { $0.isByPosition && $0.shape.form == .one ? $0.shape.objectType?.noun : nil }
         }
-        guard let role = roles[target], role.isByPosition else {
+        guard let role = roles[target], role.isByPosition, target.index > 0 || version != nil else {
             guard target.kind == .object, version != nil || target.index == 0 else { return nil }
-            if expected == .schema { return isNoSchema(target) ? "an object with none of a schema's keywords" : nil }
+            if expected == .schema {
+                return isExample(target)
+                    ? "an example" : isNoSchema(target) ? "an object with no keyword that a value could fail" : nil
+            }
             return target["$ref"] == nil && isBareSchema(target, and: expected) ? ObjectType.schema.noun : nil
         }
         guard role.shape.form == .one, let actual = role.shape.objectType else {
@@ -82,25 +85,55 @@ extension FieldWalk {
         }
         let kin: [Set<ObjectType>] = [
             [.parameter, .header], [.requestBody, .response],
-            version == .swagger2 ? [.schema, .parameter, .header] : [],
+            // In Swagger 2.0, a parameter outside the body is its own schema.
+            version == .swagger2 && target["schema"] == nil ? [.schema, .parameter, .header] : [],
         ]
         return actual == expected || kin.contains { $0.isSuperset(of: [actual, expected]) } ? nil : actual.noun
     }
 
-    /// Such as a file of named schemas, or a response. Taken for a schema, it would pass anything.
+    private func isExample(_ object: Node) -> Bool {
+        guard
+            let top = sequence(first: object, next: \.parent).first(where: { $0.parent.flatMap { roles[$0] } != nil }),
+            let owner = top.parent.flatMap({ roles[$0]?.shape }), owner.form == .one, let key = top.key
+        else { return false }
+        return owner.objectType?.fields(in: version).named(key.cursor.text)?.shape == .data
+    }
+
+    /// Such as a file of named schemas, a response or a payload. Taken for a schema, it would pass anything.
     private func isNoSchema(_ object: Node) -> Bool {
         let fields: [Field] = ObjectType.schema.fields(in: version)
-        let isTyped: Bool = object.members.contains { member in
-            fields.named(member.key.cursor.text).map { !$0.isProse && $0.shape.fits(member.value) } ?? false
-                || (member.name == "type" && member.value.kind == .array)
-        }
-        return !isTyped
-            && object.members.contains { member in
-                let text: UnsafeBytes = member.key.cursor.text
-                return member.value.kind == .object && !text.isExtension && fields.named(text) == nil
-                    && (member.name.first?.isUppercase == true
-                        || Spelling.meaning(of: member.name, among: fields.map(\.name.description)) == nil)
+        var isDescribed = false
+        var foreign: [Node] = []
+        for member in object.members {
+            let exact: Field? = fields.named(member.key.cursor.text)
+            let meant: String? =
+                member.name.first?.isUppercase == true && member.value.kind == .object
+                ? nil : Spelling.meaning(of: member.name, among: fields.map(\.name.description))
+            let field: Field? = exact ?? fields.first { $0.name.description == meant }
+            if field?.keyword == .defs || field?.keyword == .definitions {
+                foreign += member.value.count > 0 ? [member.value] : []
+            } else if let field, field.isProse {
+                isDescribed = isDescribed || field.shape.fits(member.value)
+            } else if let field, member.value.kind != .object || field.shape.fits(member.value) {
+                return false
+            } else if !member.key.cursor.text.isExtension, !member.name.contains(substring: ":") {
+                foreign.append(member.value)
             }
+        }
+        // A plain JSON Schema may have keywords of its own.
+        return foreign.contains { $0.kind == .object || (!isDescribed && version != nil) }
+    }
+
+    /// Where the schema that was meant may be, inside an object that is none.
+    func hint(toSchemaIn object: Node) -> Note {
+        let containers: [Node?] = [object["$defs"], object["definitions"], object["components"]?["schemas"], object]
+        let inner: Node? = containers.compactMap { $0 }.flatMap(\.members).map(\.value).first {
+            $0.kind == .object && $0.count > 0 && mismatch(of: $0, with: .one(.schema)) == nil
+        }
+        return inner.map {
+            Note("for one schema in it, end the reference with #\($0.pointer.printable)", at: $0.keyLocation)
+        }
+            ?? Note("it leads here", at: object.keyLocation)
     }
 
     private func isBareSchema(_ object: Node, and type: ObjectType) -> Bool {
@@ -122,13 +155,11 @@ extension FieldWalk {
             moves.append(key)
             return admit(target, as: .one(.schema), under: nil, in: target)
         }
-        let inner: String? = target.members.first { $0.value.kind == .object && !isNoSchema($0.value) }?.name
-        let hint: String? = expected == .schema && roles[target] == nil ? inner : nil
         let fault = Finding(
             .unresolvedReference,
             "the reference \(reference.value.brief) must lead to \(reference.shape.form == .map ? "a map by name" : expected.noun), not to \(noun)",
             at: reference.value,
-            notes: [Note(hint.map { "is \($0.quoted) in it meant?" } ?? "it leads here", at: target.keyLocation)])
+            notes: [expected == .schema ? hint(toSchemaIn: target) : Note("it leads here", at: target.keyLocation)])
         brokenReferences.append((reference.value, fault))
     }
 

@@ -77,10 +77,13 @@ package struct MendedDescription: Sendable {
         return Slip.findings(for: slips) { $0.bearsOnVerdicts && $0.owners.contains(where: reached.contains) }
     }
 
-    /// What a node is, if it is no schema. Taken for one, it would pass anything.
-    package func nounUnlessSchema(_ node: Node) -> String? {
+    /// Taken for a schema, a response or a file of named schemas has no keyword that could fail, and would pass anything.
+    package func requireSchema(_ node: Node, named name: String) throws(Finding) {
         var walk = FieldWalk(registry, version: version, for: .reaching)
         walk.roles = roles
-        return walk.mismatch(of: node, with: .one(.schema))
+        guard let noun = walk.mismatch(of: node, with: .one(.schema)) else { return }
+        throw Finding(
+            .unresolvedReference, "\(name.quoted) is not a schema, but \(noun)", at: nil,
+            notes: [walk.hint(toSchemaIn: node)])
     }
 }

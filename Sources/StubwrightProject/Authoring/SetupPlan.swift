@@ -29,7 +29,7 @@ package struct SetupPlan {
     {
         self.system = system
         self.isForced = isForced
-        path = Configuration.fileNames.first { system.kind(of: $0) != nil } ?? Configuration.fileName
+        path = ProjectFolder(".", in: system).configurationPaths.first ?? Configuration.fileName
         old = system.existingFile(at: path)
         let survey = ProjectSurvey(system)
         findings = survey.findings

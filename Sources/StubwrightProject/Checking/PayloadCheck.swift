@@ -28,7 +28,17 @@ package enum PayloadCheck: Sendable {
             var report = Report(findings: verdict.findings, files: 1)
             report.entries = verdict.checked
             report.skippedEntries = verdict.skipped
+            report.exchanges = verdict.parts
             return report
+        }
+    }
+
+    /// The part of its contract that every payload is held to. Those of a HAR file's entries are in its report.
+    var part: CheckedPart? {
+        switch self {
+        case .body(_, let expectation, _): expectation.place.map { .body($0.part, of: $0.operation) }
+        case .schema(let schema, _, _, _): .schema(schema)
+        case .exchanges: nil
         }
     }
 
@@ -81,25 +91,10 @@ extension Contract {
             && !["yaml", "yml", "json"].contains(Path.fileExtension(of: name))
         let container: String = version == .swagger2 ? "#/definitions/" : "#/components/schemas/"
         let schema: Node = try registry.target(of: isBare ? container + name : name, from: root)
-        try requireSchema(schema, named: name)
+        try description.requireSchema(schema, named: name)
         return schema
     }
 
-    /// Taken for a schema, a response or a list of components has no keyword that could fail, and would pass anything.
-    func requireSchema(_ node: Node, named name: String) throws(Finding) {
-        guard node.location.path == root.location.path else { return }
-        let steps: [String] = Array(node.pointer.split(atEach: "/").dropFirst())
-        let container: [String] = version == .swagger2 ? ["definitions"] : ["components", "schemas"]
-        let sections: [String] = ["paths", "webhooks", "responses", "parameters", container[0]]
-        let isStructure: Bool = steps.first.map { sections.contains($0) } ?? true
-        let isInSchema: Bool =
-            (steps.count > container.count && steps.starts(with: container))
-            || steps.contains { $0 == "schema" || $0 == "itemSchema" || $0.hasPrefix("x-") }
-        guard isStructure, !isInSchema else { return }
-        throw Finding(
-            .unresolvedReference, "\(name.quoted) is a part of the contract, but not a schema", at: nil,
-            notes: [Note("a schema lies in #/\(container.joined(separator: "/")), or under a key \"schema\"")])
-    }
 }
 
 extension Payload {

@@ -72,6 +72,14 @@ extension Project {
             report.files -= part.files
         }
         report.findings.removeAll { isAboutFragment($0) }
+        // The audit of a contract has all of its slips.
+        for entry in contracts where !selection.contracts.contains(where: { $0.name == entry.name }) {
+            let own: Set<Int> = Set(bindings.indices.filter { bindings[$0].contract == entry.name })
+            guard !own.isEmpty, let contract = try? checker(for: entry).contract else { continue }
+            let exchanges: [CheckedPart] = zip(positions, parts.dropFirst(audits)).filter { own.contains($0.0) }
+                .flatMap(\.1.exchanges)
+            report.findings += contract.slips(bearingOn: own.compactMap { try? checks[$0].get().part } + exchanges)
+        }
         guard !report.findings.isEmpty else { return report }
         for (index, fixture) in selection.fixtures.enumerated() {
             if let own = parts[audits + index].findings.first?.disclosure.evidence, !own.isEmpty {

@@ -10,10 +10,20 @@ extension Project {
     ) throws(Finding) -> Report {
         let checker: ContractChecker = try checker(for: entry)
         let operation: APIOperation = try checker.contract.operation(namedByUser: operationName)
-        return validate(paths, slips: checker.contract.slips(bearingOn: [.body(part, of: operation)])) { path in
+        var report: Report = examine(paths) { path in
             let type: MediaType? = mediaType ?? MediaType(fileExtension: Path.fileExtension(of: path))
             return .body(checker, checker.expectation(for: type, as: part, of: operation), type)
         }
+        report.findings += checker.contract.slips(bearingOn: [.body(part, of: operation)])
+        return finish(report)
+    }
+
+    package func validate(archives paths: [String], in entry: ContractEntry) throws(Finding) -> Report {
+        let checker: ContractChecker = try checker(for: entry)
+        let check: PayloadCheck = .exchanges(ExchangeChecker(checker))
+        var report: Report = examine(paths) { _ in check }
+        report.findings += checker.contract.slips(bearingOn: report.exchanges)
+        return finish(report)
     }
 
     /// `schema` is a file, with a fragment if only a part of it is meant. Its `$schema` overrides `dialect`.
@@ -36,13 +46,15 @@ extension Project {
         let registry: Registry = description.registry
         let reference: String = "#" + (fragment ?? "")
         let root: Node = try registry.target(of: reference, from: registry.root)
-        try contract?.requireSchema(root, named: reference)
+        try description.requireSchema(root, named: schema)
         let check: PayloadCheck = .schema(root, ValidatorPool(registry), validation, nil)
-        return validate(paths, slips: description.slips(bearingOn: root)) { _ in check }
+        var report: Report = examine(paths) { _ in check }
+        report.findings += description.slips(bearingOn: root)
+        return finish(report)
     }
 
-    package func validate(
-        _ paths: [String], slips: [Finding] = [], with checks: @Sendable (_ path: String) -> PayloadCheck
+    private func examine(
+        _ paths: [String], with checks: @Sendable (_ path: String) -> PayloadCheck
     ) -> Report {
         let parts: [Report] = paths.parallelMap { path in
             do throws(Finding) {
@@ -57,7 +69,7 @@ extension Project {
                 return Report(findings: [error])
             }
         }
-        return finish(parts.reduce(into: Report(findings: slips)) { $0.merge($1) })
+        return parts.reduce(into: Report()) { $0.merge($1) }
     }
 }
 

@@ -2,6 +2,7 @@ import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightSampling
 
 /// What `stubwright.yaml` says. Its paths are spelled as `FileSystem.canonical` does.
 package struct Configuration: Sendable {
@@ -68,7 +69,7 @@ package struct ContractEntry: Sendable {
     package var overlays: [(path: String, location: Location)] = []
     /// Whether the server's times have `fractions` of a second and `offsets`: `never`, `sometimes` or `always`. A key
     /// that is absent stands for `sometimes`.
-    package var dates: [String: String] = [:]
+    package var dates: DateHabits = DateHabits()
     /// Where the configuration names the file. Nil for one found by convention or given on the command line.
     package var location: Location?
 

@@ -1,6 +1,7 @@
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightSampling
 import StubwrightYAML
 
 extension Configuration {
@@ -103,11 +104,10 @@ struct ConfigurationReader {
             entry.overlays.append((try path(overlay), overlay.location))
         }
         for habit in try node["dates"]?.fields(["fractions", "offsets"]).members ?? [] {
-            let frequencies: [String] = ["never", "sometimes", "always"]
-            guard let frequency = habit.value.string, frequencies.contains(frequency) else {
-                throw habit.value.unknown("value", among: frequencies)
+            guard let frequency = habit.value.string.flatMap(DateHabits.Frequency.init) else {
+                throw habit.value.unknown("value", among: DateHabits.Frequency.allCases.map(\.rawValue))
             }
-            entry.dates[habit.name] = frequency
+            if habit.name == "fractions" { entry.dates.fractions = frequency } else { entry.dates.offsets = frequency }
         }
         if file == nil {
             configuration.contractSettings.append((member.key, entry))

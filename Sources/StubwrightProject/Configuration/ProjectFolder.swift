@@ -49,6 +49,9 @@ struct ProjectFolder {
         entries.contains { $0.kind == .folder && $0.name.lowercased() == "fixtures" } && !contractFolders.isEmpty
     }
 
+    /// More than one is a fault.
+    var configurationPaths: [String] { entries.filter(isConfiguration).reversed().map(place) }
+
     var hasConfiguration: Bool { entries.contains { isConfiguration($0) || isMisnamedConfiguration($0) } }
 
     /// Throws if a file that was meant as the configuration would go unread.

@@ -22,7 +22,8 @@ extension Project {
                 guard finding.rule != .nothingChecked else { return finding.isFatal }
                 return finding.rule == .configuration || Path.isInside(place, folder)
             }
-            report = check(Selection(fixtures: job.fixtures, findings: losses))
+            // The verdicts of tests will rest on these, and a test is no place to hear of them.
+            report = check(Selection(fixtures: job.fixtures, findings: losses + (try job.slips())))
             report.contracts = 1
             guard !report.findings.hasErrors else { return Generation(text: nil, report: report) }
             let (text, findings): (String?, [Finding]) = job.render(replacing: previous)

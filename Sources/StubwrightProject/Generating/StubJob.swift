@@ -43,6 +43,13 @@ struct StubJob {
         }
     }
 
+    /// Warnings for the slips in the operations that get a member.
+    func slips() throws(Finding) -> [Finding] {
+        let contract: Contract = try project.checker(for: entry).contract
+        let operations: [APIOperation] = contract.operations.filter { identifiers.contains($0.identifier) }
+        return contract.slips(bearingOn: operations.map(CheckedPart.exchange))
+    }
+
     private static func contract(of output: StubOutput, in project: Project) throws(Finding) -> ContractEntry {
         guard let mention = output.contract else {
             guard output.location == nil || project.contracts.count == 1 else {
@@ -97,6 +104,7 @@ struct StubJob {
         generator.access = output.access
         generator.operations = contract.operations.filter { identifiers.contains($0.identifier) }
         generator.rules = project.configuration.rules
+        generator.dates = entry.dates
         generator.referenceFolders = portable.loader.folders
         generator.keyNames = Set(project.configuration.keys.keys)
         for fixture in fixtures {

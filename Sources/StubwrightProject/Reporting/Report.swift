@@ -15,7 +15,7 @@ package struct Report: Sendable {
     package var skippedEntries: Int = 0
     /// The findings that were left out because the baseline accepts them.
     package var accepted: Int = 0
-    /// The parts of a contract that the entries of HAR files were held to.
+    /// The parts of a contract that whole exchanges, as of HAR files, were held to.
     var exchanges: Set<CheckedPart> = []
 
     /// What the command knows to be secret, and what else it has read. Asked only if there are findings to print.

@@ -43,7 +43,8 @@ extension Project {
                         let isDeclared: Bool = declared?.content(for: mediaType) != nil
                         guard isDeclared || (only != nil && wanted != nil) else { continue }
                         let file: NewFile? = try sample(
-                            part, of: operation, in: contract, mediaType: mediaType, seed: seed, folders: folders)
+                            part, of: operation, in: contract, mediaType: mediaType, seed: seed, dates: entry.dates,
+                            folders: folders)
                         if let file { plan.files.append(file) }
                     } catch {
                         plan.findings.append(error)
@@ -69,10 +70,10 @@ extension Project {
     /// Nil for an empty body, and where a file has the name already.
     private func sample(
         _ part: BodyPart, of operation: APIOperation, in contract: Contract, mediaType: MediaType?, seed: UInt64,
-        folders: FixtureFolders
+        dates: DateHabits, folders: FixtureFolders
     ) throws(Finding) -> NewFile? {
         let sampler: Sampler = try sampler(for: part, of: operation, in: contract, mediaType: mediaType, seed: seed)
-        let body: Body = try sampler.body(as: mediaType, indent: 2)
+        let body: Body = try sampler.body(as: mediaType, indent: 2, dates: dates)
         let type: MediaType = body.mediaType ?? .json
         guard let fileExtension = type.fileExtension else {
             throw Finding(

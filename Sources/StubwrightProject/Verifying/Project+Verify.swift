@@ -75,6 +75,7 @@ extension Project {
         run.call(operations, progress: progress)
         run.report.findings += run.drift.conclude(
             redactor: Redactor(run.policy), writing: !run.hasFailed, progress: progress)
+        run.report.findings += checker.router.contract.slips(bearingOn: run.report.exchanges)
         run.report.policy = run.policy
         return finish(run.report)
     }
@@ -170,6 +171,7 @@ private struct LiveRun {
         }
         let findings: [Finding] = relabeled(checker.findings(for: response, of: operation), as: name)
         report.files += 1
+        report.exchanges.insert(.exchange(operation))
         report.findings += findings.filter { status < 400 || $0.rule != .undeclaredStatus }
         guard status < 400 else {
             judgeError(status, to: request, isDeclared: declaration != nil, of: operation)

@@ -7,16 +7,8 @@ import StubwrightSchema
 package typealias CoveringBodies = CoveringSet<(sample: Sample, body: Body)>
 
 extension Sampler {
-    /// The fullest sample that the media type can carry.
-    package func body(as wanted: MediaType? = nil, indent: Int? = nil) throws(Finding) -> Body {
-        let fullest: Sample = try sample()
-        if let body = try? body(of: fullest, as: wanted, indent: indent) { return body }
-        let smallest: SolvedValue = try onDeepStack(smallest)
-        return try body(of: whole(smallest, label: "smallest"), as: wanted, indent: indent)
-    }
-
     /// Those of the covering set that the media type can carry. Throws if that is none.
-    package func coveringBodies(as wanted: MediaType? = nil, limit: Int = Sampler.defaultLimit) throws(Finding)
+    func everyCoveringBody(as wanted: MediaType?, limit: Int) throws(Finding)
         -> CoveringBodies
     {
         let set: CoveringSet<Sample> = try coveringSet(limit: limit)

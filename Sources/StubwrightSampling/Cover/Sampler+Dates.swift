@@ -5,7 +5,9 @@ import StubwrightSchema
 /// Samples whose dates and times are written as the server writes them. Those of a request are the app's to write.
 extension Sampler {
     /// The fullest sample that the media type can carry.
-    package func body(as wanted: MediaType? = nil, indent: Int? = nil, dates: DateHabits) throws(Finding) -> Body {
+    package func body(as wanted: MediaType? = nil, indent: Int? = nil, dates: DateHabits = DateHabits()) throws(Finding)
+        -> Body
+    {
         if let body = try? body(of: respelled(try sample(), by: dates), as: wanted, indent: indent) { return body }
         let smallest: Sample = whole(try onDeepStack(smallest), label: "smallest")
         return try body(of: respelled(smallest, by: dates), as: wanted, indent: indent)
@@ -15,7 +17,7 @@ extension Sampler {
     package func coveringBodies(as wanted: MediaType? = nil, limit: Int = Sampler.defaultLimit, dates: DateHabits)
         throws(Finding) -> CoveringBodies
     {
-        var set: CoveringBodies = try coveringBodies(as: wanted, limit: limit)
+        var set: CoveringBodies = try everyCoveringBody(as: wanted, limit: limit)
         guard follows(dates) else { return set }
         let unsent: [String] = Solver.times.values.joined().filter { dates.spellings(of: $0) != [$0] }
             .map(Solver.claim(ofTime:))

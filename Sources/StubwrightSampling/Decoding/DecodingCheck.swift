@@ -188,7 +188,7 @@ package final class DecodingCheck {
                 + "raise `limit:`, or exempt the parts that the model does not read"
             findings.append(Finding(.limit, message, at: sampler.location))
         }
-        for gap in sampler.gaps(in: list) {
+        for gap in sampler.gaps(in: list) + [sampler.unfinishedGap].compactMap({ $0 }) {
             let exemption: String = gap.path.isRoot ? "" : ", or exempt \(gap.path.text.quoted)"
             let advice: String = "it was not tried; pass `example:` a stub that has it" + exemption
             findings.append(Finding(.noSample, "\(gap.message)\n  \(advice)", at: gap.location))

@@ -69,18 +69,6 @@ struct MergedSchema {
         negatives.first { $0.node.count == 1 && $0.keywords.reference.map(parts.contains) == true }
     }
 
-    /// The kind of number that `format` names where no part has a `type`. ASP.NET Core writes its numbers so, with a
-    /// `pattern` for the strings that it would accept too.
-    var typeByFormat: TypeSet? {
-        guard types == .any, identity.isEmpty else { return nil }
-        if parts.contains(where: { $0.keywords.integerBits != nil }) { return .integer }
-        switch node("format")?.string?.lowercased() {
-        case "int8", "int16", "uint8", "uint16", "uint32", "uint64": return .integer
-        case "float", "double": return .number
-        default: return nil
-        }
-    }
-
     /// The parts that describe a container. They are equal for two values of which one may hold the other without end.
     var identity: [Schema] {
         parts.filter { part in
@@ -91,7 +79,6 @@ struct MergedSchema {
 
     /// The types that keywords speak of, which are what an author who left out `type` had in mind.
     var impliedTypes: TypeSet {
-        if let typeByFormat { return typeByFormat }
         var implied: TypeSet = required.isEmpty ? [] : .object
         for part in parts {
             let keywords: Keywords = part.keywords

@@ -18,6 +18,7 @@ extension Solver {
         for part in added {
             let keywords: Keywords = part.keywords
             merged.types.formIntersection(keywords.isNever ? [] : keywords.types)
+            if keywords.isSentAsNumber { merged.types.subtract(.string) }
             if let branches = keywords.oneOf {
                 merged.unions.append(MergedSchema.Union(owner: part, branches: Array(branches), isExclusive: true))
             }

@@ -270,7 +270,6 @@ final class Solver {
             allowed.contains($0) && ($0 != .integer || !allowed.contains(.number))
         }
         guard all.count > 1 else { return all }
-        if let number = merged.typeByFormat, allowed.contains(number) { return [number] }
         let implied: TypeSet = merged.impliedTypes
         let shown: TypeSet =
             (requirements.hint ?? merged.parts.flatMap(\.examples).first).map { TypeSet(of: $0.cursor) } ?? []

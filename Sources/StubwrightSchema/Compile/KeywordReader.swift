@@ -52,7 +52,7 @@ struct KeywordReader {
             try read(keyword, value)
         }
         if hasProperties { try readProperties(withRequired: asserts) }
-        if keywords.types == .any, dialect.isOpenAPI { readTypeFromFormat() }
+        if keywords.types.contains(.string), keywords.types != .string, dialect.isOpenAPI { readTypeFromFormat() }
     }
 
     private mutating func read(_ keyword: Keyword, _ value: Node) throws(Finding) {
@@ -147,7 +147,8 @@ struct KeywordReader {
         }
     }
 
-    /// ASP.NET Core leaves out the type of a number, and adds a `pattern` for the strings that it would accept too.
+    /// ASP.NET Core adds a `pattern` to a number, for the strings that it would accept too. In OpenAPI 3.0, which has no
+    /// list of types, it then leaves out the type.
     private mutating func readTypeFromFormat() {
         let type: TypeSet
         switch node.cursor["format"]?.text.string {
@@ -155,13 +156,18 @@ struct KeywordReader {
         case "float", "double": type = .number
         default: return
         }
+        guard keywords.types == .any else {
+            keywords.isSentAsNumber = node["pattern"]?.string?.hasPrefix(#"^-?(?:0|[1-9]\d*)"#) == true
+            return
+        }
         // Another schema for the same value may give the type, as Google's APIs do with strings for `int64`.
+        let place: Keyword? = (node.itemIndex == nil ? node : node.parent)?.key.flatMap { Keyword($0.cursor.text) }
         let others: [Keyword] = [.type, .ref, .enum, .const, .allOf, .anyOf, .oneOf]
-        guard others.allSatisfy({ node[$0.rawValue] == nil }), node.itemIndex == nil,
-            ![.not, .if, .then, .else].contains(node.key.flatMap { Keyword($0.cursor.text) })
+        guard others.allSatisfy({ node[$0.rawValue] == nil }), ![.allOf, .not, .if, .then, .else].contains(place),
+            node.itemIndex == nil || node.parent?.parent?["type"] == nil
         else { return }
         keywords.types = keywords.pattern == nil ? type : type.union(.string)
-        keywords.typeByFormat = type
+        keywords.isSentAsNumber = true
     }
 
     /// Reads a minimum or a maximum. Draft 4's exclusive flags and the later exclusive numbers are both understood,

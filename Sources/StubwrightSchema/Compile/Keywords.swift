@@ -53,8 +53,8 @@ package struct Keywords {
     package var format: Format?
     /// 32 or 64, from `format`.
     package var integerBits: Int?
-    /// The kind of number that `format` names where there is no `type`, and so what a server sends.
-    package var typeByFormat: TypeSet?
+    /// A string of digits would pass, but a server writes a number.
+    package var isSentAsNumber: Bool = false
     package var length: CountRange = CountRange()
     var pattern: Unmanaged<Pattern>?
 

@@ -41,14 +41,15 @@ private func runSample(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let name: String = try arguments.require(.operation)
     let part: BodyPart = try arguments.bodyPart()
     let project: Project = try arguments.project()
-    let contract: Contract = try project.checker(for: try arguments.contract(in: project)).contract
+    let entry: ContractEntry = try arguments.contract(in: project)
+    let contract: Contract = try project.checker(for: entry).contract
     let sampler: Sampler = try project.sampler(
         for: part, of: try contract.operation(namedByUser: name), in: contract, mediaType: mediaType, seed: seed)
     guard arguments.has(.all) else {
-        Console.output.write(try sampler.body(as: mediaType, indent: 2).fileBytes)
+        Console.output.write(try sampler.body(as: mediaType, indent: 2, dates: entry.dates).fileBytes)
         return .success
     }
-    let set: CoveringBodies = try sampler.coveringBodies(as: mediaType, limit: limit)
+    let set: CoveringBodies = try sampler.coveringBodies(as: mediaType, limit: limit, dates: entry.dates)
     Console.output.write(lines(of: set.samples, labelled: arguments.has(.labels)).map { $0 + "\n" }.joined())
     return report(set.findings, arguments)
 }

@@ -48,9 +48,7 @@ private func runValidate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     }
     if bodyOption == nil, paths.allSatisfy({ $0 == "-" || archives.contains($0) }) {
         let project: Project = try arguments.project()
-        let check: PayloadCheck = .exchanges(
-            ExchangeChecker(try project.checker(for: try arguments.contract(in: project))))
-        return arguments.deliver(project.validate(paths) { _ in check })
+        return arguments.deliver(try project.validate(archives: paths, in: try arguments.contract(in: project)))
     }
     let operation: String = try arguments.require(.operation)
     let part: BodyPart = try arguments.bodyPart()

@@ -15,7 +15,7 @@ extension Rule {
             "Correct or remove the entry that the finding points at.")
         case .unreadable: ("Each file can be read, and each HAR entry has the parts that it needs.",
             "A file that was never read cannot be said to hold.",
-            "Correct the path or the permissions. Under `--staged`, `git add` the file.")
+            "Correct the path or the permissions. For a Git LFS pointer, run `git lfs pull`. Under `--staged`, `git add` the file.")
         case .unwritable: ("Each file that a command saves can be written, and nothing of yours is in its way.",
             "A file that is read-only, that the tool did not write, or that changed meanwhile is never replaced.",
             "Follow the message, and run the command again.")
@@ -31,8 +31,8 @@ extension Rule {
         case .invalidSchema: ("Each schema that a check reaches has usable keywords and patterns.",
             "A constraint is never dropped in silence.",
             "Mend the keyword in the contract, or in an overlay if the contract is not yours.")
-        case .nothingChecked: ("A run finds at least one contract, fixture or HAR entry to check.",
-            "A job in the wrong folder would otherwise pass for ever.",
+        case .nothingChecked: ("A run finds at least one contract, fixture or HAR entry to check, and no folder of fixtures is empty.",
+            "A job in the wrong folder, or without its submodules, would otherwise pass for ever.",
             "Run it inside the project, or give `--config`. For a HAR file, add its host under `servers`.")
         case .invalidKey: ("Each entry under `keys` leads to a key that suits its algorithm.",
             "With a faulty key, encrypted values cannot be looked into.",
@@ -211,7 +211,7 @@ extension Rule {
         case .unboundFixture: ("Each file under `fixtures` is bound to a part of a contract.",
             "A misplaced file would look checked when it is not.",
             "Move it to `fixtures/CONTRACT/OPERATION/STATUS.json`, or list it under `fixtures` or `ignore`.")
-        case .unexpectedlyValid: ("A fixture that is marked as invalid does break the contract.",
+        case .unexpectedlyValid: ("A fixture that is marked as invalid does break the contract, and not only by its extension.",
             "Otherwise the test of a bad answer is being given a good one.",
             "Break it again, or take away the mark.")
         case .invalidOverlay: ("Each overlay is well formed, and each of its targets matches something.",
@@ -224,7 +224,7 @@ extension Rule {
             "An operation that is not called can drift unseen.",
             "Give the parameter an example, or a value under `verify`, where `skip` leaves an operation out.")
         case .unexpectedStatus: ("The live API answers with a success.",
-            "The operation may be gone, and its real answer was not seen.",
+            "Its real answer was not seen. Where the operation is gone, or a fixture shows it succeeding, this is an error.",
             "Under `verify`, give an id that this server knows. Check the base path in `--base-url`.")
         case .staleFixture: ("A fixture has the keys and types of the live answer.",
             "Tests would pass on a response that the server no longer sends.",
