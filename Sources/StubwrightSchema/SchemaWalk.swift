@@ -29,7 +29,7 @@ extension Schema {
             known[schema] = false
             let parts: [Keywords] = schema.conjuncts.map(\.keywords)
             let unions: [[Schema]] = parts.flatMap { [$0.anyOf, $0.oneOf] }.compactMap { branches in
-                branches?.filter { $0.keywords.types != .null }
+                branches?.filter { !$0.conjuncts.contains(where: \.admitsOnlyNull) }
             }
             let answer: Bool =
                 parts.contains(where: test)
@@ -38,6 +38,10 @@ extension Schema {
             return answer
         }
         return holds(self, depth: 0)
+    }
+
+    private var admitsOnlyNull: Bool {
+        keywords.types == .null || listedValues?.allSatisfy { $0.kind == .null } == true
     }
 
     /// This schema and those that `step` leads to, nearest first and each once, however they loop.

@@ -26,6 +26,8 @@ extension Sandbox {
         ("{additionalProperties: false}", #"{"a": 1}"#, #"{"b": 1}"#, "additional-properties"),
         ("{additionalProperties: false}", #"{"": 1}"#, #"{"b": 1}"#, "additional-properties"),
         ("{dependentRequired: {a: [b, c]}}", #"{"a": 1, "b": 1}"#, #"{"a": 1, "c": 1}"#, "dependent-required"),
+        ("{type: integer}", #""1""#, "null", "type"), ("{type: object}", "[1]", "[2]", "type"),
+        ("{enum: [a, b]}", #""c""#, #""d""#, "enum"),
         ("{propertyNames: {maxLength: 1}}", #"{"aa": 1}"#, #"{"bb": 1}"#, "property-names"),
         ("{allOf: [{pattern: a}, {pattern: b}]}", #""a""#, #""b""#, "pattern"),
         ("{allOf: [{multipleOf: 2}, {multipleOf: 3}]}", "2", "3", "multiple-of"),
@@ -74,7 +76,7 @@ extension Sandbox {
             $0.prefix { $0 != "\"" }
         }
         // Saved baselines depend on these. They are the start of an HMAC-SHA-256, worked out with Python's `hmac`.
-        #expect(digests == ["1fcc", "9d80025355fd8049"])
+        #expect(digests == ["3970", "9d80025355fd8049"])
     }
 
     @Test func aWordedRuleKeepsItsWordsButNotASecretKey() throws {
@@ -122,6 +124,18 @@ extension Sandbox {
         try box.write(#"{"log": {"entries": [\#(entries.joined(separator: ","))]}}"#, to: "fixtures/shop/a.har")
         #expect(try box.errors() == ["unknown-operation"])
         try box.must("stubwright baseline && stubwright check")
+    }
+
+    @Test func aWebhookThatMatchesNoOperationIsNeitherShownNorSaved() throws {
+        let box = try project("{}", "{}")
+        let secret = "q8Zr2LmX0pWv7Tn4aaBBccDD"
+        let urls = ["a", "services/T0A1B2C3D/B0A1B2C3D/\(secret)"].map { "https://hooks.slack.com/" + $0 }
+        let entries = urls.map { #"{"request": {"method": "GET", "url": "\#($0)"}}"# }
+        try box.write(#"{"log": {"entries": [\#(entries.joined(separator: ","))]}}"#, to: "fixtures/shop/a.har")
+        let report = try box.run("check").output
+        try box.must("stubwright baseline")
+        #expect(
+            try [report, box.read(baseline)].allSatisfy { $0.contains("unknown-operation") && !$0.contains(secret) })
     }
 
     /// The release let a token's mask take the rest of a pointer. Later builds of version 1 masked a step at a time.

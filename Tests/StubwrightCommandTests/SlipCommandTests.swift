@@ -63,3 +63,45 @@ func initLeavesOneConfiguration(name: String) throws {
     #expect(try box.run("init", "--force").status == 0)
     #expect(try box.read(name).contains("shop") && box.run("check").status == 0)
 }
+
+@Test func aMendedFileIsStillAPartOfItsContract() throws {
+    let contract = shopContract.replacingOccurrences(of: "#/components/schemas/Item", with: "item.yaml")
+    let box = try Sandbox([
+        "contracts/shop.yaml": contract + "servers: {$ref: servers.yaml}", "contracts/item.yaml": "properties: {a: []}",
+        "contracts/servers.yaml": "[{url: 'https://shop.example'}]", fixture: "[{}]",
+        "contracts/fix.yaml": "overlay: 1.0.0\nextends: item.yaml\nactions: [{target: $, update: {required: [a]}}]",
+        "stubwright.yaml": "contracts: {shop: {overlays: contracts/fix.yaml}}",
+    ])
+    #expect(try box.run("check", "--format", "json").report().digest == ["\(fixture):1 required"])
+}
+
+@Test func aValueUnderAWrongKeyIsNeitherShownNorGenerated() throws {
+    let parameter = "operationId: addItem\n      parameters: [{name: X-Tag, in: header, value: hunter2}]"
+    let box = try Sandbox([
+        "contracts/shop.yaml": shopContract.replacingOccurrences(of: "operationId: addItem", with: parameter)
+    ])
+    let outcome = try box.run("generate", "--contract", "shop", "--output", "API.swift")
+    #expect((outcome.output + outcome.errors).contains("ignored-keyword"))
+    #expect(try !(outcome.output + outcome.errors + box.read("API.swift")).contains("hunter2"))
+}
+
+@Test func aStrayFileBesideFixturesInAnotherLetterCaseIsNamed() throws {
+    let box = try Sandbox([
+        "contracts/shop.yaml": shopContract, "Fixtures/shop/itemsList/200.json": "[]", "Fixtures/shop/200.json": "[]",
+    ])
+    #expect(try box.run("check", "--format", "json").report().digest == ["Fixtures/shop/200.json:1 unbound-fixture"])
+}
+
+@Test func importReplacesNoOtherFixtureThroughALink() throws {
+    let other = "fixtures/shop/addItem/request.json"
+    let box = try Sandbox(["contracts/shop.yaml": shopContract, other: #"{"name": "a"}"#, "a.har": capture])
+    try box.must("mkdir fixtures/shop/itemsList && ln -s ../addItem/request.json \(fixture)")
+    #expect(try box.run("import", "a.har", "--force").status == 2 && box.read(other) == #"{"name": "a"}"#)
+}
+
+@Test func aFolderOfSmartContractsIsNoProject() throws {
+    let box = try Sandbox.committed(Shop.files)
+    try box.write(#"{"abi": []}"#, to: "web/contracts/Token.json")
+    try box.write("{}", to: "web/fixtures/a.json")
+    try box.must("git add -A && stubwright lint --staged")
+}

@@ -268,7 +268,31 @@ func onlyAHeaderThatWasSentNeedsABoundary(data: JSON, hasHeader: Bool, expected:
     #expect(
         findings.map(\.subject) == [
             "GET /private request: cookie cart", "GET /private request: query a", "GET /private request: query b",
-            "GET /private request", "GET /private 204: header set-cookie", "GET /versioned request: header x-version",
+            "GET /private request: an Authorization header of the Bearer scheme", "GET /private 204: header set-cookie",
+            "GET /versioned request: header x-version: a string",
             "GET /versioned 201: 201", "request: GET /nowhere",
         ])
+}
+
+@Test(arguments: [
+    get("/versioned", ["X-Key": "a", "X-Version": "1"], status: 200, text: "") {
+        $2["headers"] = list(["X-Total": "1", "Transfer-Encoding": "chunked"])
+    },
+    get("/versioned", ["X-Key": "a", "X-Version": "1"], status: 200, text: "H4sIAAAAAAAAA6uuBQBDv6ajAgAAAA==") {
+        $2["headers"] = list(["X-Total": "1", "Content-Encoding": "gzip"])
+    },
+    get("/items", status: 0) { _, sent, _ in
+        sent["method"] = "POST"
+        sent["postData"] = ["mimeType": "application/json", "text": "", "_file": "a.json"]
+    },
+])
+func aBodyThatWasStreamedOrKeptElsewhereIsUnchecked(entry: JSON) throws {
+    #expect(try verdict(entry).findings.map(\.rule) == [.uncheckedBody])
+}
+
+@Test func aHostHasOneOpenBasePath() throws {
+    let api = try ExchangeAPI(
+        "openapi: 3.1.0\nservers: [{url: '{{baseUrl}}'}]\npaths: {/posts: {get: {responses: {204: {}}}}}")
+    let verdict = api.checker.check(har: file([get("/v1/user/1/posts"), get("/v1/posts")], by: "proxy"))
+    #expect(verdict.findings.map(\.message) == ["entry 1: no operation matches GET /v1/user/1/posts"])
 }

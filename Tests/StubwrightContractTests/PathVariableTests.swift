@@ -28,7 +28,7 @@ private func reading(_ api: ExchangeAPI, _ url: String) -> String {
     ("/a/{p:*}", "/a/b/c", "b/c"),
     ("/a/{p:.*}", "/a/b/c/", "b/c/"),
     ("/a/{*p}", "/a/b/c", "b/c"),
-    ("/a/{**p}", "/a/", "absent"),
+    ("/a/{**p}", "/a/", ""),
     ("/a/{p+}", "/a/b/c", "b/c"),
     ("/a/{p+}", "/a", "unknown-operation"),
     ("/a/{+p}.json", "/a/b/c.json", "b/c"),
@@ -50,7 +50,7 @@ private func reading(_ api: ExchangeAPI, _ url: String) -> String {
     ("/a/{p:int?}", "/a", "absent"),
     ("/a/{p?}", "/a/b", "b"),
     ("/a/{p?}", "/a/b/c", "unknown-operation"),
-    ("/a/{{p}}", "/a/b", "b"),
+    ("/a/{{p}}", "/a/b", "b"), ("/a/{p:v(1|2)}", "/a/v3", "invalid-parameter"), ("/a/{p:users?}", "/a/user", "user"),
     ("/a/{p}", "/a/b/c", "unknown-operation"),
 ])
 func aRoutersSyntaxIsReadAsMeant(path: String, url: String, expected: String) throws {
@@ -145,6 +145,10 @@ func aRequestIsWrittenAsItsTemplateReadsIt(path: String, value: String, expected
 func manySpanningVariablesAreMatchedWithoutBacktracking(first: String, expected: [Rule]) throws {
     let api = try api("/end" + (0..<20).map { "/{p\($0)+}/a" }.joined(), "p0")
     #expect(api.rules(.get("/" + first + String(repeating: "/a", count: 200))) == expected)
+}
+
+@Test func anEmptyRestOfThePathIsHeldToItsSchema() throws {
+    #expect(reading(try api("/a/{p:*}", "p", "schema: {type: string, minLength: 1}"), "/a/") == "min-length")
 }
 
 @Test func aSecretAfterASpanningVariableIsMasked() throws {

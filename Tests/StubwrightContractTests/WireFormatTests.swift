@@ -86,7 +86,8 @@ func dottedNamesNestWhereTheSchemaDoes(fields: String, expected: [String]) throw
         (type, multipart(#"Content-Disposition: form-data name="Note""#), false),
         (type, multipart(#"Content-Disposition: attachment; name="Note""#), false),
         (type, multipart(#"Content-Disposition form-data; name="Note""#), false),
-        (type, multipart("Content-Type: text/plain"), false),
+        (type, multipart("Content-Type: text/plain"), false), (type, multipart("  " + named + "Note"), false),
+        (type, "--X\r\n\(named)Note\r\n  \r\na\r\n--X--", false),
     ], ["/orders", "/uploads"])
 func whatAServerWouldRefuseFails(example: (type: String, body: String, isSound: Bool), path: String) throws {
     #expect(

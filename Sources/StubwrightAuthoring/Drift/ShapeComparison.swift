@@ -8,6 +8,9 @@ package struct ShapeComparison: Sendable {
     private var findings: [Finding] = []
     /// The first place where the fixture has items, and the live answer has none.
     private var emptied: String?
+    /// The first place that holds most of the fixture, and where the live answer has nothing like it.
+    private var gutted: String?
+    private let fixtureSize: Int
 
     /// The findings are located in the fixture. `schema` tells a map from an object with fixed keys.
     package static func differences(of fixture: Node, from live: Node, schema: Node?, in contract: Contract)
@@ -19,13 +22,21 @@ package struct ShapeComparison: Sendable {
     /// Why the answer must not take the fixture's place, however stale that is: it may be an error that came with status
     /// 200, or from a server with no data.
     package static func reason(toKeep fixture: Node, over live: Node, schema: Node?, in contract: Contract) -> String? {
-        if let label = comparing(fixture, live, schema: schema, in: contract).emptied {
+        let comparison: ShapeComparison = comparing(fixture, live, schema: schema, in: contract)
+        if let label = comparison.emptied {
             return "it has items\(label.isEmpty ? "" : " in \(label.quoted)"), where the live answer has none"
         }
         let own: Set<String> = keys(of: fixture)
+        let theirs: Set<String> = keys(of: live)
         let isUnrelated: Bool =
-            own.isEmpty ? fixture.count > 0 && fixture.kind != live.kind : own.isDisjoint(with: keys(of: live))
-        return isUnrelated ? "the live answer shares no key with it" : nil
+            own.isEmpty
+            ? fixture.count > 0 && (fixture.kind != live.kind || !theirs.isEmpty) : own.isDisjoint(with: theirs)
+        guard !isUnrelated else { return "the live answer shares no key with it" }
+        return comparison.gutted.map { "most of it is in \($0.quoted), and the live answer has none of that" }
+    }
+
+    private func isMost(_ values: [Node]) -> Bool {
+        2 * values.reduce(0) { $0 + ($1.count > 0 ? $1.cursor.span + 1 : 0) } > fixtureSize
     }
 
     /// Those of an object, or of the objects in a list.
@@ -36,7 +47,7 @@ package struct ShapeComparison: Sendable {
     {
         DeepStack.run {
             contract.withValidator { validator in
-                var comparison = ShapeComparison()
+                var comparison = ShapeComparison(fixtureSize: fixture.cursor.span)
                 comparison.compare([fixture], [live], validator.outline(at: schema), label: "")
                 return comparison
             }
@@ -48,6 +59,7 @@ package struct ShapeComparison: Sendable {
         // Servers also send null for an empty list.
         let isEmpty: Bool = live.allSatisfy { $0.kind == .null || ($0.cursor.isContainer && $0.count == 0) }
         if isEmpty, !live.isEmpty, saved.contains(where: Self.holdsItems) { emptied = emptied ?? label }
+        if isEmpty, !live.isEmpty, isMost(saved) { gutted = gutted ?? label }
         let saved: [Node] = saved.filter { $0.kind != .null }
         let live: [Node] = live.filter { $0.kind != .null }
         guard let here = saved.first, let there = live.first else { return }
@@ -74,15 +86,21 @@ package struct ShapeComparison: Sendable {
         }
         let old: [String?: [Node.Member]] = group(saved)
         let new: [String?: [Node.Member]] = group(live)
+        if Set(old.keys).isDisjoint(with: new.keys), isMost(saved) { gutted = gutted ?? label }
+        // What the answer lacks may only have a new name.
+        let hasNewPart: Bool = new.contains { name, members in
+            old[name] == nil && name?.lowercased().hasPrefix("err") != true && members.contains { $0.value.count > 0 }
+        }
         for name in Set(old.keys).union(new.keys).sorted(by: { $0 ?? "" < $1 ?? "" }) {
             let key: Node? = (old[name] ?? new[name])?.first?.key
             let path: String = label + (label.isEmpty ? "" : ".") + (name ?? "*")
             // A map may have no entries, and some servers leave out a list that has none.
             if new[name] == nil, let before = old[name],
-                name.map({ declared.contains($0) && before.contains { !$0.value.items.isEmpty } }) ?? true
+                name.map({ declared.contains($0) && before.map(\.value).contains(where: Self.holdsItems) }) ?? true
             {
                 emptied = emptied ?? (name == nil ? label : path)
             }
+            if new[name] == nil, !hasNewPart, isMost(old[name]?.map(\.value) ?? []) { gutted = gutted ?? path }
             if let before = old[name], let after = new[name] {
                 compare(before.map(\.value), after.map(\.value), outline.property(before[0].name), label: path)
             } else if let key, name != nil, old[name] == nil {

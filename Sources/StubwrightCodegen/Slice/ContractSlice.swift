@@ -102,6 +102,8 @@ struct ContractSlice {
         let name: String = member.name
         let value: Node = member.value
         switch name {
+        // Under a wrong key, nothing could tell whether a value is a secret.
+        case _ where contract.description.unusedKeys.contains(member.key): break
         case "servers" where value.kind == .array: for server in value.items { keep(server: server) }
         case "host" where value.parent == contract.root: keep(value, as: SecretPolicy.withoutSecrets(server:))
         case "example": keep(example: value)

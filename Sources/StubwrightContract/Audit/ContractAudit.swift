@@ -24,9 +24,12 @@ extension ContractChecker {
         // Reading a contract takes one core, so for a large one the audit is worth sharing with another.
         if contract.root.document.size > 20_000 { DeepStack.run(threads: 2, stackSize: 8 << 20, work) } else { work() }
 
-        let all: [Finding] =
-            contract.unreadablePaths + found.withLock { $0.sorted { $0.message < $1.message } }
-            + contract.description.brokenReferences + contract.registry.documents.flatMap(\.duplicateKeyFindings)
+        var all: [Finding] = contract.unreadablePaths + found.withLock { $0.sorted { $0.message < $1.message } }
+        let told: Set<Location?> = Set(all.map(\.location))
+        for reference in contract.description.brokenReferences where !told.contains(reference.location) {
+            do throws(Finding) { _ = try contract.registry.target(of: reference) } catch { all.append(error) }
+        }
+        all += contract.registry.documents.flatMap(\.duplicateKeyFindings)
 
         // A slip is told as a run that rests on it tells it, so that a baseline knows it in both.
         let slips: Set<Location?> = contract.description.slipLocations

@@ -12,6 +12,8 @@ package enum CheckedPart: Hashable, Sendable {
 extension Contract {
     /// Warnings for the slips that verdicts on these parts rest on. The audit gives the same ones, and the others.
     package func slips(bearingOn checked: some Sequence<CheckedPart>) -> [Finding] {
+        guard description.hasSlipsThatBearOnVerdicts else { return [] }
+        let pathItems: [String: [Node.Member]] = Dictionary(grouping: root["paths"]?.entries ?? [], by: \.name)
         var parts: [(node: Node, shape: Shape)] = []
         var holders: [Node?] = []
         func include(_ names: [String], of object: Node?, _ type: ObjectType) {
@@ -42,6 +44,7 @@ extension Contract {
                     continue
                 }
                 include(["parameters", "servers"], of: operation.pathItem, .pathItem)
+                holders += pathItems[operation.path]?.map(\.value) ?? []
                 parts.append((operation.node, .one(.operation)))
             }
             if version == .swagger2 { include(["consumes", "produces"], of: root, .contract) }

@@ -9,7 +9,20 @@ extension FieldWalk {
                 "\(type.noun) has no effect without \(essential.description.quoted)", at: object.key ?? object,
                 in: object, rule: .brokenContractPart)
         }
+        if [.mediaType, .parameter, .header].contains(type), object.cursor["schema"] == nil,
+            let inner = object["example"]?["schema"], inner["$ref"] ?? inner["type"] != nil, let key = inner.key
+        {
+            note("\"schema\" is read as a part of the example; is it indented rightly?", at: key, in: object)
+        }
         switch type {
+        case .responses:
+            var statuses: Set<ResponseKey> = []
+            for member in object.members where !object.cursor.hasDuplicateKeys {
+                guard let status = ResponseKey(member.name), !statuses.insert(status).inserted else { continue }
+                note(
+                    "the response \(status.text) is declared twice, and only the first has an effect", at: member.key,
+                    in: object)
+            }
         case .requirement: noteUnknownSchemes(in: object)
         case .schema: noteMisspelledProperties(in: object)
         case .paths: for entry in object.entries where entry.name.hasPrefix("/") { noteStrayParameters(of: entry) }
@@ -32,6 +45,20 @@ extension FieldWalk {
         }
     }
 
+    mutating func noteRepeatedParameters(in list: Node) {
+        guard list.count > 1 else { return }
+        var seen: Set<[UInt8]> = []
+        for written in list.items {
+            let parameter: Node = resolved(written)
+            guard let place = parameter.cursor["in"]?.text, let name = parameter.cursor["name"]?.text,
+                !seen.insert(Array(place) + (place.equals("body") ? [] : [0] + name)).inserted
+            else { continue }
+            note(
+                "this parameter is declared twice, and only the first has an effect", at: written["name"] ?? written,
+                in: list)
+        }
+    }
+
     /// A required name that is not declared has no schema, and its misspelling under `properties` is never used.
     private mutating func noteMisspelledProperties(in schema: Node) {
         guard let required = schema.cursor["required"], let properties = schema.cursor["properties"] else { return }
@@ -39,7 +66,8 @@ extension FieldWalk {
         let undeclared: [Cursor] = required.items.filter {
             $0.kind == .string && !declared.contains($0.text.fingerprint)
         }
-        guard !undeclared.isEmpty else { return }
+        // Another part of an `allOf` may declare it.
+        guard !undeclared.isEmpty, schema.itemIndex == nil, schema["allOf"] ?? schema["$ref"] == nil else { return }
         let listed: Set<UInt64> = Set(required.items.lazy.map(\.text.fingerprint))
         let optional: [String] = properties.keys.filter { !listed.contains($0.text.fingerprint) }.map(\.text.string)
         for name in undeclared.prefix(Self.mostCompared).map(schema.document.node) {
@@ -89,7 +117,7 @@ extension FieldWalk {
     }
 
     /// Where one `$ref` leads, or the node itself.
-    private mutating func resolved(_ node: Node) -> Node { node["$ref"].flatMap { try? target(of: $0).get() } ?? node }
+    private mutating func resolved(_ node: Node) -> Node { node["$ref"].flatMap { target(of: $0) } ?? node }
 
     private mutating func noteUnknownSchemes(in requirement: Node) {
         let schemes: [Node.Member] = Security.declarations(in: registry, version: version)

@@ -17,11 +17,12 @@ extension FieldWalk {
         let text: String
     }
 
-    mutating func target(of value: Node) -> Result<Node, Finding> {
+    /// Nil for a reference that leads nowhere. Saying why is left to whoever reports it, since that takes longer.
+    mutating func target(of value: Node) -> Node? {
         let key = ReferenceKey(base: registry.base(of: value), text: value.string ?? "")
-        if case .success(let known)? = targets[key] { return .success(known) }
-        let found = Result { () throws(Finding) -> Node in try registry.target(of: value) }
-        targets[key] = found
+        if let known = targets[key] { return known }
+        let found: Node? = value.string.flatMap { try? registry.target(of: $0, from: value, suggests: false) }
+        targets[key] = .some(found)
         return found
     }
 
@@ -30,11 +31,8 @@ extension FieldWalk {
         let isProse: Bool = reference.field?.isProse == true && shape.objectType != .schema
         // Documentation tools take prose from Markdown files in this way.
         guard shape.objectType != nil || !isProse else { return }
-        let target: Node
-        switch self.target(of: reference.value) {
-        case .success(let node): target = node
-        case .failure(let fault):
-            if !isProse { brokenReferences.append((reference.value, fault)) }
+        guard let target = target(of: reference.value) else {
+            if !isProse { danglingReferences.append(reference.value) }
             return
         }
         if purpose == .reaching { reached.insert(target.location) }
@@ -46,23 +44,51 @@ extension FieldWalk {
         if let noun = mismatch(of: target, with: shape) { return refuse(reference, leadingTo: target, noun) }
         if !isSchema, shape != .one(.pathItem), purpose != .reaching { noteSiblings(of: reference, leadingTo: target) }
         if shape.objectType?.canBeReference != true, !isProse, purpose != .reaching { inline(target, for: reference) }
-        guard target.kind == .object || (target.kind == .array && shape.form == .list) else { return }
+        guard target.kind == .object || (target.kind == .array && (shape.form == .list || target.count == 0)) else {
+            return
+        }
         admit(target, as: shape, under: reference.field, in: target)
     }
 
     /// A discriminator names a schema by its name, or by a reference.
     mutating func follow(mapped name: Node, of discriminator: Node) {
         guard let text = name.string, let owner = discriminator.parent else { return }
-        let named: Node? = owner.parent?[text] ?? registry.root["components"]?["schemas"]?[text]
-        let branches: [Node] = (owner["oneOf"]?.items ?? []) + (owner["anyOf"]?.items ?? [])
-        if let target = named ?? (try? target(of: name).get()) {
-            if purpose == .reaching || target.document !== registry.root.document {
-                later.append(target)
+        var named: Node?
+        for case let holder? in [owner.parent, registry.root["components"]?["schemas"]] where named == nil {
+            if namedSchemas[holder] == nil {
+                namedSchemas[holder] = Dictionary(holder.members.map { ($0.name, $0.value) }) { first, _ in first }
             }
-        } else if !branches.contains(where: { $0["$ref"]?.string?.contains(substring: text) ?? false }) {
-            note(
-                "\(name.brief) names no schema, so its tag has no effect", cause: "mapping", at: name, in: discriminator
-            )
+            named = namedSchemas[holder]?[text]
+        }
+        if let target = named ?? target(of: name) {
+            if purpose == .reaching || target.document !== registry.root.document { later.append(target) }
+            return
+        }
+        let branches: [Node] = (owner["oneOf"]?.items ?? []) + (owner["anyOf"]?.items ?? [])
+        guard !branches.contains(where: { $0["$ref"]?.string?.contains(substring: text) ?? false }) else { return }
+        note("\(name.brief) names no schema, so its tag has no effect", cause: "mapping", at: name, in: discriminator)
+    }
+
+    /// In another file, only what references lead to has a known kind. A field of one of those may have slipped out
+    /// beside it.
+    mutating func noteFieldsAmongTargets() {
+        guard purpose != .reaching else { return }
+        let others: [Node] = targets.values.compactMap { $0 }.filter { $0.document !== registry.root.document }
+        for map in Set(others.compactMap(\.parent)) where roles[map] == nil {
+            var before: (value: Node, type: ObjectType)?
+            for member in map.members {
+                if let type = roles[member.value]?.shape.objectType {
+                    before = (member.value, type)
+                } else if let (value, type) = before, canHold(member.key.cursor, value.cursor, of: type) {
+                    var slip = Slip(
+                        "\(member.key.brief) has no effect here; does it belong in \(title(of: value))?",
+                        at: member.key, in: map)
+                    slip.owners.append(value.location)
+                    strays.append((member.key, slip))
+                } else {
+                    before = nil
+                }
+            }
         }
     }
 
@@ -73,6 +99,7 @@ extension FieldWalk {
             return roles[target].flatMap { $0.isByPosition && $0.shape.form == .one ? $0.shape.objectType?.noun : nil }
         }
         guard let role = roles[target], role.isByPosition, target.index > 0 || version != nil else {
+            if target.kind == .null, target.document !== registry.root.document { return "an empty value" }
             guard target.kind == .object, version != nil || target.index == 0 else { return nil }
             if expected == .schema {
                 return isExample(target)
@@ -112,22 +139,22 @@ extension FieldWalk {
             let field: Field? = exact ?? fields.first { $0.name.description == meant }
             if field?.keyword == .defs || field?.keyword == .definitions {
                 foreign += member.value.count > 0 ? [member.value] : []
-            } else if let field, field.isProse {
+            } else if let field, field.isProse, member.name != "id" || member.value.kind == .string {
                 isDescribed = isDescribed || field.shape.fits(member.value)
-            } else if let field, member.value.kind != .object || field.shape.fits(member.value) {
+            } else if let field, !field.isProse, member.value.kind != .object || field.shape.fits(member.value) {
                 return false
             } else if !member.key.cursor.text.isExtension, !member.name.contains(substring: ":") {
                 foreign.append(member.value)
             }
         }
         // A plain JSON Schema may have keywords of its own.
-        return foreign.contains { $0.kind == .object || (!isDescribed && version != nil) }
+        return foreign.contains { $0.kind == .object || (version != nil && (!isDescribed || $0.kind == .number)) }
     }
 
     /// Where the schema that was meant may be, inside an object that is none.
     func hint(toSchemaIn object: Node) -> Note {
         let containers: [Node?] = [object["$defs"], object["definitions"], object["components"]?["schemas"], object]
-        let inner: Node? = containers.compactMap { $0 }.flatMap(\.members).map(\.value).first {
+        let inner: Node? = containers.compactMap { $0 }.flatMap(\.members).lazy.map(\.value).first {
             $0.kind == .object && $0.count > 0 && mismatch(of: $0, with: .one(.schema)) == nil
         }
         return inner.map {
@@ -155,12 +182,16 @@ extension FieldWalk {
             moves.append(key)
             return admit(target, as: .one(.schema), under: nil, in: target)
         }
+        let hint: Note =
+            hints[target]
+            ?? (expected == .schema ? hint(toSchemaIn: target) : Note("it leads here", at: target.keyLocation))
+        hints[target] = hint
         let fault = Finding(
             .unresolvedReference,
             "the reference \(reference.value.brief) must lead to \(reference.shape.form == .map ? "a map by name" : expected.noun), not to \(noun)",
             at: reference.value,
-            notes: [expected == .schema ? hint(toSchemaIn: target) : Note("it leads here", at: target.keyLocation)])
-        brokenReferences.append((reference.value, fault))
+            notes: [hint])
+        refusals.append((reference.value, fault))
     }
 
     /// Outside a schema, a `$ref` stands for its whole object.

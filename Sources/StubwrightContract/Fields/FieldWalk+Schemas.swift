@@ -37,6 +37,11 @@ extension FieldWalk {
             note("\(key.brief) must be text, so it has no effect; \(Self.propertyAdvice)", at: key, in: context.node)
             return false
         }
+        if version != nil, field.isProse, field.name.description == "id", let key = value.key,
+            value.string?.utf8.contains(where: { $0.isAny(of: "/#:.") }) != true
+        {
+            note("\"id\" is not a keyword, and has no effect; \(Self.propertyAdvice)", at: key, in: context.node)
+        }
         guard let keyword = field.keyword, !field.isProse else { return true }
         guard keyword != .ref else { return false }
         let schema: Node = context.node
@@ -70,7 +75,10 @@ extension FieldWalk {
     }
 
     private func reasonForNoEffect(of field: Field, _ value: Node, in context: SchemaContext) -> String? {
-        guard let keyword = field.keyword, value.kind != .null else { return nil }
+        // `required: true` is read from the schema around this one.
+        guard let keyword = field.keyword, value.kind != .null, keyword != .required || value.kind != .boolean else {
+            return nil
+        }
         let schema: Node = context.node
         if keyword.year > context.year { return "in this draft of JSON Schema; name a later one under \"$schema\"" }
         if let reference = context.overridingReference, !keyword.standsBesideReference {
@@ -115,15 +123,13 @@ extension FieldWalk {
     private mutating func read(itemList list: Node, in schema: Node) {
         for item in list.items { admit(item, as: .one(.schema), under: nil, in: list) }
         let isTuple: Bool = schema["additionalItems"] != nil || schema["maxItems"]?.int ?? .max <= list.count
-        guard version != nil, !isTuple, let key = list.key else { return }
+        guard registry.dialect(at: schema).isOpenAPI, !isTuple, let key = list.key else { return }
         guard mends, list.count == 1 else {
             let message = "a list under \"items\" describes only the first items; for a choice of schemas, use oneOf"
             return note(message, at: key, in: schema)
         }
-        mending.replacements[list] = .original(list.items[0])
-        note(
-            "\"items\" takes a schema, not a list; this one is read as that of every item", at: key, in: schema,
-            isMended: true)
+        let message = "\"items\" takes a schema, not a list; this one is read as that of every item"
+        unlisted.append((list, .original(list.items[0]), Slip(message, at: key, in: schema)))
     }
 
     /// `required: true` marks a property. On any other schema, it was meant for the parameter or body around it.
@@ -155,8 +161,11 @@ extension FieldWalk {
     /// Authors may name formats of their own, such as `bytes` or `int16`, so only a very near miss counts.
     private mutating func meantFormat(_ name: String) -> String? {
         if let known = formats[name] { return known }
-        let meant: String? = (Format.allCases.map(\.rawValue) + ["int32", "int64", "password"]).first {
-            Spelling.fold($0).sorted() == Spelling.fold(name).sorted() && Spelling.distance($0, name, limit: 1) != nil
+        let meant: String? = (Format.allCases.map(\.rawValue) + ["int32", "int64", "password"]).first { format in
+            guard Spelling.distance(format, name, limit: 1) != nil else { return false }
+            let isLong: Bool = ["email", "date-time", "duration", "hostname", "password"].contains(format)
+            return Spelling.fold(format).sorted() == Spelling.fold(name).sorted()
+                || (isLong && name.first == format.first && name != format + "s")
         }
         formats[name] = .some(meant)
         return meant
@@ -168,15 +177,20 @@ extension FieldWalk {
         guard purpose != .reaching, let keyword = Keyword(key.text) else { return }
         let isSlip: Bool
         switch keyword {
-        case _ where value.kind == .boolean: isSlip = true
+        case .nullable, .readOnly, .writeOnly, .uniqueItems, .required, .exclusiveMinimum, .exclusiveMaximum,
+            .additionalItems:
+            isSlip = value.kind == .boolean
         case .additionalProperties, .patternProperties, .unevaluatedProperties, .unevaluatedItems, .propertyNames:
-            // The schema of a schema has many such properties.
-            isSlip = properties["properties"] == nil
+            // Models do have such properties: a Java class for its extra keys, and the schema of a schema.
+            let isProperty: Bool = ["additionalProperties", "items", "description", "title"].contains {
+                (name: StaticString) in value[name] != nil
+            }
+            isSlip = value.kind == .boolean || (!isProperty && properties["properties"] == nil)
         case .items, .contains:
-            isSlip =
-                previous?["type"]?.text.equals("array") == true && previous?[key.text] == nil
-                && previous?["items"] == nil
-                || keyword == .contains && Self.isCondition(value)
+            let isOpenList: Bool =
+                previous.map { $0["type"]?.text.equals("array") == true && $0["items"] ?? $0["prefixItems"] == nil }
+                ?? false
+            isSlip = isOpenList || (keyword == .contains && Self.isCondition(value))
         case .not, .if, .then, .else: isSlip = Self.isCondition(value)
         default: isSlip = false
         }

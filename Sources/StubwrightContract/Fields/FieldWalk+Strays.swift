@@ -3,18 +3,12 @@ import StubwrightSchema
 
 /// Keys that are no field of the object that holds them: misspelled, a level too far out, or from another version.
 extension FieldWalk {
-    /// Where a key belongs: the keys that lead there from the object that holds it, and its own.
-    private struct Home {
-        let path: [String]
-        let shape: Shape
-        var field: Field?
-    }
-
     mutating func consider(stray key: Node, in object: Node, of type: ObjectType) {
         guard purpose != .reaching else { return }
         let name: String = key.cursor.text.string
         let value: Node = key.document.node(key.cursor.successor)
         guard !key.cursor.text.isExtension else { return consider(extension: key, in: object, of: type) }
+        if mends, mend(leftOver: key, in: object, of: type) { return }
         if mends, let home = home(of: name, in: object, of: type), home.shape.fits(value) || home.field?.keyword != nil,
             move(key, to: home, in: object, of: type)
         {
@@ -29,28 +23,30 @@ extension FieldWalk {
             ("does it belong further out, in \($0.type.noun)?", $0.field.isProse)
         }
         let (advice, isProse): (String?, Bool) = further ?? advice(on: key, in: object, of: type)
-        let message = "\(name.quoted) is not \(phrase(for: type)), and has no effect"
+        // In YAML, `{password:hunter2}` is one key.
+        let (start, rest): (String, String?) = name.split(atFirst: ":")
+        let shown: String = rest == nil || value.kind != .null ? name : start + ":…"
+        let message = "\(shown.quoted) is not \(phrase(for: type)), and has no effect"
         // Data that stands where its wrapper should has any number of different keys.
-        let cause: String = type == .example ? "in an example" : advice == Self.propertyAdvice ? "a property" : name
+        let cause: String = type == .example ? "in an example" : advice == Self.propertyAdvice ? "a property" : shown
         var slip = Slip(
             message + (advice.map { "; " + $0 } ?? ""), cause: cause, at: key, in: object,
             rule: type == .responses ? .brokenContractPart : .ignoredKeyword)
         slip.bearsOnVerdicts = !isProse
+        slip.isQuotable = value.kind == .boolean
+        // The readers refuse a misspelled `x-encrypted`.
+        if value["algorithm"] == nil { unusedKeys.insert(key) }
         slip.owners += [outer?.node.location].compactMap { $0 }
         strays.append((key, slip))
     }
 
     /// A field of a component that is not indented enough becomes a component, to which nothing refers.
-    mutating func noteIfField(_ key: Cursor, of type: ObjectType?, among map: Node) {
-        guard purpose != .reaching, let type, let field = type.fields(in: version).named(key.text), !field.isProse,
-            [.schema, .parameter, .header, .requestBody, .response].contains(type)
-        else { return }
+    mutating func noteIfField(_ key: Cursor, of type: ObjectType?, after previous: Cursor, among map: Node) {
+        guard purpose != .reaching, let type, canHold(key, previous, of: type) else { return }
         let node: Node = map.document.node(key)
-        guard
-            ![.dependencies, .dependentSchemas, .patternProperties].contains(
-                map.key.flatMap { Keyword($0.cursor.text) }),
-            field.shape.fits(map.document.node(key.successor))
-        else { return }
+        let holdsNames: Bool = [.dependencies, .dependentSchemas, .patternProperties].contains(
+            map.key.flatMap { Keyword($0.cursor.text) })
+        guard !holdsNames else { return }
         strays.append(
             (
                 node,
@@ -58,18 +54,43 @@ extension FieldWalk {
             ))
     }
 
+    /// Whether a key beside an object looks like one of that object's fields, and not like another of its kind.
+    func canHold(_ key: Cursor, _ object: Cursor, of type: ObjectType) -> Bool {
+        var fields: [Field] = type.fields(in: version)
+        // What ends a path item is the end of its last operation.
+        if type == .pathItem { fields += ObjectType.operation.fields(in: version) }
+        guard let field = fields.named(key.text), !field.isProse, object[key.text] == nil else { return false }
+        let value: Cursor = key.successor
+        let types: TypeSet = object["type"].flatMap { TypeSet(named: $0.text) } ?? .any
+        let isOwnKind: Bool =
+            field.shape.form == .one
+            && ["in", "description", "title"].contains { (name: StaticString) in value[name] != nil }
+        return !isOwnKind && !types.isDisjoint(with: field.appliesTo)
+            && (value.kind != .object || field.shape.objectType != nil)
+    }
+
     /// Decides on the keys that were set aside, now that all references are known.
     mutating func settleStrays() {
-        guard !strays.isEmpty || !moves.isEmpty || !mending.renamed.isEmpty else { return }
-        let found: [Node] = targets.values.compactMap { try? $0.get() }
+        guard !strays.isEmpty || !moves.isEmpty || !unlisted.isEmpty || !mending.renamed.isEmpty else { return }
+        let found: [Node] = targets.values.compactMap { $0 }
         let places: [ObjectIdentifier: [Int]] = Dictionary(grouping: found) { ObjectIdentifier($0.document) }
             .mapValues { $0.map(\.index).sorted() }
+        func isReferredTo(_ entries: Range<Int>, of document: Document) -> Bool {
+            let indexes: [Int] = places[ObjectIdentifier(document)] ?? []
+            let first: Int = indexes.indices.partitionPoint { indexes[$0] >= entries.lowerBound }
+            return first < indexes.count && entries.contains(indexes[first])
+        }
         func isReferredTo(_ key: Node) -> Bool {
-            let indexes: [Int] = places[ObjectIdentifier(key.document)] ?? []
-            let first: Int = indexes.indices.partitionPoint { indexes[$0] > key.index }
-            return first < indexes.count && indexes[first] <= key.index + key.cursor.successor.span
+            isReferredTo(key.index + 1..<key.index + 1 + key.cursor.successor.span, of: key.document)
         }
         slips += strays.filter { !isReferredTo($0.key) }.map(\.slip)
+        unusedKeys = unusedKeys.filter { !isReferredTo($0) }
+        for (list, piece, slip) in unlisted
+        where !isReferredTo(list.index + 1..<list.index + list.cursor.span, of: list.document) {
+            mending.replacements[list] = piece
+            slips.append(slip)
+            slips[slips.count - 1].isMended = true
+        }
         // What a reference leads into has to stay where it is, too.
         mending.removed.formUnion(moves.filter { !isReferredTo($0) })
         for (key, name) in mending.renamed.filter({ isReferredTo($0.key) }).sorted(by: { $0.key.index < $1.key.index })
@@ -81,189 +102,9 @@ extension FieldWalk {
         }
     }
 
-    // MARK: A level too far out
-
-    /// The place further in at which a key would be a field.
-    private func home(of name: String, in object: Node, of type: ObjectType) -> Home? {
-        func inside(_ path: [String]?, _ inner: ObjectType) -> Home? {
-            guard let path else { return nil }
-            return name.withUTF8Bytes { text in
-                if let field = inner.fields(in: version).named(text), field.applies(in: version) {
-                    return Home(path: path + [name], shape: field.shape, field: field)
-                }
-                return inner.shape(ofEntry: text).map { Home(path: path + [name], shape: $0) }
-            }
-        }
-        switch type {
-        case .contract:
-            return name.hasPrefix("/")
-                ? inside(["paths"], .paths)
-                : inside(version == .swagger2 ? nil : ["components"], .components)
-                    .flatMap { ["schemas", "securitySchemes"].contains(name) ? $0 : nil }
-        case .operation: return inside(["responses"], .responses)
-        case .content, .response, .requestBody:
-            let inSchema: Home? = inside(schemaPath(in: object, of: type), .schema)
-            guard version != .swagger2 else { return inSchema }
-            let entry: [String]? = schemaPath(in: object, of: type).map { Array($0.dropLast()) }
-            // Swagger 2.0's `examples` are bare values, which a media type's are not.
-            return name == "examples"
-                ? nil : inside(type == .content ? nil : ["content"], .content) ?? inside(entry, .mediaType) ?? inSchema
-        case .mediaType, .parameter, .header: return inside(schemaPath(in: object, of: type), .schema)
-        default: return nil
-        }
-    }
-
-    /// The keys that lead from an object to its one schema. Nil if it could have several.
-    func schemaPath(in object: Node, of type: ObjectType) -> [String]? {
-        switch type {
-        case .mediaType: return ["schema"]
-        case .parameter, .header: return object["content"] == nil ? ["schema"] : nil
-        case .response where version == .swagger2: return ["schema"]
-        case .response, .requestBody, .content:
-            let entries: [Node.Member] = (type == .content ? object : object["content"])?.members ?? []
-            let names: [String] = entries.map(\.name).filter { $0.contains(substring: "/") }
-            guard names.count <= 1 else { return nil }
-            return (type == .content ? [] : ["content"]) + [names.first ?? "application/json", "schema"]
-        default: return nil
-        }
-    }
-
-    /// Moves a key to its home, unless something is in the way.
-    private mutating func move(_ key: Node, to home: Home, in object: Node, of type: ObjectType) -> Bool {
-        let value: Node = key.document.node(key.cursor.successor)
-        guard let isBare = add(.original(value), at: home.path, below: object, from: key) else { return false }
-        moves.append(key)
-        admit(value, as: home.shape, under: home.field, in: object)
-        let name: String = key.cursor.text.string
-        let isSchema: Bool = home.path.dropLast().last == "schema" || name == "schema"
-        // A schema with nothing above it is how Swagger 2.0 has it, and a habit of converted contracts.
-        guard !isBare || !isSchema || name != home.path.last else { return true }
-        let place: String = home.path.dropLast().joined(separator: " > ").quoted
-        let meaning: String = name == home.path.last ? "" : "\(home.path.last?.quoted ?? "") "
-        note(
-            "\(name.quoted) is not \(phrase(for: type)); it is read as \(meaning.isEmpty ? "standing " : meaning)under \(place)",
-            cause: "\(type) \(place)", at: key, in: object, isMended: true, bearsOnVerdicts: home.field?.isProse != true
-        )
-        return true
-    }
-
-    /// Adds a value some levels below an object. Nil if the place is taken, else whether the first level is new.
-    mutating func add(_ value: Mending.Piece, at path: [String], below object: Node, from key: Node) -> Bool? {
-        var holder: Node = object
-        var rest: ArraySlice<String> = path[...]
-        while let name = rest.first, let inner = holder[name] {
-            if inner.kind == .null, let empty = inner.key {
-                mending.removed.insert(empty)
-                break
-            }
-            guard rest.count > 1, inner.kind == .object, inner["$ref"] == nil || version ?? .openAPI31 >= .openAPI31
-            else { return nil }
-            holder = inner
-            rest = rest.dropFirst()
-        }
-        guard !(mending.additions[holder] ?? []).contains(where: { $0.path.elementsEqual(rest) }) else { return nil }
-        mending.additions[holder, default: []].append(
-            Mending.Addition(path: Array(rest), value: value, location: key.location))
-        return holder == object
-    }
-
-    // MARK: Misspellings
-
-    /// The fields that a key may be taken for. An identifier or a dialect would change what references mean.
-    private func guessableFields(of type: ObjectType) -> [Field] {
-        type.fields(in: version).filter { field in
-            let name: String = field.name.description
-            return field.applies(in: version) && !name.hasPrefix("x-") && (name == "$ref" || !name.hasPrefix("$"))
-                && name != "id"
-        } + (type.canBeReference && type != .schema ? [Field("$ref", .text)] : [])
-    }
-
-    private mutating func mend(misspelled key: Node, in object: Node, of type: ObjectType) -> Bool {
-        let name: String = key.cursor.text.string
-        let value: Node = key.document.node(key.cursor.successor)
-        let own: [Field] = guessableFields(of: type)
-        let inner: [Field] = schemaPath(in: object, of: type) == nil ? [] : guessableFields(of: .schema)
-        let names: [String] = (own + inner).map(\.name.description)
-        guard let meant = Spelling.meaning(of: name == "ref" ? "$ref" : name, among: names), meant != name else {
-            return false
-        }
-        let isReference: Bool = ["#", ".yaml", ".yml", ".json"].contains {
-            value.string?.contains(substring: $0) ?? false
-        }
-        guard meant != "$ref" || isReference else { return false }
-        guard let field = own.first(where: { $0.name.description == meant }) else {
-            return home(of: meant, in: object, of: type).map {
-                $0.shape.fits(value) && move(key, to: $0, in: object, of: type)
-            } ?? false
-        }
-        let isTaken: Bool = object.members.contains { $0.name == meant || mending.renamed[$0.key] == meant }
-        let isTypeList: Bool = field.keyword == .type && value.kind == .array
-        guard !isTaken, field.shape.fits(value) || isTypeList else { return false }
-        mending.renamed[key] = meant
-        admit(value, as: field.shape, under: field, in: object)
-        note(
-            "\(name.quoted) is not \(phrase(for: type)); it is read as \(meant.quoted)", at: key, in: object,
-            isMended: true, bearsOnVerdicts: !field.isProse)
-        return true
-    }
-
-    /// In YAML, `{type:integer}` is one key with no value.
-    private mutating func mend(runTogether key: Node, in object: Node, of type: ObjectType) -> Bool {
-        let (name, rest): (String, String?) = key.cursor.text.string.split(atFirst: ":")
-        guard key.cursor.successor.kind == .null, let text = rest?.trimmed, !text.isEmpty, object[name] == nil,
-            let field = guessableFields(of: type).first(where: { $0.name.description == name }),
-            !object.members.contains(where: { mending.renamed[$0.key] == name })
-        else { return false }
-        let written: Node? = try? Document.parse(json: text).root
-        let isQuoted: Bool = text.utf8.count > 1 && text.hasPrefix("'") && text.hasSuffix("'")
-        let value: Mending.Piece =
-            written?.bool.map(Mending.Piece.flag)
-            ?? (written?.kind == .number
-                ? .number(text) : .text(written?.string ?? (isQuoted ? String(text.dropFirst().dropLast()) : text)))
-        mending.renamed[key] = name
-        mending.replacements[key.document.node(key.cursor.successor)] = value
-        note(
-            "YAML needs a space after the colon of \(name.quoted); it is read as if it had one", cause: "no space",
-            at: key, in: object, isMended: true, bearsOnVerdicts: !field.isProse)
-        return true
-    }
-
-    /// Any extension may stand anywhere. Only Stubwright's own are looked at.
-    private mutating func consider(extension key: Node, in object: Node, of type: ObjectType) {
-        let name: String = key.cursor.text.string
-        guard let meant = ownExtension(near: name), meant != "x-nullable" || name != meant else { return }
-        let isOwn: Bool = type.fields(in: version).contains { $0.name.description == meant }
-        let isBareSchema: Bool =
-            !isOwn && object["schema"] == nil
-            && object.members.contains {
-                Keyword(rawValue: $0.name) != nil && !$0.key.cursor.text.isExtension && $0.name != "required"
-            }
-        if mends, name == meant, isBareSchema, let home = home(of: name, in: object, of: type),
-            move(key, to: home, in: object, of: type)
-        {
-            return
-        }
-        // The readers refuse an `x-encrypted` that is out of place, unless it is another publisher's flag.
-        guard name != EncryptedDeclaration.keyword, isOwn || name == meant else { return }
-        let advice: String = name == meant ? " in \(type.noun)" : "; did you mean \(meant.quoted)?"
-        note("\(name.quoted) has no effect\(advice)", at: key, in: object)
-    }
-
-    private mutating func ownExtension(near name: String) -> String? {
-        if let known = extensions[name] { return known }
-        let own: [String] = ["x-message", "x-encrypted", "x-nullable", "x-multi-segment", "x-discriminator-value"]
-        let meant: String? =
-            ["x-encrypt", "x-encryption"].contains(name)
-            ? EncryptedDeclaration.keyword : own.first { Spelling.distance(name, $0, limit: 1) != nil }
-        extensions[name] = .some(meant)
-        return meant
-    }
-
-    // MARK: Wording
-
     static let propertyAdvice: String = "does it belong under \"properties\"?"
 
-    private func phrase(for type: ObjectType) -> String {
+    func phrase(for type: ObjectType) -> String {
         switch type {
         case .schema: "a keyword"
         case .responses: "a status, a range such as 4XX, or default"

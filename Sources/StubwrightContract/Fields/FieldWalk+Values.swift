@@ -16,11 +16,11 @@ extension FieldWalk {
 
     /// In YAML, a key with nothing after it is null. What was meant to follow has often lost its indentation.
     private mutating func admit(nothing value: Node, as shape: Shape, under field: Field?, in holder: Node) {
-        let mayBeEmpty: [Shape] = [.one(.response), .one(.pathItem), .one(.paths), .one(.example), .one(.requirement)]
-        guard field?.isProse != true || shape == .one(.schema), field?.keyword != .type, !mayBeEmpty.contains(shape),
-            let key = value.key
+        let mayBeEmpty: [Shape] = [.one(.response), .one(.pathItem), .one(.paths), .one(.example)]
+        guard field?.isProse != true || shape == .one(.schema), field?.keyword != .type, !mayBeEmpty.contains(shape)
         else { return }
-        note("\(key.brief) has no value, so it has no effect", cause: "no value", at: key, in: holder)
+        let advice: String = value.key == nil ? "; in YAML, # starts a comment" : ", so it has no effect"
+        note("\(title(of: value)) has no value\(advice)", cause: "no value", at: value.key ?? value, in: holder)
     }
 
     private mutating func admit(object value: Node, as shape: Shape, under field: Field?, in holder: Node) {
@@ -53,14 +53,16 @@ extension FieldWalk {
         } else if mends, isObject, value.count == 0 {
             // PHP writes an empty object so.
             mending.replacements[value] = .object([])
-        } else if mends, isObject, shape.objectType != .encryption, value.items.allSatisfy({ $0.kind == .object }),
+        } else if mends, isObject, !isMisplaced(list: value, as: shape), value.items.allSatisfy({ $0.kind == .object }),
             value.count == 1 || shape.form == .map || shape.objectType?.fields(in: version).count ?? 0 <= 1,
             !value.items.contains(where: { shape.form == .map && resembles(shape.objectType, $0) })
         {
-            mending.replacements[value] = .object(value.items.flatMap(\.members).map { ($0.name, .original($0.value)) })
-            note(
+            var slip = Slip(
                 "\(title(of: value)) must be an object, not a list; it is read without the dashes", at: value,
-                in: holder, isMended: true, bearsOnVerdicts: field?.isProse != true)
+                in: holder)
+            slip.bearsOnVerdicts = field?.isProse != true
+            unlisted.append(
+                (value, .object(value.items.flatMap(\.members).map { ($0.name, .original($0.value)) }), slip))
         } else {
             refuse(value, as: shape, under: field, in: holder)
         }
@@ -123,6 +125,13 @@ extension FieldWalk {
             "\(title(of: value)) must be \(shape.noun), not \(value.kind.noun), so it has no effect",
             cause: "\(shape.noun) under \(field?.name.description ?? title(of: holder))", at: value, in: holder,
             bearsOnVerdicts: field?.isProse != true || value.kind == .object, rule: .brokenContractPart)
+    }
+
+    /// Whether a list is more likely a field that has slipped among names, such as `allOf` among properties.
+    private func isMisplaced(list: Node, as shape: Shape) -> Bool {
+        shape == .one(.encryption) || shape == .one(.pathItem)
+            || (list.parent?.key?.string == "properties" && list.key.flatMap { Keyword($0.cursor.text) } != nil
+                && shape.form == .one)
     }
 
     /// Whether an object has a field of this type, or the type has no fixed fields.

@@ -18,8 +18,9 @@ struct FieldWalk {
     var roles: Roles = Roles()
     var slips: [Slip] = []
     var mending: Mending = Mending()
-    /// References that lead nowhere, or to the wrong kind of object, by the value of their `$ref`.
-    var brokenReferences: [(reference: Node, fault: Finding)] = []
+    /// References that lead to the wrong kind of object, by the value of their `$ref`.
+    var refusals: [(reference: Node, fault: Finding)] = []
+    var danglingReferences: [Node] = []
     /// Where the objects that were gone through stand. Kept in full only while `reaching`.
     var reached: Set<Location> = []
 
@@ -28,11 +29,18 @@ struct FieldWalk {
     var references: [Reference] = []
     /// Schemas that only a discriminator leads to.
     var later: [Node] = []
-    var targets: [ReferenceKey: Result<Node, Finding>] = [:]
+    var targets: [ReferenceKey: Node?] = [:]
+    var hints: [Node: Note] = [:]
+    /// The members of the objects that hold named schemas.
+    var namedSchemas: [Node: [String: Node]] = [:]
     /// Keys that no field accounts for. One is in use after all if a reference leads into its value.
     var strays: [(key: Node, slip: Slip)] = []
     /// Keys whose values are to stand elsewhere.
     var moves: [Node] = []
+    /// Lists where one object belongs, each with what is to stand in its place unless a reference leads into it.
+    var unlisted: [(list: Node, piece: Mending.Piece, slip: Slip)] = []
+    /// Keys that no object of their kind has, and that nothing reads.
+    var unusedKeys: Set<Node> = []
     /// What each extension and format that has been met is taken for.
     var extensions: [String: String?] = [:]
     var formats: [String: String?] = [:]
@@ -61,6 +69,7 @@ struct FieldWalk {
                 next += 1
             }
         } while !pending.isEmpty
+        noteFieldsAmongTargets()
         settleStrays()
     }
 
@@ -73,6 +82,7 @@ struct FieldWalk {
             guard shape == .one(.schema) || shape == .one(.pathItem) else { return }
         }
         if shape.form == .list {
+            if shape == .list(.parameter), purpose != .reaching { noteRepeatedParameters(in: node) }
             for item in node.cursor.items {
                 admit(
                     node.document.node(item), as: shape.element, under: field?.isProse == true ? field : nil, in: node)
@@ -92,8 +102,8 @@ struct FieldWalk {
             guard !isExtension, !key.text.equals("x-encrypted") else { continue }
             if field?.keyword == .properties {
                 noteIfKeyword(key, after: previous, among: map)
-            } else if previous != nil, key.successor.kind == .object || key.successor.kind == .boolean {
-                noteIfField(key, of: shape.objectType, among: map)
+            } else if let previous, key.successor.kind == .object || key.successor.kind == .boolean {
+                noteIfField(key, of: shape.objectType, after: previous, among: map)
             }
             admit(
                 map.document.node(key.successor), as: shape.element,

@@ -10,8 +10,12 @@ package struct MendedDescription: Sendable {
     private let version: Contract.Version?
     private let slips: [Slip]
     private let roles: Roles
-    /// References that cannot be followed, whether or not anything needs them.
-    let brokenReferences: [Finding]
+    /// The value of each `$ref` that cannot be followed, whether or not anything needs it.
+    let brokenReferences: [Node]
+    /// Keys that are no field, and that nothing reads.
+    package let unusedKeys: Set<Node>
+    /// Every file that was read. One whose value now stands in the place of its `$ref` is not in the registry.
+    private(set) var files: [Document] = []
 
     /// A plain JSON Schema is read by the letter, so its slips are only noted.
     package init(schema document: Document, dialect: Dialect, loader: ReferenceLoader) {
@@ -39,6 +43,7 @@ package struct MendedDescription: Sendable {
             walk.run(from: [(root.root, .one(.contract))])
             guard !walk.mending.isEmpty else {
                 self.init(after: walk, mended: mended)
+                self.files = files.withLock { $0.sorted { $0.key < $1.key }.compactMap { try? $0.value.get() } }
                 return
             }
             mended += walk.slips.filter(\.isMended)
@@ -54,8 +59,9 @@ package struct MendedDescription: Sendable {
         version = walk.version
         slips = mended + walk.slips
         roles = walk.roles
-        brokenReferences = walk.brokenReferences.map(\.fault)
-        for (reference, fault) in walk.brokenReferences { registry.refuse(reference, because: fault) }
+        unusedKeys = walk.unusedKeys
+        brokenReferences = walk.danglingReferences + walk.refusals.map(\.reference)
+        for (reference, fault) in walk.refusals { registry.refuse(reference, because: fault) }
     }
 
     /// A warning for each slip, or for each habit.
@@ -67,9 +73,11 @@ package struct MendedDescription: Sendable {
     /// Warnings for the slips in a schema, and in those that it leads to.
     package func slips(bearingOn schema: Node) -> [Finding] { slips(within: [(schema, .one(.schema))], of: []) }
 
+    var hasSlipsThatBearOnVerdicts: Bool { slips.contains(where: \.bearsOnVerdicts) }
+
     /// Warnings for the slips anywhere in `parts`, and for those among the own keys of `holders`.
     func slips(within parts: [(node: Node, shape: Shape)], of holders: [Node]) -> [Finding] {
-        guard slips.contains(where: \.bearsOnVerdicts), !parts.isEmpty || !holders.isEmpty else { return [] }
+        guard hasSlipsThatBearOnVerdicts, !parts.isEmpty || !holders.isEmpty else { return [] }
         var walk = FieldWalk(registry, version: version, for: .reaching)
         walk.roles.isByPosition = false
         walk.run(from: parts)

@@ -28,6 +28,7 @@ struct Mending {
     var replacements: [Node: Piece] = [:]
     /// By object.
     var additions: [Node: [Addition]] = [:]
+    var addedPaths: [Node: Set<[String]>] = [:]
     /// Keys that take a new name in their place.
     var renamed: [Node: String] = [:]
     var removed: Set<Node> = []

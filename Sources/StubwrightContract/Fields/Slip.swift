@@ -17,6 +17,8 @@ struct Slip: Sendable {
     var isMended: Bool = false
     /// False where it cannot let a wrong payload pass, as with a misspelled `description`.
     var bearsOnVerdicts: Bool = true
+    /// False where its value may be an example of a secret, which nothing would know under a wrong key.
+    var isQuotable: Bool = true
 
     /// `node` is a key or a value of `holder`, or lies somewhere in it.
     init(_ message: String, cause: String? = nil, at node: Node, in holder: Node, rule: Rule = .ignoredKeyword) {
@@ -38,13 +40,15 @@ struct Slip: Sendable {
     /// Warnings for the slips that `isWanted` picks. A habit's finding is the same whichever of its places is picked,
     /// so that a baseline knows it in every run.
     static func findings(for slips: [Slip], where isWanted: (Slip) -> Bool) -> [Finding] {
+        // An alias or an overlay can put what is written once in many places.
+        let wantedPlaces: Set<Location> = Set(slips.filter(isWanted).map(\.location))
         var seen: Set<Location> = []
         let distinct: [Slip] = slips.filter { seen.insert($0.location).inserted }
             .sorted { ($0.location.path, $0.location.offset) < ($1.location.path, $1.location.offset) }
         var habits: [String: [Slip]] = Dictionary(grouping: distinct, by: \.cause)
         return distinct.flatMap { first -> [Finding] in
             guard let alike = habits.removeValue(forKey: first.cause) else { return [] }
-            let wanted: [Slip] = alike.filter(isWanted)
+            let wanted: [Slip] = alike.filter { wantedPlaces.contains($0.location) }
             guard alike.count > mostAlike, !wanted.isEmpty else {
                 return wanted.map { $0.finding($0.message).with(subject: "\($0.cause) \($0.pointer)") }
             }
@@ -57,6 +61,8 @@ struct Slip: Sendable {
     }
 
     private func finding(_ words: String) -> Finding {
-        Finding(rule, words, at: location, pointer: rule == .brokenContractPart ? pointer : nil, cause: cause)
+        let finding = Finding(
+            rule, words, at: location, pointer: rule == .brokenContractPart ? pointer : nil, cause: cause)
+        return isQuotable ? finding : finding.withoutExcerpt
     }
 }

@@ -21,7 +21,7 @@ extension ExchangeChecker {
         } catch {
             return HARVerdict(findings: [error])
         }
-        let routed: [ExchangeVerdict] = file.entries.map(route(entry:))
+        let routed: [ExchangeVerdict] = route(file.entries)
         let routings: [Routing] = routed.map(\.routing)
         let hosts: [String?] = file.entries.map { URLParts($0.exchange.request.url).authority }
         // Where the contract leaves its host open, a host is taken for the API's once a request to it finds an operation.
@@ -47,6 +47,28 @@ extension ExchangeChecker {
         if result.checked == 0, file.faults.isEmpty { result.findings = [nothingChecked(in: file, hosts: hosts)] }
         result.findings = result.findings.about(evidence(of: file, routed, locators: locators))
         return result
+    }
+
+    /// Where the contract leaves its base path open, a host has only one. Otherwise `/v1/user/7/posts`, which is misspelled,
+    /// would pass for `/posts` under a longer one.
+    private func route(_ entries: [HAREntry]) -> [ExchangeVerdict] {
+        let routed: [ExchangeVerdict] = entries.map(route(entry:))
+        let bases: [String?] = zip(entries, routed).map { entry, verdict in
+            guard case .found(let routes) = verdict.routing, routes[0].server.hasOpenBase else { return nil }
+            let url = URLParts(entry.exchange.request.url)
+            let segments: [String] = url.segments.prefix(routes[0].skipped + routes[0].server.base.count).map(\.text)
+            return ([url.origin ?? ""] + segments).joined(separator: "/")
+        }
+        let known: Set<String> = Set(bases.compactMap { $0 })
+        var checkers: [String: ExchangeChecker] = [:]
+        return entries.indices.map { index in
+            let steps: [String] = bases[index]?.split(atEach: "/") ?? []
+            let shorter: [String] = steps.indices.map { steps[..<$0].joined(separator: "/") }
+            guard let base = shorter.first(where: known.contains) else { return routed[index] }
+            let checker: ExchangeChecker = checkers[base] ?? ExchangeChecker(bodies, baseURL: base)
+            checkers[base] = checker
+            return checker.route(entry: entries[index])
+        }
     }
 
     private func route(entry: HAREntry) -> ExchangeVerdict {
@@ -75,7 +97,7 @@ extension ExchangeChecker {
     /// The secrets of a HAR file, whether or not anything is wrong with it.
     package func evidence(ofHAR source: Source) -> Evidence {
         guard let file = try? HARFile(source) else { return .withheld }
-        return evidence(of: file, file.entries.map(route(entry:)), locators: [:])
+        return evidence(of: file, route(file.entries), locators: [:])
     }
 
     /// The secrets of every entry, since one may repeat another's, and what they hide in the file.

@@ -39,7 +39,9 @@ struct HARMessage: Sendable {
         let fields: [Node] = content?["params"]?.items ?? []
         if !fields.isEmpty {
             rebuildForm(from: fields)
-        } else if size > 0 || (statedLength ?? 0) > 0 || headers["Transfer-Encoding"] != nil {
+        } else if size > 0 || (statedLength ?? 0) > 0 || headers["Transfer-Encoding"] != nil
+            || Self.isKeptElsewhere(content)
+        {
             body = .notCaptured
         } else if size < 0, statedLength == nil, content?["text"]?.string == nil,
             content != nil || headers["Content-Type"] != nil
@@ -55,8 +57,11 @@ struct HARMessage: Sendable {
         readHeaders(of: response, content: content)
         let size: Int = content?["size"]?.int ?? -1
         if let content, try readText(of: content, size: size, entry: entry, exporter: exporter) { return }
+        // mitmproxy writes empty text for a body that it streamed.
+        let travelled: Bool = headers["Transfer-Encoding"] != nil || response["bodySize"]?.int ?? 0 > 0
         let isSaidEmpty: Bool =
-            !isLocal && (content?["text"]?.string != nil || (size == 0 && response["bodySize"]?.int == 0))
+            !isLocal && !travelled && !Self.isKeptElsewhere(content)
+            && (content?["text"]?.string != nil || (size == 0 && response["bodySize"]?.int == 0))
         let isEmpty: Bool = size <= 0 && (statedLength.map { $0 == 0 } ?? isSaidEmpty)
         body = isEmpty ? .absent : .notCaptured
     }
@@ -67,6 +72,9 @@ struct HARMessage: Sendable {
             item["name"]?.scalarText.map { ($0, item["value"]?.scalarText ?? "", item["value"] ?? item) }
         }
     }
+
+    /// Playwright can save a body as a file beside the archive.
+    private static func isKeptElsewhere(_ content: Node?) -> Bool { content?["_file"] ?? content?["_sha1"] != nil }
 
     private var statedLength: Int? { headers["Content-Length"].flatMap { Int($0.trimmed) } }
 

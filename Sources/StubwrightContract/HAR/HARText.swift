@@ -57,8 +57,10 @@ struct HARText {
     var isLossy: Bool { isDecoded && expectedLength != bytes.count && bytes.hasReplacementCharacter }
 
     private var isCut: Bool {
-        guard writtenLength >= Self.cutLength, max(expectedLength ?? 0, context.recordedSize ?? 0) > bytes.count
-        else { return false }
+        // With no Content-Length, Firefox's own count may be that of what it kept.
+        let isShort: Bool = max(expectedLength ?? 0, context.recordedSize ?? 0) > bytes.count
+        let mayBeShort: Bool = context.exporter == .firefox && context.statedLength == nil && format == .json
+        guard writtenLength >= Self.cutLength, isShort || mayBeShort else { return false }
         // A body that ends as it should is whole, and its length was changed by an edit.
         let body = Body(bytes: bytes)
         if format == .multipart {
@@ -69,10 +71,10 @@ struct HARText {
 
     /// Most tools undo a `Content-Encoding` and keep its header, so the bytes must tell.
     private var isStillCompressed: Bool {
-        // Those of gzip, compress, zstd and zlib, and of gzip and zstd as lossy text.
+        // Those of gzip, compress, zstd and zlib, and of gzip and zstd as lossy text and as base64.
         let signatures: [[UInt8]] = [
             [0x1F, 0x8B], [0x1F, 0x9D], [0x28, 0xB5, 0x2F, 0xFD], [0x78, 0x01], [0x78, 0x9C], [0x78, 0xDA],
-            Array("\u{1F}\u{FFFD}".utf8), Array("(\u{FFFD}/\u{FFFD}".utf8),
+            Array("\u{1F}\u{FFFD}".utf8), Array("(\u{FFFD}/\u{FFFD}".utf8), Array("H4sI".utf8), Array("KLUv/".utf8),
         ]
         if signatures.contains(where: bytes.starts(with:)) { return true }
         // Brotli and bare deflate have none.
@@ -121,7 +123,9 @@ struct HARText {
         let all: [Int] = bytes.indices.filter { bytes[$0] == 0x0A }
         let framing: [Int] = MultipartPart.bareLineFeeds(
             in: text, around: (try? MultipartPart.all(in: text, of: context.mediaType)) ?? [])
-        guard bytes.count + framing.count <= length else { return }
+        let isExact: Bool = [all, framing].contains { bytes.count + $0.count == length }
+        // A browser keeps line ends, and its files, which it leaves out, account for any spare length.
+        guard isExact || (context.exporter == .other && bytes.count + framing.count < length) else { return }
         bytes = bytes.replacing((bytes.count + all.count == length ? all : framing).map { ($0..<$0, [0x0D]) })
     }
 }

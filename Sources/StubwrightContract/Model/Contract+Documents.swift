@@ -15,6 +15,7 @@ extension Contract {
                 _ = try? registry.target(of: document.node(key.successor))
             }
         }
-        return registry.documents
+        let known: Set<String> = Set(registry.documents.map(\.source.path))
+        return registry.documents + description.files.filter { !known.contains($0.source.path) }
     }
 }

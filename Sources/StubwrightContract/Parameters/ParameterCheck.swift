@@ -45,8 +45,13 @@ struct ParameterCheck {
             switch parameter.place {
             case .path:
                 // One that the path has no variable for is the contract's slip, and no client could send it.
-                let name: String? = route.template.variable(forParameter: parameter.name)?.name
-                guard let pair = route.values.first(where: { $0.name == name }) else { continue }
+                guard let variable = route.template.variable(forParameter: parameter.name) else { continue }
+                // A variable for the rest of the path has a value even where nothing is left.
+                let nothing = NamedSlice(name: variable.name, key: url.rawPath.end, value: url.rawPath.end)
+                guard
+                    let pair = route.values.first(where: { $0.name == variable.name })
+                        ?? (variable.values == .path ? nothing : nil)
+                else { continue }
                 check(parameter, in: [NamedSlice(name: parameter.name, key: pair.key, value: pair.value)])
                 // A test may call it by either spelling.
                 if pair.name != parameter.name, let last = values.last, last.name == parameter.name {

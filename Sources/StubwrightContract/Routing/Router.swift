@@ -146,7 +146,7 @@ package struct Route: Sendable {
     /// The stretches of the path that are not what their templates' expressions ask for.
     let misfits: [(template: Template, text: SourceSlice)]
     /// How many segments an open base path took.
-    private let skipped: Int
+    let skipped: Int
 
     /// `path` is what follows the server's base path.
     fileprivate init(to target: Router.Target, at server: Server, skipped: Int, path: [SourceSlice]) {

@@ -84,7 +84,8 @@ struct Security: Sendable {
             Finding(
                 .missingCredentials, "the request has no credentials: it needs \(wanted.joined(separator: ", or "))",
                 at: request.subject.location,
-                notes: [Note("\(operation.title) requires them here", at: list.keyLocation)])
+                notes: [Note("\(operation.title) requires them here", at: list.keyLocation)]
+            ).with(subject: wanted.joined(separator: ", or "))
         ]
     }
 

@@ -28,6 +28,11 @@ struct TemplateVariable: Hashable, Sendable {
         "uuid": .routed("[-0-9A-Fa-f]{32,36}"), "float": .segment, "str": .segment, "string": .segment,
     ]
 
+    private static let otherConstraints: Set<String> = [
+        "min", "max", "range", "length", "minlength", "maxlength", "regex", "required", "datetime", "decimal", "double",
+        "file", "nonfile", "exists", "slug", "apiversion",
+    ]
+
     init(_ text: String) {
         self.text = text
         name = text
@@ -114,7 +119,11 @@ struct TemplateVariable: Hashable, Sendable {
     private mutating func read(constraint: String) {
         guard constraint != "*", constraint != "**" else { return takeRestOfPath() }
         let word = String(constraint.prefix { $0.isLetter || $0.isNumber || $0 == "_" })
-        guard !word.isEmpty, constraint.dropFirst(word.count).first.map({ ":(?=".contains($0) }) ?? true else {
+        let isKnown: Bool = Self.types[word.lowercased()] != nil || Self.otherConstraints.contains(word.lowercased())
+        // `v(1|2)` and `users?` are regular expressions, though `min(1)` and `int?` are not.
+        guard !word.isEmpty,
+            constraint.dropFirst(word.count).first.map({ (isKnown ? ":(?=" : ":=").contains($0) }) ?? true
+        else {
             return read(expression: constraint)
         }
         var type: Values? = Self.types[word.lowercased()]

@@ -18,7 +18,9 @@ package enum Spelling {
         let folded: [UInt8] = fold(word)
         let near: [(name: String, edits: Int)] = candidates.compactMap { candidate in
             let meant: [UInt8] = fold(candidate)
-            guard let edits = distance(folded, meant, limit: meant.count >= 10 ? 2 : 1) else { return nil }
+            // "inclusive" is two edits from "exclusive".
+            let limit: Int = meant.count >= 10 && folded.first == meant.first ? 2 : 1
+            guard let edits = distance(folded, meant, limit: limit) else { return nil }
             let isPlural: Bool = folded == meant + "s".utf8 || meant == folded + "s".utf8
             let isPlain: Bool =
                 edits == 0 || meant.count >= 6 || (meant.count >= 3 && folded.sorted() == meant.sorted())

@@ -12,6 +12,7 @@ extension MultipartPart {
         }
         for part in parts {
             try part.requireSoundHeaders()
+            try part.requireNoStraySpace()
             guard type.subtype == "form-data" else { continue }
             let disposition: SourceSlice? = part.header("content-disposition")
             guard let disposition, part.disposition("name")?.isEmpty == false else { throw part.namelessFinding }
@@ -20,6 +21,19 @@ extension MultipartPart {
                     .syntax, "the Content-Disposition of a form's part must start with \"form-data\"",
                     at: disposition.location)
             }
+        }
+    }
+
+    /// A body that was written as an indented string literal has spaces where servers allow none.
+    private func requireNoStraySpace() throws(Finding) {
+        if let spaced = headers.first(where: { $0.key.trimmed.range != $0.key.range }) {
+            throw Finding(.syntax, "a part's header may have no space around its name", at: spaced.key.location)
+        }
+        let head: Slice<UnsafeBytes> = whole.source.bytes[whole.offset..<content.offset]
+        if head.last == 0x0A, head.dropLast(2).last?.isAny(of: " \t") == true {
+            throw Finding(
+                .syntax, "the line after a part's headers must be empty, but has spaces",
+                at: whole.source.location(at: content.offset - 3))
         }
     }
 

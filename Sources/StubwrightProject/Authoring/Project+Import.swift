@@ -208,7 +208,8 @@ private struct Importer {
             return file
         }
         let fault: String? = fixtures.faults.first.map { "the configuration is faulty: \($0.message)" }
-        if let reason = fixtures.reason(toKeep: path) ?? fault {
+        let twin: String? = fixtures.fixtures(at: path).first { $0.path != path }.map { "it is also \($0.path)" }
+        if let reason = fixtures.reason(toKeep: path) ?? fault ?? twin {
             file.refusal = "--force does not replace this file, since \(reason)"
         } else {
             file.replaced = project.system.existingFile(at: path)

@@ -29,7 +29,8 @@ extension Configuration {
     static func mayStart(at path: String, _ system: any FileSystem) -> Bool {
         guard system.kind(of: path) == .folder, !holdsWorkflows(path, system) else { return false }
         let folder = ProjectFolder(path, in: system)
-        return folder.hasConfiguration || folder.followsConvention
+        // Smart contracts and their fixtures have folders of the same names.
+        return folder.hasConfiguration || (folder.followsConvention && folder.hasDescription)
     }
 
     /// A `stubwright.yml` there is the job that runs the tool.

@@ -29,11 +29,14 @@ struct ProjectFolder {
     var contractFolders: [String] {
         entries.filter { entry in
             guard entry.name != "contracts" else { return entry.kind != .file }
-            return entry.kind == .folder && entry.name.lowercased() == "contracts"
-                && FolderContents(of: place(of: entry), depth: 2, in: system).files.contains {
-                    system.mayHoldDescription($0.path)
-                }
+            return entry.kind == .folder && entry.name.lowercased() == "contracts" && holdsDescription(place(of: entry))
         }.map(place)
+    }
+
+    var hasDescription: Bool { contractFolders.contains(where: holdsDescription) }
+
+    private func holdsDescription(_ folder: String) -> Bool {
+        FolderContents(of: folder, depth: 2, in: system).files.contains { system.mayHoldDescription($0.path) }
     }
 
     /// `fixtures` first, then the folders whose names are that in another letter case, or nearly so.

@@ -154,11 +154,22 @@ private struct FixtureFinder {
         // From inside the folder, a path that goes up and comes down again has a shorter spelling.
         let needsRespelling: Bool = Path.name(of: folder) == ".."
         let contents = FolderContents(of: folder, in: system)
+        // In a contract's folder that has one fixture by the convention, every JSON file is meant as one.
+        let laidOut: Set<String> = Set(
+            (isOwn ? [] : contents.files).map { Array($0.path.split(atEach: "/").dropFirst(depth)) }
+                .filter { steps in
+                    steps.count == 3 && project.contracts.contains { $0.name == steps[0] }
+                        && FixtureName(steps[2]) != nil
+                }
+                .map { $0[0] })
         let claims: [Claim] = contents.files.parallelMap(fromCount: 1000) { [self] found, kind in
             let path: String = needsRespelling ? system.canonical(found) : found
             guard !configured.contains(path) else { return .elsewhere }
             let steps: [String] = Array(found.split(atEach: "/").dropFirst(depth))
-            guard isOwn || followsConvention(steps, besideContract: hasContract) else { return .elsewhere }
+            let isStray: Bool = !isOwn && laidOut.contains(steps[0]) && Path.fileExtension(of: path) == "json"
+            guard isOwn || isStray || followsConvention(steps, besideContract: hasContract) else {
+                return .elsewhere
+            }
             guard !project.isIgnored(path) else { return .ignored(path, steps) }
             do throws(Finding) {
                 guard let fixture = try fixture(at: path, steps) else { return Self.isKey(path) ? .elsewhere : .readMe }

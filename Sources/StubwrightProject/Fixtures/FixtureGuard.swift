@@ -7,10 +7,12 @@ struct FixtureGuard {
     let faults: [Finding]
 
     private let project: Project
+    private let fixtures: [FileIdentity?: [Fixture]]
     private var roles: [FileIdentity: String] = [:]
 
     init(_ project: Project, catalog: FixtureCatalog) {
         self.project = project
+        fixtures = Dictionary(grouping: catalog.fixtures) { FileIdentity(at: $0.path) }
         let configuration: Configuration = project.configuration
         var faults: [Finding] = (project.problems + catalog.findings).filter { $0.rule == .configuration }
         var seen: Set<Fixture.Binding> = []
@@ -24,8 +26,8 @@ struct FixtureGuard {
         self.faults = faults + project.keyring.faults
 
         // A contract may take an example from a fixture, which stays a fixture.
-        let fixtures: Set<String> = Set(catalog.fixtures.map(\.path))
-        reserve(project.contracts.flatMap(project.files(of:)).filter { !fixtures.contains($0) }, "part of a contract")
+        let paths: Set<String> = Set(catalog.fixtures.map(\.path))
+        reserve(project.contracts.flatMap(project.files(of:)).filter { !paths.contains($0) }, "part of a contract")
         reserve(project.contracts.map(\.path), "a contract")
         reserve([configuration.path].compactMap { $0 }, "the configuration")
         reserve([project.baselinePath], "the baseline")
@@ -38,6 +40,9 @@ struct FixtureGuard {
             if let identity = FileIdentity(at: path) { roles[identity] = "\(path) is \(role)" }
         }
     }
+
+    /// Every fixture that is the file at this path, by any name.
+    func fixtures(at path: String) -> [Fixture] { FileIdentity(at: path).flatMap { fixtures[$0] } ?? [] }
 
     /// Why the file at this path must stay as it is. Nil for one that is only a fixture.
     func reason(toKeep path: String) -> String? {

@@ -30,7 +30,7 @@ extension Project {
         let contract = try Contract(
             name: entry.name, document: documents[entry.path]!, loader: loader, extraServers: entry.servers)
         let used: [Document] = parts.isEmpty ? [] : contract.allDocuments()
-        for (path, extends) in parts where !used.contains(where: { $0 === documents[path] }) {
+        for (path, extends) in parts where !used.contains(where: { $0.source === documents[path]?.source }) {
             throw Finding(
                 .invalidOverlay,
                 "\(path) is not a part of the contract \(entry.name.quoted), so this would change nothing",

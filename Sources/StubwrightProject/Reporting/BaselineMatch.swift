@@ -62,6 +62,9 @@ extension Project {
         guard leavesFileUnchecked(finding) else { return finding }
         let way: String =
             switch finding.rule {
+            case _
+            where finding.location?.source != nil && Path.fileExtension(of: finding.location?.path ?? "") == "har":
+                "mend or remove that entry, or list the file under `ignore`"
             case .comment, .trailingComma: "run `stubwright lint --fix`, or mark it as invalid"
             case .syntax: "mend it, mark it as invalid, or list it under `ignore`"
             case .unboundFixture, .unknownOperation: "bind it to an operation, or list it under `ignore`"

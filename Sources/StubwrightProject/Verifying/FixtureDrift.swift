@@ -214,13 +214,12 @@ struct FixtureDrift {
         guard !updates.isEmpty else { return Disk.Saving() }
         let fixtures = FixtureGuard(project, catalog: catalog)
         guard fixtures.faults.isEmpty else { return Disk.Saving(failures: fixtures.faults) }
-        let byFile: [FileIdentity?: [Fixture]] = Dictionary(grouping: catalog.fixtures) { FileIdentity(at: $0.path) }
         var files: [NewFile] = []
         var refusals: [Finding] = []
         for update in updates {
             do throws(Finding) {
                 if let reason = fixtures.reason(toKeep: update.path) { throw .notSaved(reason) }
-                let bindings: [Fixture.Binding] = (byFile[FileIdentity(at: update.path)] ?? []).map(\.binding)
+                let bindings: [Fixture.Binding] = fixtures.fixtures(at: update.path).map(\.binding)
                 if let file = try file(for: update, bindings: bindings, redactor: redactor) { files.append(file) }
             } catch {
                 refusals.append(Self.notRefreshed(update.path, because: error))

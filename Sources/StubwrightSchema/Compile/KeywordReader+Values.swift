@@ -34,6 +34,7 @@ extension KeywordReader {
 
     func types(_ value: Node) throws(Finding) -> TypeSet {
         if let type = TypeSet(named: value.cursor.text) { return type }
+        guard value.kind != .array || value.count > 0 else { throw mustBe("a name", value) }
         var types: TypeSet = []
         for item in value.kind == .array ? value.items : [value] {
             guard let name = item.kind == .null ? "null" : item.string else { throw mustBe("a name", value) }

@@ -16,14 +16,27 @@ extension Explainer {
             let bound: String = found < schema.compiled.pointee.containsCount.least ? "at least" : "at most"
             return "\(bound) \(spelling(of: .contains, in: schema) ?? "")"
         case .severalBranches: return "exactly one"
-        case .noBranch(let keyword): return spellingAmongRivals(of: keyword, in: fault)
+        case .type: return content(of: fault.value) ?? fault.value.kind.noun
+        case .noBranch(let keyword):
+            return [content(of: fault.value) ?? fault.value.kind.noun, spellingAmongRivals(of: keyword, in: fault)]
+                .joinedWords
         case .values(let allowed, let isTag):
-            guard allowed.count == 1, !isTag else { return nil }
-            return spellingAmongRivals(of: schema.compiled.pointee.constant == nil ? .enum : .const, in: fault)
-        case .never, .type, .length, .minimum, .maximum, .itemCount, .extraItem, .repeatedItem, .propertyCount,
-            .encrypted:
+            let keyword: Keyword = schema.compiled.pointee.constant == nil ? .enum : .const
+            let list: String? = allowed.count == 1 && !isTag ? spellingAmongRivals(of: keyword, in: fault) : nil
+            return [content(of: fault.value) ?? node(fault.value).scalarText ?? "null", list].joinedWords
+        case .never, .length, .minimum, .maximum, .itemCount, .extraItem, .repeatedItem, .propertyCount, .encrypted:
             return nil
         }
+    }
+
+    /// An FNV-1a hash of a list or an object. Nothing in one that is refused whole was checked, so with other content it is
+    /// another fault.
+    private func content(of value: Cursor) -> String? {
+        guard value.isContainer else { return nil }
+        let hash: UInt64 = node(value).json().utf8.reduce(0xCBF2_9CE4_8422_2325) {
+            ($0 ^ UInt64($1)) &* 0x100_0000_01B3
+        }
+        return "\(value.kind.noun) \(String(hash, radix: 16))"
     }
 
     /// One finding stands for all the faults under an `x-message`, so it is another finding once there are others.
@@ -47,4 +60,8 @@ extension Explainer {
         spellings[value] = value.scalarText ?? value.json()
         return spellings[value]
     }
+}
+
+extension [String?] {
+    fileprivate var joinedWords: String { compactMap { $0 }.joined(separator: " ") }
 }

@@ -118,14 +118,14 @@ package final class Registry: Sendable {
         return try target(of: text, from: reference)
     }
 
-    /// What `reference` would point at if it were written at `place`.
-    package func target(of reference: String, from place: Node) throws(Finding) -> Node {
+    /// What `reference` would point at if it were written at `place`. Without `suggests`, a failure names no near miss.
+    package func target(of reference: String, from place: Node, suggests: Bool = true) throws(Finding) -> Node {
         let (address, fragment): (String, String?) = reference.split(atFirst: "#")
         let index: DocumentIndex = index(of: place.document)
         var resource: Resource = index.resource(containing: place)
         do {
             resource = try self.resource(at: address, from: resource, in: index)
-            return try find(fragment ?? "", in: resource)
+            return try find(fragment ?? "", in: resource, suggests: suggests)
         } catch {
             let message = "the reference \(reference.quoted) cannot be followed: \(error.message)"
             let cause: [Note] = error.location.map { [Note("the fault is here", at: $0)] } ?? []
@@ -161,17 +161,19 @@ package final class Registry: Sendable {
         }
     }
 
-    private func find(_ fragment: String, in resource: Resource) throws(Finding) -> Node {
+    private func find(_ fragment: String, in resource: Resource, suggests: Bool) throws(Finding) -> Node {
         let decoded: String = fragment.percentDecoded
         guard let steps = JSONPointer.steps(of: decoded) else {
             if let anchored = resource.anchors[decoded] { return anchored }
-            if resource.root.node(at: "/" + decoded) != nil { return try find("/" + fragment, in: resource) }
+            if resource.root.node(at: "/" + decoded) != nil {
+                return try find("/" + fragment, in: resource, suggests: suggests)
+            }
             throw Finding(.unresolvedReference, "there is no anchor \(decoded.quoted)", at: nil)
         }
         var node: Node = resource.root
         for step in steps {
             guard let child = state.withLock({ $0.child(step, of: node) }) else {
-                let near: String? = Spelling.suggestion(for: step, among: node.members.map(\.name))
+                let near: String? = suggests ? Spelling.suggestion(for: step, among: node.members.map(\.name)) : nil
                 let hint: String = near.map { "; did you mean \($0.quoted)?" } ?? ""
                 throw Finding(.unresolvedReference, "there is no \(step.quoted)\(hint)", at: nil)
             }

@@ -69,6 +69,8 @@ func aTokenInAFixtureStopsWorkingInItsStub(isRuleOn: Bool) throws {
     #expect(try sandbox.run("check", "--format", "json").report().summary["accepted"] == 2)
     try sandbox.write("rules: {secret: off}", to: "stubwright.yaml")
     #expect(try sandbox.run("baseline").status == 0)
-    #expect(try sandbox.read("stubwright-baseline.json").components(separatedBy: #""/***/a","digest""#).count == 3)
+    #expect(
+        try sandbox.read("stubwright-baseline.json").components(separatedBy: #""/***/a","subject":"a string","digest""#)
+            .count == 3)
     #expect(try sandbox.run("check", "--strict").status == 0)
 }

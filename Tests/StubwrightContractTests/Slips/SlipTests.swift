@@ -51,7 +51,7 @@ extension Contract {
         ("{propertes: {a: {propertes: {b: {tpye: string}}}}}", #"{"a": {"b": ""}}"#, #"{"a": {"b": 1}}"#, 3),
         ("{format: dateTime}", #""2025-01-01T00:00:00Z""#, #""a""#, 1),
         ("{items: [{type: integer}]}", "[1, 2]", #"[1, "a"]"#, 1),
-        ("[{type: integer}]", "1", #""a""#, 1),
+        ("{format: emal}", #""a@b.example""#, #""a""#, 1), ("[{type: integer}]", "1", #""a""#, 1),
         ("{properties: [{a: {type: string}}, {b: {type: string}}]}", "{}", #"{"b": 1}"#, 1),
         ("{required: [a], properties: {a: []}}", #"{"a": 1}"#, "{}", 0),
         ("{additionalProperties: no}", "{}", #"{"a": 1}"#, 0),
@@ -90,6 +90,7 @@ func aSchemaIsFoundALevelTooFarOut(response: String, warnings: Int) throws {
     "parameters: [{name: q, in: Query, required: yes}]", "parameters: {name: q, in: query, required: true}",
     "paramters: [{name: q, in: qurey, requried: true}]", "parameters: [{name: n, in: query, type: integer}]",
     "security: [token]", "security: {token: []}", "secuirty: [{Token: []}]", "security: token",
+    "parameters: [{name: n, in: query, type: array, items: {type: integer}, collectionFormat: csv}]",
 ])
 func aRuleForRequestsIsReadAsMeant(operation: String) throws {
     let api = try ExchangeAPI("openapi: 3.0.3\npaths: {/a: {get: {\(operation)}}}\n\(components)")
@@ -115,6 +116,13 @@ func aRuleForRequestsIsReadAsMeant(operation: String) throws {
         "{required: [email], properties: {emial: {}}}",
         #""email" is required, but the property that is declared is "emial""#
     ),
+    ("{allOf: [{}, null]}", #"an item of "allOf" has no value; in YAML, # starts a comment"#),
+    ("{password:hunter2}", #""password:…" is not a keyword, and has no effect"#),
+    (
+        "{inclusiveMinimum: 0}",
+        #""inclusiveMinimum" is not a keyword, and has no effect; did you mean "exclusiveMinimum"?"#
+    ),
+    ("{id: integer}", #""id" is not a keyword, and has no effect; does it belong under "properties"?"#),
     ("{x-mesage: Hello}", #""x-mesage" has no effect; did you mean "x-message"?"#),
     ("{items: [{}, {}]}", #"a list under "items" describes only the first items; for a choice of schemas, use oneOf"#),
 ])
@@ -125,6 +133,9 @@ func aSlipWithNoPlainMeaningIsNamed(schema: String, message: String) throws {
 
 @Test(arguments: [
     "{type: string, format: bytes, uniqueItems: false, minItems: 0, x-maximum: 5}", "{items: [{}], maxItems: 1}",
+    "{properties: {type: true, additionalProperties: {type: object, additionalProperties: {}}}}",
+    "{allOf: [{properties: {name: {}}}, {required: [name], properties: {names: {}}}]}",
+    "{items: [{}], not: {$ref: '#/paths/~1a/get/responses/200/content/application~1json/schema/items/0'}}",
     "{$ref: '#/components/schemas/Id', type: integer, description: An id}",
     "{properties: {type: {type: string}, items: {type: array, items: {}}, not: {type: boolean}, $ref: {}}}",
     "{parts: {A: {}}, allOf: [{$ref: '#/paths/~1a/get/responses/200/content/application~1json/schema/parts/A'}]}",
@@ -135,10 +146,13 @@ func aHarmlessHabitGetsNoWarning(schema: String) throws {
 
 @Test(arguments: [
     "#/info", "#/components/schemas", "#/components/schemas/Item/properties", "#/paths/~1a/get/responses/200",
-    "all.yaml", "response.yaml",
+    "all.yaml", "response.yaml", "all.yaml#/Empty", "payload.yaml",
 ])
 func aReferenceToNoSchemaIsAnError(reference: String) throws {
-    let files = ["all.yaml": "Item: {type: object}", "response.yaml": "{description: OK, content: {a/b: {}}}"]
+    let files = [
+        "all.yaml": "Item: {type: object}\nEmpty:", "payload.yaml": "{id: 1, title: Tea}",
+        "response.yaml": "{description: OK, content: {a/b: {}}}",
+    ]
     let contract = try contract(schema: "{$ref: '\(reference)'}", files: files)
     #expect(contract.rules(for: "1") == [.unresolvedReference])
     #expect(contract.audited.count == 1)
@@ -149,6 +163,31 @@ func aReferenceToNoSchemaIsAnError(reference: String) throws {
         schema: "{$ref: a.yaml}", files: ["a.yaml": "items: {$ref: b.yaml}", "b.yaml": "\ntpye: string"])
     #expect(contract.rules(for: "[1]") == [.type])
     #expect(ContractChecker(contract: contract).audit().map(\.place) == ["b.yaml:2:1"])
+}
+
+@Test func aKeywordBesideASchemaInAnotherFileIsNamed() throws {
+    let contract = try contract(
+        schema: "{$ref: 'a.yaml#/A'}", files: ["a.yaml": "A: {type: object}\nrequired: [id]\nB: {}"])
+    #expect(contract.told == [#""required" has no effect here; does it belong in "A"?"#])
+}
+
+@Test func aTupleOfAnOlderDraftStaysOne() throws {
+    let file = "{$schema: 'http://json-schema.org/draft-07/schema#', items: [{type: string}]}"
+    let text =
+        "openapi: 3.1.0\ninfo: {}\npaths: {/a: {get: {responses: {200: {content: {application/json: {schema: \(file)}}}}}}}"
+    #expect(try Contract(yaml: text).rules(for: #"["a", 1]"#) == [])
+}
+
+@Test(arguments: [
+    "parameters: [{name: a, in: query}, {name: a, in: query}]", "responses: {2XX: {}, 2xx: {}}", "security: [null]",
+    "requestBody: {content: {a/b: {example: {schema: {type: string}}}}}",
+    "requestBody: {content: {a/b: {required: true}}}",
+    "parameters: [{name: a, in: query, enum: [a], schema: {type: array}}]", "<<: *shared",
+])
+func aSlipInAnOperationBearsOnItsExchanges(operation: String) throws {
+    let contract = try Contract(
+        yaml: "openapi: 3.1.0\npaths: {/z: {get: &shared {odd: 1}}, /a: {post: {\(operation)}}}")
+    #expect(contract.slips(bearingOn: [.exchange(contract.operations[1])]).count == 1)
 }
 
 @Test func aMisspelledKeyStaysForTheReferencesIntoIt() throws {
@@ -177,7 +216,7 @@ func aReferenceToNoSchemaIsAnError(reference: String) throws {
 }
 
 @Test(arguments: [
-    "{required: [id], properties: {id: {anyOf: [{readOnly: true}, {type: string, readOnly: true}, {type: 'null'}]}}}",
+    "{required: [id], properties: {id: {anyOf: [{readOnly: true}, {type: string, readOnly: true}, {type: 'null'}, {enum: [null]}]}}}",
     "{required: [id], oneOf: [{properties: {id: {readOnly: true}}}, {required: [b], properties: {id: {readOnly: true}}}]}",
 ])
 func aPropertyThatEveryBranchMakesReadOnlyIsNotRequiredInARequest(schema: String) throws {

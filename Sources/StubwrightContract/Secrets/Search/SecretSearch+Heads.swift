@@ -29,6 +29,12 @@ extension SecretSearch {
         }
         // A token or a known value may have slashes in it.
         found += unescaping(url.rawPath.range, of: text, .verbatim) { $0.secrets(inText: $1) }
+        // A webhook is known by its host and its path together.
+        let path: Range<Int> = url.rawPath.range
+        if url.host != nil, let slash = text[..<path.lowerBound].lastIndex(of: UInt8(ascii: "/")) {
+            found += unescaping(slash + 1..<path.upperBound, of: text, .verbatim) { $0.secrets(inText: $1) }
+                .filter { $0.hidden.lowerBound < path.lowerBound && $0.hidden.upperBound > path.lowerBound + 1 }
+        }
         return found + secrets(inFields: url.queryAndFragment, under: Naming(), isInQuery: true)
     }
 
