@@ -23,6 +23,14 @@ private func slice(schema: String, rest: String = "") throws -> Node {
 
 @Suite struct ContractSliceTests {
     @Test(arguments: [
+        ("{tpye: string, odd: 1}", #"{"type":"string"}"#),
+        ("{$ref: '#/info'}", ##"{"$ref":"#/wrong-kind-of-object/info"}"##),
+    ])
+    func aSchemaIsEmbeddedAsItIsRead(schema: String, expected: String) throws {
+        let pointer = "/paths/~1a/get/responses/200/content/application~1json/schema"
+        #expect(try slice(schema: schema).node(at: pointer)?.json() == expected)
+    }
+    @Test(arguments: [
         ("{title: T, description: D, $comment: C, x-note: N, type: string}", #"{"type":"string"}"#),
         (
             "{properties: {description: {description: D}, title: true, x-id: {}, $ref: {}}}",

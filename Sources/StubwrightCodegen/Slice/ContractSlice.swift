@@ -80,7 +80,9 @@ struct ContractSlice {
             let name: String = member.name
             let value: Node = member.value
             if value.kind == .string, name == "$ref" || (role == .keywords && Self.referenceKeywords.contains(name)) {
-                keep(value, .whole)
+                // One that leads to the wrong kind of object must lead nowhere in a test, too.
+                let isRefused: Bool = contract.registry.refuses(value)
+                keep(value) { isRefused ? "#/wrong-kind-of-object/" + $0.drop { "#/".contains($0) } : $0 }
                 add(try? contract.registry.target(of: value), role)
                 continue
             }

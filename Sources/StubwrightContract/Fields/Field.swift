@@ -119,6 +119,7 @@ enum Vocabulary: Sendable {
 /// One row of the table.
 struct Field: Sendable {
     let name: StaticString
+    fileprivate let length: Int
     let shape: Shape
     /// Where it takes effect. A field of a later version mostly does in earlier ones too, since its author means it.
     /// Nil for every version, and for plain JSON Schema.
@@ -132,6 +133,7 @@ struct Field: Sendable {
 
     init(_ name: StaticString, _ shape: Shape, in versions: ClosedRange<Contract.Version>? = nil) {
         self.name = name
+        length = name.utf8CodeUnitCount
         self.shape = shape
         self.versions = versions
     }
@@ -160,7 +162,15 @@ extension ClosedRange<Contract.Version> {
 }
 
 extension [Field] {
-    func named(_ name: UnsafeBytes) -> Field? { first { name.equals($0.name) } }
+    func named(_ name: UnsafeBytes) -> Field? {
+        var index = 0
+        // A plain loop, since an app's tests run this in a debug build for every key of their contract.
+        while index < count {
+            if self[index].length == name.count, name.equals(self[index].name) { return self[index] }
+            index += 1
+        }
+        return nil
+    }
 }
 
 extension Node {

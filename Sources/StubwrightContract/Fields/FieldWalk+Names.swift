@@ -9,7 +9,7 @@ extension FieldWalk {
                 "\(type.noun) has no effect without \(essential.description.quoted)", at: object.key ?? object,
                 in: object, rule: .brokenContractPart)
         }
-        if [.mediaType, .parameter, .header].contains(type), object.cursor["schema"] == nil,
+        if type == .mediaType || type == .parameter || type == .header, object.cursor["schema"] == nil,
             let inner = object["example"]?["schema"], inner["$ref"] ?? inner["type"] != nil, let key = inner.key
         {
             note("\"schema\" is read as a part of the example; is it indented rightly?", at: key, in: object)
@@ -38,11 +38,22 @@ extension FieldWalk {
             note(
                 "\"schema\" has no effect on a form's field; write its keywords in the parameter itself",
                 at: object["schema"]?.key ?? object, in: object)
+        case .parameter where isOnlyCredential(object):
+            note(
+                "OpenAPI 3 ignores a parameter named \"Authorization\"; describe it under \"securitySchemes\"",
+                at: object["name"] ?? object, in: object)
         case .parameter, .header:
             guard version != .swagger2, object.cursor["schema"] != nil, let key = object["content"]?.key else { return }
             note("only one of \"schema\" and \"content\" takes effect; remove the other", at: key, in: object)
         default: break
         }
+    }
+
+    /// Whether a parameter that OpenAPI says to ignore is all that asks for credentials.
+    private func isOnlyCredential(_ parameter: Node) -> Bool {
+        parameter.cursor["required"]?.isTrue == true && parameter.cursor["in"]?.text.equals("header") == true
+            && version != .swagger2 && parameter["name"]?.string?.lowercased() == "authorization"
+            && Security.declarations(in: registry, version: version).isEmpty
     }
 
     mutating func noteRepeatedParameters(in list: Node) {
@@ -62,13 +73,16 @@ extension FieldWalk {
     /// A required name that is not declared has no schema, and its misspelling under `properties` is never used.
     private mutating func noteMisspelledProperties(in schema: Node) {
         guard let required = schema.cursor["required"], let properties = schema.cursor["properties"] else { return }
-        let declared: Set<UInt64> = Set(properties.keys.lazy.map(\.text.fingerprint))
-        let undeclared: [Cursor] = required.items.filter {
-            $0.kind == .string && !declared.contains($0.text.fingerprint)
+        let declared: Set<UInt64>? = properties.count > 32 ? Set(properties.keys.lazy.map { $0.text.fingerprint }) : nil
+        var undeclared: [Cursor] = []
+        for name in required.items where name.kind == .string {
+            if declared.map({ !$0.contains(name.text.fingerprint) }) ?? (properties[name.text] == nil) {
+                undeclared.append(name)
+            }
         }
         // Another part of an `allOf` may declare it.
         guard !undeclared.isEmpty, schema.itemIndex == nil, schema["allOf"] ?? schema["$ref"] == nil else { return }
-        let listed: Set<UInt64> = Set(required.items.lazy.map(\.text.fingerprint))
+        let listed: Set<UInt64> = Set(required.items.lazy.map { $0.text.fingerprint })
         let optional: [String] = properties.keys.filter { !listed.contains($0.text.fingerprint) }.map(\.text.string)
         for name in undeclared.prefix(Self.mostCompared).map(schema.document.node) {
             let text: String = name.string ?? ""
@@ -87,7 +101,7 @@ extension FieldWalk {
     /// The schema of a path parameter applies only to a variable of that name.
     private mutating func noteStrayParameters(of entry: Node.Member) {
         let item: Node = resolved(entry.value)
-        let template = PathTemplate(entry.name)
+        lazy var template = PathTemplate(entry.name)
         for owner in [item] + item.members.filter({ OperationReader.methods.contains($0.name) }).map(\.value) {
             for written in owner["parameters"]?.items ?? [] {
                 let parameter: Node = resolved(written)

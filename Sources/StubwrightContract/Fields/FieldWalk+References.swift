@@ -13,15 +13,20 @@ extension FieldWalk {
 
     /// References that are spelled alike, in one schema resource, lead to one place.
     struct ReferenceKey: Hashable {
-        let base: Node
-        let text: String
+        let base: Cursor
+        let text: UnsafeBytes
+
+        static func == (left: Self, right: Self) -> Bool { left.base == right.base && left.text.equals(right.text) }
+        func hash(into hasher: inout Hasher) { hasher.combine(text.fingerprint) }
     }
 
     /// Nil for a reference that leads nowhere. Saying why is left to whoever reports it, since that takes longer.
     mutating func target(of value: Node) -> Node? {
-        let key = ReferenceKey(base: registry.base(of: value), text: value.string ?? "")
+        guard value.kind == .string else { return nil }
+        if soleBase?.document !== value.document { soleBase = registry.soleBase(of: value.document) }
+        let key = ReferenceKey(base: (soleBase ?? registry.base(of: value)).cursor, text: value.cursor.text)
         if let known = targets[key] { return known }
-        let found: Node? = value.string.flatMap { try? registry.target(of: $0, from: value, suggests: false) }
+        let found: Node? = try? registry.target(of: value.cursor.text.string, from: value, suggests: false)
         targets[key] = .some(found)
         return found
     }
@@ -110,12 +115,13 @@ extension FieldWalk {
         guard role.shape.form == .one, let actual = role.shape.objectType else {
             return "all of \(title(of: target))"
         }
+        guard actual != expected else { return nil }
         let kin: [Set<ObjectType>] = [
             [.parameter, .header], [.requestBody, .response],
             // In Swagger 2.0, a parameter outside the body is its own schema.
             version == .swagger2 && target["schema"] == nil ? [.schema, .parameter, .header] : [],
         ]
-        return actual == expected || kin.contains { $0.isSuperset(of: [actual, expected]) } ? nil : actual.noun
+        return kin.contains { $0.isSuperset(of: [actual, expected]) } ? nil : actual.noun
     }
 
     private func isExample(_ object: Node) -> Bool {

@@ -37,7 +37,7 @@ extension FieldWalk {
             note("\(key.brief) must be text, so it has no effect; \(Self.propertyAdvice)", at: key, in: context.node)
             return false
         }
-        if version != nil, field.isProse, field.name.description == "id", let key = value.key,
+        if version != nil, field.isProse, field.name.withUTF8Buffer({ $0.equals("id") }), let key = value.key,
             value.string?.utf8.contains(where: { $0.isAny(of: "/#:.") }) != true
         {
             note("\"id\" is not a keyword, and has no effect; \(Self.propertyAdvice)", at: key, in: context.node)

@@ -15,6 +15,7 @@ struct FieldWalk {
     /// Nil for a plain JSON Schema.
     let version: Contract.Version?
     let purpose: Purpose
+    var entersSchemas: Bool = true
     var roles: Roles = Roles()
     var slips: [Slip] = []
     var mending: Mending = Mending()
@@ -30,6 +31,8 @@ struct FieldWalk {
     /// Schemas that only a discriminator leads to.
     var later: [Node] = []
     var targets: [ReferenceKey: Node?] = [:]
+    /// What all references start from, in the document that was last looked at.
+    var soleBase: Node?
     var hints: [Node: Note] = [:]
     /// The members of the objects that hold named schemas.
     var namedSchemas: [Node: [String: Node]] = [:]
@@ -74,7 +77,7 @@ struct FieldWalk {
     }
 
     private mutating func visit(_ node: Node, as shape: Shape, under field: Field?) {
-        guard roles.claim(node, as: shape) else { return }
+        guard roles.claim(node, as: shape), entersSchemas || shape != .one(.schema) else { return }
         if purpose == .reaching { reached.insert(node.location) }
         if let reference = node.reference(standingFor: shape) {
             references.append(Reference(holder: node, value: reference, shape: shape, field: field))

@@ -24,7 +24,9 @@ package struct MendedDescription: Sendable {
         self.init(after: walk, mended: [])
     }
 
-    init(contract document: Document, version: Contract.Version, loader: ReferenceLoader) throws(Finding) {
+    init(contract document: Document, version: Contract.Version, loader: ReferenceLoader, entersSchemas: Bool)
+        throws(Finding)
+    {
         var root: Document = document
         let files: Locked<[String: Result<Document, Finding>]> = Locked([:])
         var remembering: ReferenceLoader = loader
@@ -40,6 +42,7 @@ package struct MendedDescription: Sendable {
             var walk = FieldWalk(
                 Registry(root, dialect: version.dialect, loader: remembering), version: version,
                 for: round < Self.mostRounds ? .mending : .reporting)
+            walk.entersSchemas = entersSchemas
             walk.run(from: [(root.root, .one(.contract))])
             guard !walk.mending.isEmpty else {
                 self.init(after: walk, mended: mended)

@@ -35,13 +35,16 @@ package final class Contract: @unchecked Sendable {
     /// The schemas made from Swagger 2.0's `formData` parameters, by operation.
     let formSchemas: Locked<[Node: Node]> = Locked([:])
 
+    /// A contract that `isGenerated` had its schemas mended before it was embedded, which spares each test process that work.
     package init(
-        name: String, document: Document, loader: ReferenceLoader = .none, extraServers: [String] = []
+        name: String, document: Document, loader: ReferenceLoader = .none, extraServers: [String] = [],
+        isGenerated: Bool = false
     ) throws(Finding) {
         self.name = name
         self.extraServers = extraServers
         version = try Self.version(of: document.root)
-        description = try MendedDescription(contract: document, version: version, loader: loader)
+        description = try MendedDescription(
+            contract: document, version: version, loader: loader, entersSchemas: !isGenerated)
         registry = description.registry
         validators = ValidatorPool(registry)
         var reader = OperationReader(registry: registry)

@@ -103,10 +103,17 @@ package final class Registry: Sendable {
     /// The root of the schema resource that a reference at `node` starts from.
     package func base(of node: Node) -> Node { index(of: node.document).resource(containing: node).root }
 
+    /// The same for every node of a document that has only one resource, as nearly all have.
+    package func soleBase(of document: Document) -> Node? {
+        index(of: document).resources.count == 1 ? document.root : nil
+    }
+
     /// Makes a reference unusable, as one must be that leads to the wrong kind of object.
     package func refuse(_ reference: Node, because fault: Finding) {
         state.withLock { $0.refusals[reference] = fault }
     }
+
+    package func refuses(_ reference: Node) -> Bool { state.withLock { $0.refusals[reference] != nil } }
 
     /// What the string value of a `$ref` points at.
     package func target(of reference: Node) throws(Finding) -> Node {

@@ -98,7 +98,7 @@ package final class EmbeddedContract: Sendable {
         }
         return try Contract(
             name: name, document: try Document.parse(json: root.json, path: root.path), loader: loader,
-            extraServers: servers)
+            extraServers: servers, isGenerated: true)
     }
 
     /// Where a place in the embedded copy was first written, as in `contracts/coins.yaml:57`, or as a JSON Pointer

@@ -183,6 +183,7 @@ func aReferenceToNoSchemaIsAnError(reference: String) throws {
     "requestBody: {content: {a/b: {example: {schema: {type: string}}}}}",
     "requestBody: {content: {a/b: {required: true}}}",
     "parameters: [{name: a, in: query, enum: [a], schema: {type: array}}]", "<<: *shared",
+    "parameters: [{name: authorization, in: header, required: true}]",
 ])
 func aSlipInAnOperationBearsOnItsExchanges(operation: String) throws {
     let contract = try Contract(
