@@ -15,7 +15,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from tally import FIXTURE, GOOD, Tally, project, run
 
-LIVE = '{"name": "Coffee"}'
+# With a new key, since only a stale fixture is refreshed.
+LIVE = '{"name": "Coffee", "origin": "Kenya"}'
 LOOPBACK = "127.0.0.1"
 
 

@@ -77,9 +77,16 @@ extension FieldWalk {
         return true
     }
 
-    /// A keyword beside the schema of a list may as well be meant for its items.
+    /// A keyword beside the schema of a list may as well be meant for its items. And prose alone makes no schema or body.
     private func belongs(_ value: Node, at home: Home, below object: Node) -> Bool {
-        guard let field = home.field, let keyword = field.keyword else { return true }
+        guard let field = home.field else { return true }
+        guard let keyword = field.keyword, !field.isProse else {
+            let hasSchema: Bool = object.cursor.keys.contains { key in
+                key.text.equals("schema") || key.text.equals("content")
+                    || (Keyword(key.text) != nil && !key.text.equals("required"))
+            }
+            return !field.isProse || hasSchema
+        }
         let schema: Node? = home.path.dropLast().reduce(Optional(object)) { $0?[$1] }
         let isForItems: Bool = [.enum, .const, .format].contains(keyword) || field.appliesTo.isDisjoint(with: .array)
         return !(schema?["type"]?.string == "array" && isForItems) && !(keyword == .required && value.kind == .boolean)

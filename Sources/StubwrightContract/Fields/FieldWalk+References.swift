@@ -104,7 +104,9 @@ extension FieldWalk {
             return roles[target].flatMap { $0.isByPosition && $0.shape.form == .one ? $0.shape.objectType?.noun : nil }
         }
         guard let role = roles[target], role.isByPosition, target.index > 0 || version != nil else {
-            if target.kind == .null, target.document !== registry.root.document { return "an empty value" }
+            // An empty component of the root file is a slip of its own.
+            let isComponent: Bool = target.kind == .null && target.parent.flatMap { roles[$0] }?.shape.form == .map
+            if target.kind == .null, !isComponent { return "an empty value" }
             guard target.kind == .object, version != nil || target.index == 0 else { return nil }
             if expected == .schema {
                 return isExample(target)

@@ -123,7 +123,9 @@ extension FieldWalk {
     private mutating func read(itemList list: Node, in schema: Node) {
         for item in list.items { admit(item, as: .one(.schema), under: nil, in: list) }
         let isTuple: Bool = schema["additionalItems"] != nil || schema["maxItems"]?.int ?? .max <= list.count
-        guard registry.dialect(at: schema).isOpenAPI, !isTuple, let key = list.key else { return }
+        // A file of plain JSON Schema means its tuples, whichever version of OpenAPI refers to it.
+        let isPlain: Bool = schema.document.root["$schema"]?.string?.contains(substring: "json-schema.org") == true
+        guard registry.dialect(at: schema).isOpenAPI, !isPlain, !isTuple, let key = list.key else { return }
         guard mends, list.count == 1 else {
             let message = "a list under \"items\" describes only the first items; for a choice of schemas, use oneOf"
             return note(message, at: key, in: schema)

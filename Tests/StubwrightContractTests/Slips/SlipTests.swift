@@ -171,11 +171,19 @@ func aReferenceToNoSchemaIsAnError(reference: String) throws {
     #expect(contract.told == [#""required" has no effect here; does it belong in "A"?"#])
 }
 
+@Test(arguments: ["deprecated: true", "title: Done", "example: {}"])
+func strayProseGivesAResponseNoBody(prose: String) throws {
+    let contract = try contract(response: "{description: Done, \(prose)}")
+    #expect(contract.rules(for: "") == [] && contract.rules(for: "{}") == [.unexpectedBody])
+    #expect(contract.audited.count == 1)
+}
+
 @Test func aTupleOfAnOlderDraftStaysOne() throws {
     let file = "{$schema: 'http://json-schema.org/draft-07/schema#', items: [{type: string}]}"
     let text =
         "openapi: 3.1.0\ninfo: {}\npaths: {/a: {get: {responses: {200: {content: {application/json: {schema: \(file)}}}}}}}"
     #expect(try Contract(yaml: text).rules(for: #"["a", 1]"#) == [])
+    #expect(try contract(schema: "{$ref: a.json}", files: ["a.json": file]).rules(for: #"["a", 1]"#) == [])
 }
 
 @Test(arguments: [
