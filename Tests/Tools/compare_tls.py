@@ -13,10 +13,10 @@ from pathlib import Path
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from tally import FIXTURE, GOOD, Tally, project, run
+from tally import FIXTURE, Tally, project, run
 
-# With a new key, since only a stale fixture is refreshed.
-LIVE = '{"name": "Coffee", "origin": "Kenya"}'
+LIVE = '{"name": "Coffee"}'
+STALE = '{"name": 1}'
 LOOPBACK = "127.0.0.1"
 
 
@@ -55,6 +55,7 @@ def main() -> int:
     ]:
         with tempfile.TemporaryDirectory() as temporary, HTTPServer((LOOPBACK, 0), Shop) as server:
             folder = project(Path(temporary))
+            (folder / FIXTURE).write_text(STALE)
             certificate = write_certificate(folder / "server.pem", name)
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(certificate)
@@ -70,7 +71,7 @@ def main() -> int:
                 tally.expect(f"{case} lets the fixture be refreshed", "Coffee" in saved, saved)
             else:
                 tally.expect(f"{case} is named as the cause", "certificate" in said and "CURL_CA_BUNDLE" in said, said)
-                tally.expect(f"{case} leaves the fixture alone", saved == GOOD, saved)
+                tally.expect(f"{case} leaves the fixture alone", saved == STALE, saved)
     return tally.finish()
 
 
