@@ -50,15 +50,18 @@ struct Slip: Sendable {
             guard let alike = habits.removeValue(forKey: first.cause) else { return [] }
             let wanted: [Slip] = alike.filter { wantedPlaces.contains($0.location) }
             guard alike.count > mostAlike, !wanted.isEmpty else {
-                return wanted.map { $0.finding($0.message).with(subject: "\($0.cause) \($0.pointer)") }
+                return wanted.map { $0.finding($0.message).with(subject: "\($0.name) \($0.pointer)") }
             }
             var finding: Finding = first.finding("\(first.message) (and likewise in \(alike.count - 1) more places)")
             finding.notes = wanted.filter { $0.location != first.location }.prefix(mostAlike).map {
                 Note("also here", at: $0.location)
             }
-            return [finding.with(subject: "\(first.cause) \(alike.count)")]
+            return [finding.with(subject: "\(first.name) \(alike.count)")]
         }
     }
+
+    /// The key, in quotes. Baselines know a slip by this and its place, so that its message can be reworded.
+    private var name: String { (JSONPointer.steps(of: pointer)?.last ?? "").quoted }
 
     private func finding(_ words: String) -> Finding {
         let finding = Finding(

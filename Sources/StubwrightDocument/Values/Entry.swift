@@ -12,7 +12,7 @@
 //     details   position (30 bits) | length of the text (30) | flag (1) | kind (3)
 
 @usableFromInline @frozen
-package enum Kind: UInt8, Sendable {
+package enum Kind: UInt8, CaseIterable, Sendable {
     case null, boolean, number, string, array, object
 
     /// As in "must be an object".

@@ -97,7 +97,8 @@ extension Baseline.Key {
         let words: [(text: String, isShown: Bool)] = (subject ?? "").split(atEach: " ").map { word in
             let core: String = word.hasSuffix(":") ? String(word.dropLast()) : word
             let uses: Int = rule == .secret ? 0 : finding.message.occurrences(of: core)
-            return (word, core.isEmpty || (uses > 0 && uses == shown.message.occurrences(of: core)))
+            let isKind: Bool = rule != .secret && Kind.allCases.contains { $0.noun.split(atEach: " ").contains(core) }
+            return (word, core.isEmpty || isKind || (uses > 0 && uses == shown.message.occurrences(of: core)))
         }
         var entry = Self(file: file, rule: rule, pointer: shown.pointer, subject: subject)
         guard entry != self || !words.allSatisfy(\.isShown) else { return entry }
