@@ -10,10 +10,15 @@ extension Configuration {
     {
         if let given { return try Configuration(reading: given, in: system) }
         var passed: [(path: String, folder: ProjectFolder)] = []
+        var hasPassedProject = false
         for path in Path.ancestry(of: start ?? system.workingDirectory).map({ system.canonical($0) }) {
+            // Above a project, listing each folder up to the root would take longer than a small check.
+            guard !hasPassedProject || usualNames.contains(where: { system.kind(of: Path.join(path, $0)) != nil })
+            else { continue }
             let folder = ProjectFolder(path, in: system)
             guard !holdsWorkflows(path, system), let file = try folder.configurationFile() else {
                 passed.append((path, folder))
+                hasPassedProject = hasPassedProject || folder.followsConvention
                 continue
             }
             let found = try Configuration(reading: file, in: system)
@@ -24,6 +29,8 @@ extension Configuration {
         }
         return Configuration(root: passed.first { !$0.folder.contractFolders.isEmpty }?.path ?? ".")
     }
+
+    private static let usualNames: [String] = fileNames + ["Stubwright.yaml", "Stubwright.yml"]
 
     /// Whether a project may start at this folder. `load` has the last word.
     static func mayStart(at path: String, _ system: any FileSystem) -> Bool {
