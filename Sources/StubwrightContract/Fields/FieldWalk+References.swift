@@ -140,11 +140,7 @@ extension FieldWalk {
         var isDescribed = false
         var foreign: [Node] = []
         for member in object.members {
-            let exact: Field? = fields.named(member.key.cursor.text)
-            let meant: String? =
-                member.name.first?.isUppercase == true && member.value.kind == .object
-                ? nil : Spelling.meaning(of: member.name, among: fields.map(\.name.description))
-            let field: Field? = exact ?? fields.first { $0.name.description == meant }
+            let field: Field? = fields.named(member.key.cursor.text) ?? Self.field(misspelledBy: member, among: fields)
             if field?.keyword == .defs || field?.keyword == .definitions {
                 foreign += member.value.count > 0 ? [member.value] : []
             } else if let field, field.isProse, member.name != "id" || member.value.kind == .string {
@@ -157,6 +153,13 @@ extension FieldWalk {
         }
         // A plain JSON Schema may have keywords of its own.
         return foreign.contains { $0.kind == .object || (version != nil && (!isDescribed || $0.kind == .number)) }
+    }
+
+    /// An object under a capitalised name is a named schema, as `Item` is, and no slip for `items`.
+    private static func field(misspelledBy member: Node.Member, among fields: [Field]) -> Field? {
+        guard member.name.first?.isUppercase != true || member.value.kind != .object else { return nil }
+        let meant: String? = Spelling.meaning(of: member.name, among: fields.map(\.name.description))
+        return fields.first { $0.name.description == meant }
     }
 
     /// Where the schema that was meant may be, inside an object that is none.
