@@ -14,6 +14,8 @@ TOOL := .build/release/stubwright
 VENV := .build/venv
 REQUIRE := bash Tests/Tools/require.sh
 SWIFT_FILES := Package.swift Sources Tests
+# These wait for requests, with deadlines. They run first and apart, since long tests can hold every thread for a minute.
+WAITING_TESTS := ^Stubwright(Stubs|Example|Codegen)Tests
 
 .PHONY: build install dist check test lint format conformance bench fuzz libraries python shared
 # SwiftPM and the package managers each hold a lock.
@@ -38,7 +40,8 @@ check: build
 
 test: libraries
 	@$(REQUIRE) git curl
-	swift test $(SWIFT_FLAGS)
+	swift test $(SWIFT_FLAGS) --filter '$(WAITING_TESTS)'
+	swift test --skip-build --skip '$(WAITING_TESTS)'
 
 lint: python
 	swift format lint --strict --parallel --recursive $(SWIFT_FILES)
