@@ -38,10 +38,12 @@ let package: Package = Package(
             name: "StubwrightPlugin", capability: .buildTool(), dependencies: ["stubwright"],
             path: "Sources/StubwrightPlugin"),
 
-        .testTarget(name: "StubwrightCommandTests", dependencies: ["stubwright"], exclude: ["Cases", "Scenarios"]),
+        .testTarget(
+            name: "StubwrightCommandTests", dependencies: ["stubwright", "StubwrightLoopback"],
+            exclude: ["Cases", "Scenarios"]),
         .testTarget(name: "StubwrightProjectTests", dependencies: ["StubwrightProject"]),
         .testTarget(name: "StubwrightAuthoringTests", dependencies: ["StubwrightAuthoring"]),
-        .target(name: "StubwrightLoopback", dependencies: ["StubwrightDocument"], path: "Tests/StubwrightLoopback"),
+        .target(name: "StubwrightLoopback", dependencies: ["StubwrightResponder"], path: "Tests/StubwrightLoopback"),
         .testTarget(name: "StubwrightStubsTests", dependencies: ["StubwrightTesting", "StubwrightLoopback"]),
         // Without package access, the examples can use only what an app can.
         .testTarget(

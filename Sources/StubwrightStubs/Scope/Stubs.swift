@@ -15,6 +15,8 @@ public final class Stubs: Sendable, CustomReflectable {
         var pending: [PendingRequest] = []
         /// The requests that were not passed through, because they hold a forbidden secret.
         var withheld: [HTTPRequest] = []
+        /// Run once the stubs have finished and their waiting requests are cancelled.
+        var cleanups: [@Sendable () -> Void] = []
         var isFinished: Bool = false
     }
 
@@ -126,10 +128,12 @@ public final class Stubs: Sendable, CustomReflectable {
             defer {
                 state.isFinished = true
                 state.pending = []
+                state.cleanups = []
             }
             return state
         }
         for request in final.pending { request.cancel() }
+        for cleanup in final.cleanups { cleanup() }
         return ScopeReview.failures(of: final, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
             + late
     }
