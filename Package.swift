@@ -8,6 +8,7 @@ let package: Package = Package(
         .executable(name: "stubwright", targets: ["stubwright"]),
         .library(name: "StubwrightStubs", targets: ["StubwrightStubs"]),
         .library(name: "StubwrightTesting", targets: ["StubwrightTesting"]),
+        .library(name: "StubwrightXCTest", targets: ["StubwrightXCTest"]),
         .plugin(name: "StubwrightPlugin", targets: ["StubwrightPlugin"]),
     ],
     targets: [
@@ -26,7 +27,8 @@ let package: Package = Package(
         .target(name: "StubwrightResponder", dependencies: ["StubwrightSampling"]),
         .target(name: "StubwrightCodegen", dependencies: ["StubwrightResponder"]),
         .target(name: "StubwrightStubs", dependencies: ["StubwrightResponder"]),
-        .target(name: "StubwrightTesting", dependencies: ["StubwrightStubs"]),
+        .target(name: "StubwrightXCTest", dependencies: ["StubwrightStubs"]),
+        .target(name: "StubwrightTesting", dependencies: ["StubwrightXCTest"]),
         .target(name: "StubwrightAuthoring", dependencies: ["StubwrightContract"]),
         .target(
             name: "StubwrightProject",

@@ -1,6 +1,7 @@
 // Scoping traits came with Swift 6.1.
 #if canImport(Testing) && compiler(>=6.1)
     import StubwrightStubs
+    import StubwrightXCTest
     import Testing
 
     /// Gives each test, and each case of a parameterised test, stubs of its own, which it gets from `Stubs.current()`.
@@ -18,8 +19,10 @@
         ) async throws {
             guard testCase != nil, Stubs.enclosing.isEmpty else { return try await function() }
             let traits: [StubsTrait] = test.traits.compactMap { $0 as? StubsTrait }
-            let stubs = Stubs(traits.flatMap(\.contracts), at: traits.last?.site ?? site, blamesStubs: true)
-            try await stubs.scope(sharedSession: traits.contains(where: \.sharedSession), isolation: nil, function)
+            try await Stubs.scope(
+                of: traits.flatMap(\.contracts), sharedSession: traits.contains(where: \.sharedSession),
+                at: traits.last?.site ?? site, blamesStubs: true, reportingTo: failRunningTest, isolation: nil
+            ) { _ in try await function() }
         }
     }
 

@@ -12,5 +12,6 @@ let package: Package = Package(
         .executableTarget(name: "Preview", dependencies: [.product(name: "StubwrightStubs", package: "stubwright")]),
         .testTarget(name: "SwiftTestingTests", dependencies: [testing]),
         .testTarget(name: "XCTestTests", dependencies: [testing], swiftSettings: [.swiftLanguageMode(.v5)]),
+        .testTarget(name: "UITests", dependencies: [.product(name: "StubwrightXCTest", package: "stubwright")]),
     ]
 )

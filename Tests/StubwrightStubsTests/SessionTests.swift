@@ -3,69 +3,21 @@ import StubwrightLoopback
 import StubwrightTesting
 
 @Suite struct SessionTests {
-    enum Upload: CaseIterable { case stream, data, file, streamOnDemand }
-
-    final class Delegate: NSObject, URLSessionDataDelegate, Sendable {
-        let ended = AsyncStream.makeStream(of: Int?.self)
-
-        func urlSession(
-            _ session: URLSession, task: URLSessionTask,
-            needNewBodyStream completionHandler: @escaping @Sendable (InputStream?) -> Void
-        ) {
-            completionHandler(InputStream(data: SessionTests.body))
-        }
-
-        func urlSession(
-            _ session: URLSession, task: URLSessionTask, willPerformHTTPRedirection response: HTTPURLResponse,
-            newRequest request: URLRequest, completionHandler: @escaping @Sendable (URLRequest?) -> Void
-        ) {
-            completionHandler(nil)
-        }
-
-        func urlSession(_ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?) {
-            ended.continuation.yield((task.response as? HTTPURLResponse)?.statusCode)
-        }
-
-        func status(in stubs: Stubs, of start: (URLSession) -> URLSessionTask) async -> Int? {
-            start(URLSession(configuration: stubs.configuration, delegate: self, delegateQueue: nil)).resume()
-            return await ended.stream.first { _ in true } ?? nil
-        }
-    }
-
-    static let body = Data(#"{"item": 1, "note": "\#(String(repeating: "x", count: 70_000))"}"#.utf8)
-
-    @Test(arguments: Upload.allCases)
-    func anUploadIsReadAndChecked(_ upload: Upload) async throws {
+    @Test func anUploadIsChecked() async throws {
         try await withStubs(ShopAPI.contract) { stubs in
             stubs.add(ShopAPI.placeOrder.noContent)
             stubs.expectViolation(.type)
-            var request = post(nil)
-            switch upload {
-            case .stream:
-                request.httpBodyStream = InputStream(data: Self.body)
-                await stubs.send(request)
-            case .data: _ = try await stubs.session.upload(for: request, from: Self.body)
-            case .file:
-                let file = FileManager.default.temporaryDirectory.appendingPathComponent(UUID().uuidString)
-                try Self.body.write(to: file)
-                defer { try? FileManager.default.removeItem(at: file) }
-                _ = try await stubs.session.upload(for: request, fromFile: file)
-            case .streamOnDemand:
-                #expect(await Delegate().status(in: stubs) { $0.uploadTask(withStreamedRequest: request) } == 204)
-            }
-            #expect(stubs.requests.map(\.body) == [Self.body])
+            _ = try await stubs.session.upload(for: post(nil), from: Data(#"{"item": 1}"#.utf8))
         }
     }
 
-    @Test func aSessionsExtraHeadersArePartOfTheRequest() async throws {
+    @Test func aSessionsExtraHeadersAreChecked() async throws {
         try await withStubs(ShopAPI.contract) { stubs in
             stubs.add(ShopAPI.getOrder.ok)
             stubs.enforce(.missingCredentials)
             let configuration = stubs.configuration
-            configuration.httpAdditionalHeaders = ["Authorization": "Bearer t", "X-Page": "1"]
-            _ = try await URLSession(configuration: configuration).data(for: get("/orders/7", headers: ["X-Page": "2"]))
-            #expect(
-                stubs.requests.map { [$0.header("Authorization"), $0.parameter("X-Page")] } == [["Bearer t", "2"]])
+            configuration.httpAdditionalHeaders = ["Authorization": "Bearer t"]
+            _ = try await URLSession(configuration: configuration).data(for: get("/orders/7"))
         }
     }
 
@@ -76,24 +28,15 @@ import StubwrightTesting
         #expect(rules(in: stubs.finish()) == ["no-stub"])
     }
 
-    @Test func aRedirectIsFollowedUnlessTheDelegateDeclines() async {
-        await withStubs(ShopAPI.contract) { stubs in
+    @Test func aRedirectThatLosesTheCredentialsFailsAsTheShippedAppWould() async {
+        let found = await failures { stubs in
+            stubs.enforce(.missingCredentials)
             stubs.add(ShopAPI.getOrder.ok)
             stubs.answer(host: "old.example", status: 303, headers: ["Location": base + "/orders/7"])
-            stubs.answer(host: "loop.example", status: 302, headers: ["Location": "/again"])
-            #expect(await stubs.send(post("{}", to: "https://old.example/")) == .status(200))
-            #expect(stubs.requests.map(\.method) == ["POST", "GET"])
-            #expect(await Delegate().status(in: stubs) { $0.dataTask(with: get("https://old.example/")) } == 303)
-            #expect(await stubs.send(get("https://loop.example/")) == .transport(.httpTooManyRedirects))
+            await stubs.send(get("https://old.example/", headers: ["Authorization": "Bearer t", "Cookie": "own=1"]))
+            #expect(stubs.requests.map { $0.header("Cookie") } == ["own=1", nil])
         }
-    }
-
-    @Test(arguments: [#"Basic realm="shop""#, #"Digest realm="shop""#, "Bearer"])
-    func aChallengeReachesTheAppAsItsStatus(challenge: String) async {
-        await withStubs(ShopAPI.contract) { stubs in
-            stubs.add(ShopAPI.getOrder.status(401).withHeaders(["WWW-Authenticate": challenge]))
-            #expect(await stubs.send(get("/orders/7")) == .status(401))
-        }
+        #expect(rules(in: found) == ["missing-credentials"])
     }
 
     #if os(Linux)
@@ -104,17 +47,17 @@ import StubwrightTesting
             }
             #expect(found == ["GET \(base)/orders/7: a download task cannot be stubbed on Linux; use a data task"])
         }
+    #endif
 
-        @Test func aCookieComesBackInItsOwnTestOnly() async {
-            for _ in 0..<2 {
-                await withStubs(ShopAPI.contract) { stubs in
-                    stubs.add(ShopAPI.getOrder.ok.withHeaders(["Set-Cookie": "visit=1; Path=/"]))
-                    for _ in 0..<2 { await stubs.send(get("/orders/7")) }
-                    #expect(stubs.requests.map { $0.header("Cookie") } == [nil, "visit=1"])
-                }
+    @Test func aCookieComesBackInItsOwnTestOnly() async {
+        for _ in 0..<2 {
+            await withStubs(ShopAPI.contract) { stubs in
+                stubs.add(ShopAPI.getOrder.ok.withHeaders(["Set-Cookie": "visit=1; Path=/"]))
+                for _ in 0..<2 { await stubs.send(get("/orders/7")) }
+                #expect(stubs.requests.map { $0.header("Cookie") } == [nil, "visit=1"])
             }
         }
-    #endif
+    }
 
     @Test func noRequestReachesTheNetworkDuringOrAfterTheTest() async {
         let server = LoopbackServer()

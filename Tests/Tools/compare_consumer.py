@@ -18,10 +18,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-TARGETS = ["Sources/Preview", "Tests/SwiftTestingTests", "Tests/XCTestTests"]
+TARGETS = ["Sources/Preview", "Tests/SwiftTestingTests", "Tests/XCTestTests", "Tests/UITests"]
 # A failure's message runs on over indented lines, or lines that start with an arrow.
 SWIFT_TESTING = re.compile(r"Test (\w+)\(.*recorded an issue(.*) at Cases\.swift:(\d+):\d+:(.*(?:\n(?:↳|  ).*)*)")
-XCTEST = re.compile(r"XCTestTests/Cases\.swift:(\d+): error: \S*?[. ]\S*?(test\w+)\]? : (.*)")
+XCTEST = re.compile(r"(Tests/\w+)/Cases\.swift:(\d+): error: \S*?[. ]\S*?(test\w+)\]? : (.*)")
 
 Result = tuple[str, bool]
 
@@ -91,7 +91,9 @@ def results(app: Path, tool: Path) -> Iterator[Result]:
     yield "the run fails", tested.returncode != 0
     issues = SWIFT_TESTING.findall(output)
     yield from compare(app / TARGETS[1] / "Cases.swift", [Failure(t, int(n), text) for t, _, n, text in issues])
-    yield from compare(app / TARGETS[2] / "Cases.swift", [Failure(t, int(n), m) for n, t, m in XCTEST.findall(output)])
+    for target in TARGETS[2:]:
+        found = [Failure(t, int(n), text) for folder, n, t, text in XCTEST.findall(output) if folder == target]
+        yield from compare(app / target / "Cases.swift", found)
     cases = [case.split()[-1] for _, case, _, _ in issues if case]
     yield "the bad case of a parameterised test is the one that fails", cases == ["0", "0"]
     yield "no failure lacks its test", "«unknown»" not in output
@@ -100,6 +102,10 @@ def results(app: Path, tool: Path) -> Iterator[Result]:
     yield "the secret is not printed", "73519246" not in output
     detached = run("swift", "test", "--skip-build", "--filter", "detachedScope", cwd=app, check=False)
     yield "a scope in a detached task fails the run", detached.returncode != 0 and "(no-stub)" in detached.stdout
+
+    objects = (app / ".build/debug").glob("StubwrightXCTest.build/*.o")
+    symbols = run("nm", "--undefined-only", *objects, cwd=app).stdout
+    yield "StubwrightXCTest uses XCTest alone", "$s6XCTest" in symbols and "$s7Testing" not in symbols
 
     preview = app / ".build/debug/Preview"
     yield "StubwrightStubs links no test framework", re.search(rb"libXCTest|libTesting", preview.read_bytes()) is None

@@ -15,7 +15,7 @@ public final class Stubs: Sendable, CustomReflectable {
         var pending: [PendingRequest] = []
         /// The requests that were not passed through, because they hold a forbidden secret.
         var withheld: [HTTPRequest] = []
-        /// Run once the stubs have finished and their waiting requests are cancelled.
+        /// Run last to first, once the stubs have finished and their waiting requests are cancelled.
         var cleanups: [@Sendable () -> Void] = []
         var isFinished: Bool = false
     }
@@ -27,10 +27,12 @@ public final class Stubs: Sendable, CustomReflectable {
     let site: CallSite
     let arrivals: Arrivals = Arrivals()
     let lateRequests: LateRequests
+    /// Whether the scope is among `Stubs.enclosing` for all the code of its test.
+    let enclosesTask: Bool
+    let madeSession: Locked<URLSession?> = Locked(nil)
     private let contracts: [APIContract]
     private let blamesStubs: Bool
     private let protocolClass: StubProtocol.Type
-    private let madeSession: Locked<URLSession?> = Locked(nil)
 
     /// For previews and debug builds. A violation fails nothing, and is known only to whoever calls `finish()`.
     ///
@@ -44,7 +46,8 @@ public final class Stubs: Sendable, CustomReflectable {
     }
 
     /// With `blamesStubs`, a bad request is reported where its stub was added, for a `site` that many tests share.
-    package init(_ contracts: [APIContract], at site: CallSite, blamesStubs: Bool) {
+    package init(_ contracts: [APIContract], at site: CallSite, blamesStubs: Bool, enclosesTask: Bool = false) {
+        self.enclosesTask = enclosesTask
         self.contracts = contracts
         self.site = site
         self.blamesStubs = blamesStubs
@@ -67,10 +70,13 @@ public final class Stubs: Sendable, CustomReflectable {
         lateRequests = LateRequests(at: site)
         protocolClass = ProtocolClasses.next()
         ProtocolClasses.bind(protocolClass, to: self)
+        if !Interceptors.areInstalled {
+            fail("URLSession.shared cannot be watched on this platform, so its requests reach the network", at: site)
+        }
     }
 
     /// A session that only these stubs answer. Give it to the code under test.
-    public var session: URLSession { madeSession.cached { URLSession(configuration: configuration) } }
+    public var session: URLSession { madeSession.cached { TaskInternals.makeSession(configuration) } }
 
     /// A new configuration whose sessions these stubs answer, for a client that makes its own, as Alamofire does.
     public var configuration: URLSessionConfiguration {
@@ -111,9 +117,8 @@ public final class Stubs: Sendable, CustomReflectable {
     }
 
     private func settle(then proceed: @escaping @Sendable () -> Void) {
-        // Linux announces a request within `resume()`, unless its session has a cache, as the shared one does.
-        let own: URLSession? = TaskInternals.announcesOnResume ? nil : madeSession.withLock { $0 }
-        arrivals.settle(watching: [own, SharedSession.owner === self ? .shared : nil].compactMap { $0 }) { isSettled in
+        let sessions: [URLSession?] = [madeSession.withLock { $0 }, hasSharedSession ? .shared : nil]
+        arrivals.settle(watching: TaskInternals.asksOnResume ? [] : sessions.compactMap { $0 }) { isSettled in
             if !isSettled { self.fail("a request's body was still being read when the test ended", at: self.site) }
             proceed()
         }
@@ -122,7 +127,6 @@ public final class Stubs: Sendable, CustomReflectable {
     private func close() -> [StubFailure] {
         let late: [StubFailure] = lateRequests.failures
         ProtocolClasses.retire(protocolClass, leaving: lateRequests)
-        SharedSession.release(self)
         responder.close()
         let final: State = state.withLock { state in
             defer {
@@ -133,9 +137,19 @@ public final class Stubs: Sendable, CustomReflectable {
             return state
         }
         for request in final.pending { request.cancel() }
-        for cleanup in final.cleanups { cleanup() }
+        for cleanup in final.cleanups.reversed() { cleanup() }
+        SharedSession.release(self)
         return ScopeReview.failures(of: final, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
             + late
+    }
+
+    /// Runs `cleanup` when the stubs finish, or now if they have.
+    func whenFinished(_ cleanup: @escaping @Sendable () -> Void) {
+        let isFinished: Bool = state.withLock { state in
+            if !state.isFinished { state.cleanups.append(cleanup) }
+            return state.isFinished
+        }
+        if isFinished { cleanup() }
     }
 
     func fail(_ message: String, at site: CallSite) {

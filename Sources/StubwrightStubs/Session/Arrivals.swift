@@ -4,6 +4,8 @@ import StubwrightDocument
 /// Knows which requests are on their way to the stubs, so that one which the test never waited for is still checked.
 final class Arrivals: Sendable {
     private struct State {
+        /// How many requests were accepted, and have no protocol instance yet.
+        var expected: Int = 0
         /// Protocol instances whose request is not recorded yet.
         var announced: Set<ObjectIdentifier> = []
         /// The task of each instance whose request is.
@@ -12,12 +14,19 @@ final class Arrivals: Sendable {
 
     /// Only a body whose stream never ends takes this long.
     private static let patience: TimeInterval = 20
-    /// A running task that has not been announced by now is being loaded by something else.
+    /// A request that has not been announced by now is being loaded by something else.
     private static let patienceWithTasks: TimeInterval = 2
 
     private let state: Locked<State> = Locked(State())
 
-    func announce(_ loader: URLProtocol) { state.withLock { _ = $0.announced.insert(ObjectIdentifier(loader)) } }
+    func expect() { state.withLock { $0.expected += 1 } }
+
+    func announce(_ loader: URLProtocol) {
+        state.withLock { state in
+            state.expected = max(0, state.expected - 1)
+            state.announced.insert(ObjectIdentifier(loader))
+        }
+    }
 
     func arrive(_ loader: URLProtocol) {
         let task: ObjectIdentifier? = loader.task.map(ObjectIdentifier.init)
@@ -39,7 +48,9 @@ final class Arrivals: Sendable {
     /// count as on their way before they are announced.
     func settle(watching sessions: [URLSession], then proceed: @escaping @Sendable (Bool) -> Void) {
         guard let session = sessions.first else {
-            return poll(until: .now() + Self.patience, { $0.announced.isEmpty }, then: proceed)
+            return poll(
+                until: .now() + Self.patienceWithTasks, { $0.expected == 0 },
+                then: { _ in self.poll(until: .now() + Self.patience, { $0.announced.isEmpty }, then: proceed) })
         }
         let listed: Locked<[URLSessionTask]?> = Locked(nil)
         session.getAllTasks { tasks in listed.withLock { $0 = tasks } }

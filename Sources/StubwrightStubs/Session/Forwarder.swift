@@ -4,7 +4,7 @@ import Foundation
 /// through: the redirect goes back to the stubs like any other.
 final class Forwarder: NSObject, URLSessionTaskDelegate, Sendable {
     private static let session: URLSession = {
-        let configuration: URLSessionConfiguration = .ephemeral
+        let configuration: URLSessionConfiguration = Interceptors.bypassingConfiguration
         // Every test shares this session, so it must remember nothing.
         configuration.urlCache = nil
         configuration.httpCookieStorage = nil

@@ -14,6 +14,8 @@ enum ProtocolClasses {
     private enum One<Rest> {}
     private final class Numbered<Digits>: StubProtocol {}
 
+    static var openScopes: [Stubs] { owners.withLock { Array($0.values) } }
+
     static func next() -> StubProtocol.Type {
         let number: Int = count.withLock { count in
             count += 1

@@ -12,17 +12,23 @@ class StubProtocol: URLProtocol {
         var undelivered: Reply?
     }
 
-    private static let mostRedirects: Int = 16
-
     private let stubs: Stubs?
     private let state: Locked<State> = Locked(State())
 
     /// The stubs that a new request belongs to.
     class var owner: Stubs? { ProtocolClasses.owner(of: self) }
 
+    /// Whether the session is one that the stubs did not make.
+    class var isBorrowed: Bool { false }
+
+    /// What the app is told of a request that has no stubs to go to.
+    class var reasonWithoutOwner: String { "the request came after its test had ended" }
+
     /// A request that is declined goes to the network, so only those that stay on the machine are.
     override class func canInit(with request: URLRequest) -> Bool {
-        !["file", "data"].contains(request.url?.scheme?.lowercased())
+        guard !["file", "data"].contains(request.url?.scheme?.lowercased()) else { return false }
+        if TaskInternals.asksOnResume { owner?.arrivals.expect() }
+        return true
     }
 
     override class func canonicalRequest(for request: URLRequest) -> URLRequest { request }
@@ -57,17 +63,17 @@ class StubProtocol: URLProtocol {
         guard !before.isStarted else { return before.undelivered.map { deliver($0, internals) } ?? () }
         guard let stubs else {
             let error: URLError? = ProtocolClasses.lateRequests(of: Self.self)?.refuse(request)
-            return deliver(.failure(error ?? URLError(refusal: "the request came after its test had ended")), internals)
+            return deliver(.failure(error ?? URLError(refusal: Self.reasonWithoutOwner)), internals)
         }
         if let reason = internals.refusal {
             stubs.fail("\(RecordedRequest(request, body: nil)): \(reason)", at: stubs.site)
             stubs.arrivals.arrive(self)
             return deliver(.failure(URLError(refusal: reason)), internals)
         }
-        let sent: URLRequest = internals.addingSessionHeaders(to: request)
+        let whole: URLRequest = internals.whole(request, ownSession: stubs.madeSession.withLock { $0 })
         let body: Unshared<RequestBody> = Unshared(internals.body(of: request))
         let load: @Sendable () -> Void = { [loader = Unshared(self)] in
-            loader.value.load(RecordedRequest(sent, body: body.value.read()), internals, redirects: 0)
+            loader.value.load(whole, body: body.value.read(), internals, redirects: 0)
             stubs.arrivals.arrive(loader.value)
         }
         // Reading a stream may block, and on Linux that would stall every session.
@@ -88,42 +94,38 @@ class StubProtocol: URLProtocol {
         before.pending?.cancel()
     }
 
-    private func load(_ request: RecordedRequest, _ internals: TaskInternals, redirects: Int) {
+    /// `request` has none of the session's stored cookies yet.
+    private func load(_ request: URLRequest, body: Data?, _ internals: TaskInternals, redirects: Int) {
         let loader: Unshared<StubProtocol> = Unshared(self)
+        // With the body in `httpBody`, from where a redirect can send it again.
+        let whole: URLRequest = RecordedRequest(request, body: body).urlRequest
         let pending = PendingRequest { reply in
-            internals.onClientThread { loader.value.receive(reply, to: request, internals, redirects: redirects) }
+            internals.onClientThread { loader.value.receive(reply, to: whole, internals, redirects: redirects) }
         }
         let isOver: Bool = state.withLock { state in
             state.pending = pending
             return state.isOver
         }
         if isOver { pending.cancel() }
-        stubs?.serve(request, as: pending)
+        stubs?.serve(
+            RecordedRequest(CookieJar(of: internals.session).addingCookies(to: whole), body: body), as: pending)
     }
 
-    private func receive(_ reply: Reply, to request: RecordedRequest, _ internals: TaskInternals, redirects: Int) {
+    private func receive(_ reply: Reply, to request: URLRequest, _ internals: TaskInternals, redirects: Int) {
         guard case .success((_, let response)) = reply, !state.withLock({ $0.isOver }) else {
             return deliver(reply, internals)
         }
-        internals.storeCookies(from: response)
-        guard let next = request.urlRequest.redirected(by: response) else {
-            return deliver(reply, internals)
+        let undo: (@Sendable () -> Void)? = CookieJar(of: internals.session).store(from: response, to: request)
+        // A borrowed session outlives the test, and its store is kept on disk.
+        if let undo, Self.isBorrowed { stubs?.whenFinished(undo) }
+        guard let next = request.redirected(by: response) else { return deliver(reply, internals) }
+        guard redirects < URLRequest.mostRedirects else {
+            return deliver(.failure(URLError(.httpTooManyRedirects, for: next)), internals)
         }
-        #if canImport(FoundationNetworking)
-            // Telling the client of a redirect is fatal here, so it is followed out of the session's sight.
-            guard redirects < Self.mostRedirects else {
-                return deliver(.failure(URLError(.httpTooManyRedirects, for: next)), internals)
-            }
-            internals.approve(next, after: response) { [loader = Unshared(self)] approved in
-                guard let approved else { return internals.onClientThread { loader.value.deliver(reply, internals) } }
-                let recorded = RecordedRequest(approved, body: approved.httpBody ?? Data())
-                loader.value.load(recorded, internals, redirects: redirects + 1)
-            }
-        #else
-            // The response follows all the same, for a delegate that declines the redirect.
-            client?.urlProtocol(self, wasRedirectedTo: next, redirectResponse: response)
-            deliver(reply, internals)
-        #endif
+        internals.approve(next, after: response) { [loader = Unshared(self)] approved in
+            guard let approved else { return internals.onClientThread { loader.value.deliver(reply, internals) } }
+            loader.value.load(approved, body: RequestBody(of: approved).read(), internals, redirects: redirects + 1)
+        }
     }
 
     /// On the client's thread. Delivering twice, or to a task that was cancelled, is fatal on Linux.
@@ -143,27 +145,5 @@ class StubProtocol: URLProtocol {
             if !data.isEmpty { client?.urlProtocol(self, didLoad: data) }
             client?.urlProtocolDidFinishLoading(self)
         }
-    }
-}
-
-extension URLRequest {
-    /// The request that a session sends next, or nil if the response is no redirect.
-    fileprivate func redirected(by response: HTTPURLResponse) -> URLRequest? {
-        let status: Int = response.statusCode
-        guard [301, 302, 303, 307, 308].contains(status),
-            let location = response.value(forHTTPHeaderField: "Location"),
-            let target = URL(string: location, relativeTo: url)?.absoluteURL
-        else { return nil }
-        var next: URLRequest = self
-        next.url = target
-        if target.host != url?.host {
-            for name in ["Authorization", "Cookie"] { next.setValue(nil, forHTTPHeaderField: name) }
-        }
-        if (status == 303 && httpMethod != "HEAD") || (status < 303 && httpMethod == "POST") {
-            next.httpMethod = "GET"
-            next.httpBody = nil
-            for name in ["Content-Type", "Content-Length"] { next.setValue(nil, forHTTPHeaderField: name) }
-        }
-        return next
     }
 }

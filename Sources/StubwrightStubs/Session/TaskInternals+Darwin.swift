@@ -1,33 +1,43 @@
-#if !canImport(FoundationNetworking)
+#if canImport(ObjectiveC)
     import Foundation
 
     /// Apple's `URLSession` gives a protocol the whole request, and wants its answer on the thread that started it.
     struct TaskInternals: @unchecked Sendable {
-        static let announcesOnResume: Bool = false
+        static let asksOnResume: Bool = false
 
-        private let task: URLSessionTask?
+        let task: URLSessionTask?
+        let session: URLSession?
         private let runLoop: CFRunLoop = CFRunLoopGetCurrent()
         private let modes: [String] = [RunLoop.Mode.default, RunLoop.current.currentMode].compactMap { $0?.rawValue }
 
-        init(_ task: URLSessionTask?) { self.task = task }
+        init(_ task: URLSessionTask?) {
+            self.task = task
+            session = task.flatMap(SessionRuntime.session(of:))
+        }
+
+        static func makeSession(_ configuration: URLSessionConfiguration) -> URLSession {
+            URLSession(configuration: configuration)
+        }
 
         var refusal: String? { task is URLSessionWebSocketTask ? "a WebSocket cannot be stubbed" : nil }
+
+        var taskDelegate: (any URLSessionTaskDelegate)? { task?.delegate }
 
         func onClientThread(_ work: @escaping @Sendable () -> Void) {
             CFRunLoopPerformBlock(runLoop, modes as CFArray, work)
             CFRunLoopWakeUp(runLoop)
         }
 
-        func addingSessionHeaders(to request: URLRequest) -> URLRequest { request }
+        func whole(_ request: URLRequest, ownSession: URLSession?) -> URLRequest { request }
 
+        /// Only a task's own delegate is asked for a hidden body. A session's may stop the app, as Alamofire's does, if
+        /// the upload is not a streamed one.
         func body(of request: URLRequest) -> RequestBody {
             let isHidden: Bool =
                 task is URLSessionUploadTask && request.httpBody == nil && request.httpBodyStream == nil
-            return isHidden && request.httpMethod != "GET" ? .unreadable : RequestBody(of: request)
+            guard isHidden, request.httpMethod != "GET" else { return RequestBody(of: request) }
+            return streamedBody ?? .unreadable
         }
-
-        /// The session's cookie storage is out of a protocol's reach here.
-        func storeCookies(from response: HTTPURLResponse) {}
 
         func deliverable(_ response: HTTPURLResponse) -> HTTPURLResponse { response }
     }

@@ -1,15 +1,15 @@
-#if canImport(FoundationNetworking)
+#if !canImport(ObjectiveC)
     import Foundation
     import FoundationNetworking
     import StubwrightDocument
 
     /// What a protocol needs from its task, and Linux's Foundation shows only to `Mirror`. Each look-up has a test.
     struct TaskInternals: @unchecked Sendable {
-        /// `resume()` makes the protocol before it returns, in a session with no cache.
-        static let announcesOnResume: Bool = true
+        /// `resume()` asks `canInit` once, before it returns.
+        static let asksOnResume: Bool = true
 
-        private let task: URLSessionTask?
-        private let session: URLSession?
+        let task: URLSessionTask?
+        let session: URLSession?
         private let workQueue: DispatchQueue?
         private let knownBody: Any?
 
@@ -30,6 +30,14 @@
             knownBody = found["knownBody"]
         }
 
+        /// A session that adds no cookies of its own accord, though its configuration says that it does.
+        static func makeSession(_ configuration: URLSessionConfiguration) -> URLSession {
+            configuration.httpShouldSetCookies = false
+            let session = URLSession(configuration: configuration)
+            session.configuration.httpShouldSetCookies = true
+            return session
+        }
+
         /// Why the task cannot be stubbed. Failing such a task is safe, and answering it would crash.
         var refusal: String? {
             if task is URLSessionDownloadTask { return "a download task cannot be stubbed on Linux; use a data task" }
@@ -38,11 +46,25 @@
             return "this version of Foundation keeps its tasks in a way that Stubwright does not know"
         }
 
+        /// The delegate of an async call is kept by the session, beside its completion handler. Read it on the
+        /// client's thread.
+        var taskDelegate: (any URLSessionTaskDelegate)? {
+            guard let task, let session else { return nil }
+            let behaviours = Mirror(reflecting: session).descendant("taskRegistry", "behaviours") as? [Int: Any]
+            let given: Any? = behaviours?[task.taskIdentifier].flatMap { Mirror(reflecting: $0).descendant(0, 1) }
+            return given as? any URLSessionTaskDelegate ?? task.delegate
+        }
+
         /// The client's callbacks crash under load on any queue but the task's own.
         func onClientThread(_ work: @escaping @Sendable () -> Void) { workQueue?.async(execute: work) }
 
-        func addingSessionHeaders(to request: URLRequest) -> URLRequest {
+        /// The request as Apple's session gives it to a protocol: with the session's extra headers, and without cookies
+        /// from its store. `ownSession` is from `makeSession`.
+        func whole(_ request: URLRequest, ownSession: URLSession?) -> URLRequest {
             var request: URLRequest = request
+            if session !== ownSession, hasOnlyStoredCookies(request) {
+                request.setValue(nil, forHTTPHeaderField: "Cookie")
+            }
             for (key, value) in session?.configuration.httpAdditionalHeaders ?? [:] {
                 let name = String(describing: key.base)
                 guard request.value(forHTTPHeaderField: name) == nil else { continue }
@@ -53,14 +75,9 @@
 
         /// An upload's body is kept on its task, as an optional enum with a case for data, a file and a stream.
         func body(of request: URLRequest) -> RequestBody {
-            guard let task = task as? URLSessionUploadTask, let session else { return RequestBody(of: request) }
+            guard task is URLSessionUploadTask else { return RequestBody(of: request) }
             guard let body = knownBody.flatMap({ Mirror(reflecting: $0).children.first?.value }) else {
-                guard let delegate = task.delegate else { return RequestBody(of: request) }
-                return .onDemand { provide in
-                    session.delegateQueue.addOperation {
-                        delegate.urlSession(session, task: task, needNewBodyStream: provide)
-                    }
-                }
+                return streamedBody ?? RequestBody(of: request)
             }
             switch Mirror(reflecting: body).children.first?.value {
             case let data as DispatchData: return .data(Data(data))
@@ -68,28 +85,6 @@
             case let file as URL: return InputStream(url: file).map(RequestBody.stream) ?? .unreadable
             case nil: return RequestBody(of: request)
             default: return .unreadable
-            }
-        }
-
-        func storeCookies(from response: HTTPURLResponse) {
-            guard let url = response.url, let field = response.value(forHTTPHeaderField: "Set-Cookie"),
-                session?.configuration.httpCookieAcceptPolicy != .never
-            else { return }
-            let cookies: [HTTPCookie] = HTTPCookie.cookies(withResponseHeaderFields: ["Set-Cookie": field], for: url)
-            session?.configuration.httpCookieStorage?.setCookies(cookies, for: url, mainDocumentURL: nil)
-        }
-
-        /// Asks the task's delegate, if it has one, whether to follow a redirect.
-        func approve(
-            _ next: URLRequest, after response: HTTPURLResponse, then proceed: @escaping @Sendable (URLRequest?) -> Void
-        ) {
-            guard let task, let session, let delegate = task.delegate else {
-                return proceed(next)
-            }
-            session.delegateQueue.addOperation {
-                delegate.urlSession(
-                    session, task: task, willPerformHTTPRedirection: response, newRequest: next,
-                    completionHandler: proceed)
             }
         }
 
@@ -103,6 +98,17 @@
                 $0.key.lowercased() != "www-authenticate"
             }
             return HTTPURLResponse(url: url, statusCode: 401, httpVersion: "HTTP/1.1", headerFields: fields) ?? response
+        }
+
+        /// Foundation gives a new task every stored cookie of its host, whatever the cookie or the request says.
+        private func hasOnlyStoredCookies(_ request: URLRequest) -> Bool {
+            guard let field = request.value(forHTTPHeaderField: "Cookie"), let url = request.url,
+                let configuration = session?.configuration, configuration.httpShouldSetCookies
+            else { return false }
+            let stored: [String] = (configuration.httpCookieStorage?.cookies(for: url) ?? []).map {
+                "\($0.name)=\($0.value)"
+            }
+            return field.components(separatedBy: "; ").allSatisfy(stored.contains)
         }
     }
 #endif

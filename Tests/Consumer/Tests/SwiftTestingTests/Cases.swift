@@ -67,6 +67,12 @@ func balance(of user: Int) -> URLRequest {
     }
 }
 
+@Test func escapedRequest() async {
+    await withStubs(ReceiptsAPI.contract.at("http://127.0.0.1:1")) { _ in  // fails: sharedSession:
+        _ = try? await URLSession.shared.data(from: URL(string: "http://127.0.0.1:1/users/1/balance")!)
+    }
+}
+
 @Suite(.stubs(ReceiptsAPI.contract)) struct WithTheTrait {
     @Test(arguments: 0...5) func oneBadCaseUnderTheTrait(user: Int) async throws {
         Stubs.current().add(ReceiptsAPI.fetchBalance.ok)  // fails: minimum

@@ -1,4 +1,5 @@
 import StubwrightStubs
+import StubwrightXCTest
 
 /// Fails the test for each thing that the contract lets a response have, and that `type` cannot decode.
 ///
@@ -22,9 +23,8 @@ public func expectDecodes<Model: Decodable>(
     let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
-    for message in trial.failures(of: type, decoder: decoder) {
-        StubFailure(message, at: CallSite(fileID, filePath, line)).report()
-    }
+    trial.failures(of: type, decoder: decoder).map { StubFailure($0, at: CallSite(fileID, filePath, line)) }.report(
+        to: failRunningTest)
 }
 
 /// As the form that takes a model, for hand-written parsing. `parse` refuses a body by throwing, or by returning nil
@@ -37,5 +37,5 @@ public func expectDecodes<Output>(
     let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
-    for message in trial.failures(of: parse) { StubFailure(message, at: CallSite(fileID, filePath, line)).report() }
+    trial.failures(of: parse).map { StubFailure($0, at: CallSite(fileID, filePath, line)) }.report(to: failRunningTest)
 }

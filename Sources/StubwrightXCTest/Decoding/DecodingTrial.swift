@@ -5,15 +5,27 @@ import StubwrightSampling
 import StubwrightStubs
 
 /// `expectDecodes` without the reporting.
-struct DecodingTrial {
-    let operation: Generated.Operation
-    var status: Int?
-    var mediaType: String?
-    var exemptions: [String] = []
-    var example: Stub?
-    var limit: Int = .max
+package struct DecodingTrial {
+    package let operation: Generated.Operation
+    package var status: Int?
+    package var mediaType: String?
+    package var exemptions: [String]
+    package var example: Stub?
+    package var limit: Int
 
-    func failures<Model: Decodable>(of type: Model.Type, decoder: JSONDecoder) -> [String] {
+    package init(
+        operation: Generated.Operation, status: Int? = nil, mediaType: String? = nil, exemptions: [String] = [],
+        example: Stub? = nil, limit: Int = .max
+    ) {
+        self.operation = operation
+        self.status = status
+        self.mediaType = mediaType
+        self.exemptions = exemptions
+        self.example = example
+        self.limit = limit
+    }
+
+    package func failures<Model: Decodable>(of type: Model.Type, decoder: JSONDecoder) -> [String] {
         failures(of: String(describing: type)) { data in
             _ = try decoder.decode(type, from: data)
         } observe: { data in
@@ -21,7 +33,7 @@ struct DecodingTrial {
         }
     }
 
-    func failures<Output>(of parse: (Data) throws -> Output) -> [String] {
+    package func failures<Output>(of parse: (Data) throws -> Output) -> [String] {
         failures(of: "the parser") { data in
             if let refusal = (try parse(data) as? any Refusable)?.refusal { throw refusal }
         } observe: { _ in
