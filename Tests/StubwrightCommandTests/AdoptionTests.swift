@@ -46,7 +46,9 @@ private let legacy = "fixtures/shop/itemsList/200.legacy.json"
     #expect(try sandbox.run("check", legacy, "--format=json").report().findings.map(\.pointer).contains("/0"))
 }
 
-@Test(arguments: ["echo '[]' > \(legacy)", "rm \(legacy)"])
+private let anEntryThatNoLongerAppliesIsReportedAndPrunedCases = ["echo '[]' > \(legacy)", "rm \(legacy)"]
+
+@Test(arguments: anEntryThatNoLongerAppliesIsReportedAndPrunedCases)
 func anEntryThatNoLongerAppliesIsReportedAndPruned(change: String) throws {
     let large = #"[{"name": "a", "n": 99999999999999999999}]"#
     let sandbox = try Sandbox(Shop.files([legacy: Shop.bad, Shop.fixture: large]))

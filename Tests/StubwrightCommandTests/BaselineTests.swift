@@ -21,7 +21,7 @@ extension Sandbox {
 }
 
 @Suite struct BaselineTests {
-    @Test(arguments: [
+    private static let anEntryAcceptsOneFaultAndHoldsNoSecretCases = [
         ("{required: [a, b]}", #"{"a": 1}"#, #"{"b": 1}"#, "required"),
         ("{additionalProperties: false}", #"{"a": 1}"#, #"{"b": 1}"#, "additional-properties"),
         ("{additionalProperties: false}", #"{"": 1}"#, #"{"b": 1}"#, "additional-properties"),
@@ -53,7 +53,9 @@ extension Sandbox {
             #"{"password": "Winter-2041", "Winter-2041": 1}"#,
             #"{"password": "Summer-2042", "Summer-2042": 1}"#, "additional-properties"
         ),
-    ])
+    ]
+
+    @Test(arguments: anEntryAcceptsOneFaultAndHoldsNoSecretCases)
     func anEntryAcceptsOneFaultAndHoldsNoSecret(schema: String, accepted: String, other: String, rule: String) throws {
         let box = try project(schema, accepted)
         try box.must(

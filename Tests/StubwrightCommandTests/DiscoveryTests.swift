@@ -47,36 +47,37 @@ private func check(_ files: [String: String], after script: String = "true") thr
         #expect(try sandbox.staged().digest == ["\(fixture):1 required"])
     }
 
-    @Test(
-        arguments: [
-            (
-                ["fixture/shop/itemsList/200.json": Shop.good], "true", 1,
-                ["fixture/shop/itemsList/200.json:1 unbound-fixture"]
-            ),
-            ([:], "mkdir fixtures/shop/addItem", 0, ["fixtures/shop/addItem:1 nothing-checked"]),
-            (["fixtures/README.md": ""], "rm -r fixtures/shop", 0, ["fixtures:1 nothing-checked"]),
-            ([".gitmodules": submodule + "fixtures"], "rm -r fixtures/shop", 2, ["fixtures:1 nothing-checked"]),
-            (
-                [".gitmodules": submodule + "fixtures/more"], "mkdir fixtures/more", 2,
-                ["fixtures/more:1 nothing-checked"]
-            ),
-            (
-                [".gitmodules": submodule + "contracts/more"], "mkdir contracts/more", 2,
-                ["contracts/more:1 nothing-checked"]
-            ),
-            (
-                [
-                    ".gitmodules": submodule + "T/more", "T/a.json": "[]",
-                    "stubwright.yaml": "fixtures: {files: T, \(entry)}",
-                ],
-                "mkdir T/more", 2, ["T/more:1 nothing-checked"]
-            ),
-            (["stubwright.yaml": "ignore: fixtures/more"], "mkdir fixtures/more", 0, []),
-            ([:], "rm -r fixtures && printf ../shared > fixtures", 1, ["fixtures:1 unbound-fixture"]),
-            ([:], "ln -s gone contracts/more", 2, ["contracts/more:1 unreadable"]),
-            (["stubwright.yaml": "ignore: '**/*.json'"], "true", 2, ["stubwright.yaml:1 configuration"]),
-            (["stubwright.yaml": "ignore: fixtures", "fixtures/seed.sql": ""], "rm -r fixtures/shop", 0, []),
-        ] as [([String: String], String, Int, [String])])
+    private static let aFolderThatYieldsNothingIsNamedCases: [([String: String], String, Int, [String])] = [
+        (
+            ["fixture/shop/itemsList/200.json": Shop.good], "true", 1,
+            ["fixture/shop/itemsList/200.json:1 unbound-fixture"]
+        ),
+        ([:], "mkdir fixtures/shop/addItem", 0, ["fixtures/shop/addItem:1 nothing-checked"]),
+        (["fixtures/README.md": ""], "rm -r fixtures/shop", 0, ["fixtures:1 nothing-checked"]),
+        ([".gitmodules": submodule + "fixtures"], "rm -r fixtures/shop", 2, ["fixtures:1 nothing-checked"]),
+        (
+            [".gitmodules": submodule + "fixtures/more"], "mkdir fixtures/more", 2,
+            ["fixtures/more:1 nothing-checked"]
+        ),
+        (
+            [".gitmodules": submodule + "contracts/more"], "mkdir contracts/more", 2,
+            ["contracts/more:1 nothing-checked"]
+        ),
+        (
+            [
+                ".gitmodules": submodule + "T/more", "T/a.json": "[]",
+                "stubwright.yaml": "fixtures: {files: T, \(entry)}",
+            ],
+            "mkdir T/more", 2, ["T/more:1 nothing-checked"]
+        ),
+        (["stubwright.yaml": "ignore: fixtures/more"], "mkdir fixtures/more", 0, []),
+        ([:], "rm -r fixtures && printf ../shared > fixtures", 1, ["fixtures:1 unbound-fixture"]),
+        ([:], "ln -s gone contracts/more", 2, ["contracts/more:1 unreadable"]),
+        (["stubwright.yaml": "ignore: '**/*.json'"], "true", 2, ["stubwright.yaml:1 configuration"]),
+        (["stubwright.yaml": "ignore: fixtures", "fixtures/seed.sql": ""], "rm -r fixtures/shop", 0, []),
+    ]
+
+    @Test(arguments: aFolderThatYieldsNothingIsNamedCases)
     func aFolderThatYieldsNothingIsNamed(files: [String: String], script: String, status: Int, expected: [String])
         throws
     {
@@ -141,11 +142,13 @@ private func check(_ files: [String: String], after script: String = "true") thr
             try check(["stubwright.yaml": configuration, "fixtures/shop/itemsList/200.bad.json": Shop.bad]).0 == status)
     }
 
-    @Test(arguments: [
+    private static let aChangeReachesTheFixturesThatLinkToItCases = [
         "ln -sf ../../../data/200.json \(Shop.fixture)",
         "rm -r fixtures/shop/itemsList && ln -s ../../data fixtures/shop/itemsList",
         "ln -s data between && ln -sf ../../../between/200.json \(Shop.fixture)",
-    ])
+    ]
+
+    @Test(arguments: aChangeReachesTheFixturesThatLinkToItCases)
     func aChangeReachesTheFixturesThatLinkToIt(script: String) throws {
         let sandbox = try Sandbox.committed(Shop.files(["data/200.json": Shop.good]))
         try sandbox.must(script + " && git add -A && git commit -qm link")

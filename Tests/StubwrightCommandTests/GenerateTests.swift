@@ -65,7 +65,7 @@ private func answering(_ content: String) -> String {
         #expect(try sandbox.read("Tests/ShopAPI.swift") == before)
     }
 
-    @Test(arguments: [
+    private static let whatWouldMakeWrongStubsIsRefusedCases = [
         (["\(listed)/200.json": "[{}]"], "\(listed)/200.json:1 required", 1),
         (["\(listed)/200.fine.invalid.json": "[]"], "\(listed)/200.fine.invalid.json:1 unexpectedly-valid", 1),
         (["fixtures/shop/itemList/200.json": "[]"], "fixtures/shop/itemList/200.json:1 unknown-operation", 1),
@@ -85,7 +85,9 @@ private func answering(_ content: String) -> String {
             ], "stubwright.yaml:2 name-clash", 1
         ),
         (["Tests/ShopAPI.swift": "// Mine\n"], "Tests/ShopAPI.swift:1 configuration", 2),
-    ])
+    ]
+
+    @Test(arguments: whatWouldMakeWrongStubsIsRefusedCases)
     func whatWouldMakeWrongStubsIsRefused(files: [String: String], finding: String, status: Int) throws {
         let sandbox = try project(files)
         let outcome = try sandbox.run("generate", "--format", "json")

@@ -35,7 +35,7 @@ private let person = #"{"id": 1, "name": "N", "born": 1900}"#
         #expect(try box.run("check", "--strict").output == "Checked 1 contract and 1 file: no problems.\n")
     }
 
-    @Test(arguments: [
+    private static let proposesAnOperationCases = [
         (
             "stale-book.json", #"{"title": "T", "pages": 9, "year": 1}"#, #"operation: "GET /books/{id}", status: 200"#,
             true
@@ -50,7 +50,9 @@ private let person = #"{"id": 1, "name": "N", "born": 1900}"#
             #"operation: "GET /books/{id}", status: 200"#, false
         ),
         ("reader.json", #"{"page": 1, "font": "serif"}"#, #"operation: "GET /readers/{id}", status: 200"#, false),
-    ])
+    ]
+
+    @Test(arguments: proposesAnOperationCases)
     func proposesAnOperation(name: String, body: String, binding: String, isSure: Bool) throws {
         let path = "AppTests/Fixtures.bundle/" + name
         let box = try Sandbox(["api/openapi.yaml": library, "api/book.json": bookSchema, path: body])

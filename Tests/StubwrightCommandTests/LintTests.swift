@@ -15,14 +15,16 @@ import Testing
     #expect(try Sandbox().run("lint").status == 2)
 }
 
-@Test(arguments: [
+private let aSecretIsAnErrorAndIsNeverPrintedCases = [
     (Shop.fixture, #"[{"name": "\#(Shop.token)"}]"#), (Shop.fixture, #"[{"\#(Shop.token)": {"a": 1, "a": 2}}]"#),
     (Shop.fixture, "[] // \(Shop.token)"), (Shop.fixture, "[\(Shop.token)"),
     ("fixtures/shop/itemsList/200.invalid.json", #"["\#(Shop.token)"]"#),
     ("fixtures/shop/itemsList/500.txt", Shop.token),
     (Shop.fixture, #"[{"kty": "oct", "k": "\#(Shop.token.dropFirst(4))"}]"#),
     ("fixtures/keys/stray.pem", "-----BEGIN " + "PRIVATE KEY-----\n\(Shop.token.dropFirst(4))\n"),
-])
+]
+
+@Test(arguments: aSecretIsAnErrorAndIsNeverPrintedCases)
 func aSecretIsAnErrorAndIsNeverPrinted(path: String, text: String) throws {
     let sandbox = try Sandbox(Shop.files([path: text]))
     for arguments in [["lint"], ["lint", path]] {

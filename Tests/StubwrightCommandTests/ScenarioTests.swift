@@ -69,9 +69,11 @@ private func take(_ step: Scenario.Step, in box: Sandbox, url: String, about: Co
     for path in step.unchanged ?? [] { #expect(before[path] != nil && before[path] == after[path], about) }
 }
 
+private let smallProjectGetsTheRightResultCases = try FileManager.default.contentsOfDirectory(atPath: folder.path)
+    .filter { !$0.hasPrefix(".") }.sorted()
+
 /// Each folder is a project as people, generators or exporters really write one.
-@Test(
-    arguments: try FileManager.default.contentsOfDirectory(atPath: folder.path).filter { !$0.hasPrefix(".") }.sorted())
+@Test(arguments: smallProjectGetsTheRightResultCases)
 func smallProjectGetsTheRightResult(name: String) throws {
     var project = try files(under: folder.appendingPathComponent(name))
     let text = try #require(project["case.json"])

@@ -16,7 +16,11 @@ func theIndexDecidesWhetherACommitPasses(staged: String, working: String, passes
     #expect(try sandbox.shell("git rev-list --count HEAD").output == (passes ? "2\n" : "1\n"))
 }
 
-@Test(arguments: ["git commit -qam second", "git commit -qm second \(Shop.fixture)"])
+private let aCommitThatMakesItsOwnIndexIsLintedCases = [
+    "git commit -qam second", "git commit -qm second \(Shop.fixture)",
+]
+
+@Test(arguments: aCommitThatMakesItsOwnIndexIsLintedCases)
 func aCommitThatMakesItsOwnIndexIsLinted(command: String) throws {
     let sandbox = try Sandbox.committed(Shop.files)
     try sandbox.write(Shop.bad, to: Shop.fixture)
@@ -42,13 +46,15 @@ func aFirstCommitIsLinted(options: String) throws {
     #expect(try sandbox.staged().digest == required)
 }
 
-@Test(arguments: [
+private let aChangeIsFollowedToWhatDependsOnItCases = [
     ("echo 'required: [price]' > api/item.yaml", "required"), ("echo '{a' > api/item.yaml", "unresolved-reference"),
     ("rm api/item.yaml", "unresolved-reference"), ("rm contracts/shop.yaml", "unbound-fixture"),
     ("echo 'rules: {undeclared-property: error}' > stubwright.yaml", "undeclared-property"),
     ("git mv \(Shop.fixture) fixtures/shop/itemsList/201.json", "undeclared-status"),
     ("git mv \(Shop.fixture) fixtures/shop/ok.json", "unbound-fixture"),
-])
+]
+
+@Test(arguments: aChangeIsFollowedToWhatDependsOnItCases)
 func aChangeIsFollowedToWhatDependsOnIt(change: String, rule: String) throws {
     let sandbox = try Sandbox.committed(
         Shop.files(["contracts/shop.yaml": splitContract, "api/item.yaml": "properties: {price: {}}"]))

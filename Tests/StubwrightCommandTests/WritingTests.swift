@@ -197,25 +197,26 @@ extension Sandbox {
         #expect(box.exists("fixtures/shop/getUserId/200.json") && box.exists("fixtures/shop/\(expected)/200.json"))
     }
 
-    @Test(
-        arguments: [
-            ("init --force", ["contracts/api.yaml": "title: not recognised"]),
-            (
-                "import a.har --force",
-                [
-                    "contracts/shop.yaml": "openapi: 3.1.0\npaths: {}",
-                    "stubwright.yaml": "contracts: {api: contracts/shop.yaml}",
-                ]
-            ),
-            (
-                "import a.har --force",
-                Shop.files([
-                    "stubwright.yaml":
-                        "fixtures: [{files: \(Shop.fixture), operation: itemsList, status: 200, invalid: true}]"
-                ])
-            ),
-            ("infer a.har --operation 'GET /a' --output a.har --force", [:]),
-        ] as [(String, [String: String])])
+    private static let forceReplacesOnlyItsOwnKindOfFileCases: [(String, [String: String])] = [
+        ("init --force", ["contracts/api.yaml": "title: not recognised"]),
+        (
+            "import a.har --force",
+            [
+                "contracts/shop.yaml": "openapi: 3.1.0\npaths: {}",
+                "stubwright.yaml": "contracts: {api: contracts/shop.yaml}",
+            ]
+        ),
+        (
+            "import a.har --force",
+            Shop.files([
+                "stubwright.yaml":
+                    "fixtures: [{files: \(Shop.fixture), operation: itemsList, status: 200, invalid: true}]"
+            ])
+        ),
+        ("infer a.har --operation 'GET /a' --output a.har --force", [:]),
+    ]
+
+    @Test(arguments: forceReplacesOnlyItsOwnKindOfFileCases)
     func forceReplacesOnlyItsOwnKindOfFile(command: String, files: [String: String]) throws {
         let box = try Sandbox(files)
         if command.contains("a.har") {
@@ -239,11 +240,18 @@ extension Sandbox {
         #expect(try box.read("contracts/a.JSON").hasPrefix("{\n  \"openapi\": \"3.1.0\","))
     }
 
+    private static let nothingIsMendedWhileTheConfigurationIsFaultyCases = [
+        "fixtures: [{files: missing.json, operation: itemsList, status: 200, invalid: true}]",
+        "fixtures: [{files: \(Shop.fixture), operation: itemsLost, status: 200}]",
+    ]
+
+    private static let nothingIsMendedWhileTheConfigurationIsFaultyCases2 = [
+        "lint --fix", "lint --fix \(Shop.fixture)", "lint --fix --staged",
+    ]
+
     @Test(
-        arguments: [
-            "fixtures: [{files: missing.json, operation: itemsList, status: 200, invalid: true}]",
-            "fixtures: [{files: \(Shop.fixture), operation: itemsLost, status: 200}]",
-        ], ["lint --fix", "lint --fix \(Shop.fixture)", "lint --fix --staged"])
+        arguments: nothingIsMendedWhileTheConfigurationIsFaultyCases, nothingIsMendedWhileTheConfigurationIsFaultyCases2
+    )
     func nothingIsMendedWhileTheConfigurationIsFaulty(configuration: String, command: String) throws {
         let box = try Sandbox(Shop.files([Shop.fixture: "[{},]"]))
         try box.must("git init -q && git add -A")

@@ -34,8 +34,12 @@ func namesBecomeIdentifiers(name: String, expected: String) {
         #expect(try contract.operation(named: name).title == "QUERY /users")
     }
     #expect(try contract.operation(named: "postJoined") == contract.webhooks[0])
-    let failure = #expect(throws: Finding.self) { try contract.operation(named: "userFind") }
-    #expect(failure?.message == #"api has no operation "userFind"; the nearest is "usersFind""#)
+    #expect {
+        try contract.operation(named: "userFind")
+    } throws: { error in
+        let failure = try #require(error as? Finding)
+        return failure.message == #"api has no operation "userFind"; the nearest is "usersFind""#
+    }
 }
 
 @Test(arguments: [
@@ -153,7 +157,11 @@ func aBodyIsReadAsItsMediaTypeSays(status: String, fileExtension: String, text: 
     "[]", "type: object", "openapi: 4.0.0", "openapi: 3.0.0\npaths: 3", "openapi: 3.0.0\npaths: {}\npaths: {}",
 ])
 func whatIsNoContractIsRefusedWithALocation(yaml: String) {
-    let failure = #expect(throws: Finding.self) { try Contract(yaml: yaml) }
-    #expect(failure?.rule == .invalidContract)
-    #expect(failure?.location?.path == "api.yaml")
+    #expect {
+        try Contract(yaml: yaml)
+    } throws: { error in
+        let failure = try #require(error as? Finding)
+        #expect(failure.rule == .invalidContract)
+        return failure.location?.path == "api.yaml"
+    }
 }

@@ -64,62 +64,65 @@ private func verdict(_ entries: JSON..., by creator: String = "proxy") throws ->
 private let chrome = "WebInspector"
 private let elsewhere = "https://ads.example/a"
 
-@Test(
-    arguments: [
-        (chrome, get("/private"), get("/private"), [.uncheckedBody]),
-        (chrome, get("/keyed", ["X-Key": "a"]), get(elsewhere), [.uncheckedBody]),
-        (chrome, get("/keyed"), get("/queried"), [.missingCredentials, .missingCredentials]),
-        (chrome, get("/queried?key=a"), get(elsewhere), []),
-        (chrome, get("/keyed", ["X-Key": "a"]), get(elsewhere, ["cookie": "a=b"]), [.missingCredentials]),
-        (
-            chrome, get("/private"), get(elsewhere) { $2["cookies"] = list(["a": "b"]) },
-            [.missingParameter, .missingCredentials, .missingHeader]
-        ),
-        ("Firefox", get("/private"), get(elsewhere), [.missingParameter, .missingCredentials, .missingHeader]),
-    ] as [(String, JSON, JSON, [Rule])])
+private let onlyWhatASanitizedExportRemovesIsExcusedCases: [(String, JSON, JSON, [Rule])] = [
+    (chrome, get("/private"), get("/private"), [.uncheckedBody]),
+    (chrome, get("/keyed", ["X-Key": "a"]), get(elsewhere), [.uncheckedBody]),
+    (chrome, get("/keyed"), get("/queried"), [.missingCredentials, .missingCredentials]),
+    (chrome, get("/queried?key=a"), get(elsewhere), []),
+    (chrome, get("/keyed", ["X-Key": "a"]), get(elsewhere, ["cookie": "a=b"]), [.missingCredentials]),
+    (
+        chrome, get("/private"), get(elsewhere) { $2["cookies"] = list(["a": "b"]) },
+        [.missingParameter, .missingCredentials, .missingHeader]
+    ),
+    ("Firefox", get("/private"), get(elsewhere), [.missingParameter, .missingCredentials, .missingHeader]),
+]
+
+@Test(arguments: onlyWhatASanitizedExportRemovesIsExcusedCases)
 func onlyWhatASanitizedExportRemovesIsExcused(creator: String, first: JSON, second: JSON, expected: [Rule]) throws {
     #expect(try verdict(first, second, by: creator).findings.map(\.rule) == expected)
 }
 
-@Test(
-    arguments: [
-        (chrome, get("/versioned", status: 200, text: "{}") { entry, _, _ in entry["_fromCache"] = "disk" }, []),
-        (chrome, get("/versioned", status: 200, text: "{}") { $2["_fetchedViaServiceWorker"] = true }, []),
-        (chrome, get("/versioned", status: 200) { entry, _, _ in entry["_fromCache"] = "memory" }, [.uncheckedBody]),
-        (chrome, get("/versioned", status: 0), []),
-        (chrome, get("/versioned", ["X-Version": "x"], status: 0), [.type]),
-        (chrome, get("/queried", status: 0), [.missingCredentials]),
-        (
-            chrome, get("/versioned", status: 200, text: "{}") { $2["_fetchedViaServiceWorker"] = false },
-            [.missingParameter, .missingCredentials, .missingHeader]
-        ),
-        (
-            "WebKit Web Inspector",
-            get("/versioned", status: 200, text: #"{"n": ""}"#) { entry, _, _ in entry["_fetchType"] = "Memory Cache" },
-            [.type]
-        ),
-        ("Firefox", get("/versioned", status: 200, text: "{}") { _, sent, _ in sent["headersSize"] = JSON.null }, []),
-        ("proxy", get("/versioned", status: 0), [.missingParameter, .missingCredentials]),
-    ] as [(String, JSON, [Rule])])
+private let aRequestThatNeverLeftNeedsNoHeadersCases: [(String, JSON, [Rule])] = [
+    (chrome, get("/versioned", status: 200, text: "{}") { entry, _, _ in entry["_fromCache"] = "disk" }, []),
+    (chrome, get("/versioned", status: 200, text: "{}") { $2["_fetchedViaServiceWorker"] = true }, []),
+    (chrome, get("/versioned", status: 200) { entry, _, _ in entry["_fromCache"] = "memory" }, [.uncheckedBody]),
+    (chrome, get("/versioned", status: 0), []),
+    (chrome, get("/versioned", ["X-Version": "x"], status: 0), [.type]),
+    (chrome, get("/queried", status: 0), [.missingCredentials]),
+    (
+        chrome, get("/versioned", status: 200, text: "{}") { $2["_fetchedViaServiceWorker"] = false },
+        [.missingParameter, .missingCredentials, .missingHeader]
+    ),
+    (
+        "WebKit Web Inspector",
+        get("/versioned", status: 200, text: #"{"n": ""}"#) { entry, _, _ in entry["_fetchType"] = "Memory Cache" },
+        [.type]
+    ),
+    ("Firefox", get("/versioned", status: 200, text: "{}") { _, sent, _ in sent["headersSize"] = JSON.null }, []),
+    ("proxy", get("/versioned", status: 0), [.missingParameter, .missingCredentials]),
+]
+
+@Test(arguments: aRequestThatNeverLeftNeedsNoHeadersCases)
 func aRequestThatNeverLeftNeedsNoHeaders(creator: String, entry: JSON, expected: [Rule]) throws {
     #expect(try verdict(entry, by: creator).findings.map(\.rule) == expected)
 }
 
-@Test(
-    arguments: [
-        (get("/live", status: 101), 1, []),
-        (get("wss://shop.example/live", status: 0), 1, []),
-        (get("/live", ["Upgrade": "WebSocket"], status: 403), 1, []),
-        (get("/private", status: 101), 1, []),
-        (get("/socket", status: 101), 0, [.missingParameter]),
-        (get("/live", ["Upgrade": "websocket"], status: 200), 0, [.unknownOperation]),
-        (
-            get("http://shop.example/keyed", status: 307) {
-                $2["headers"] = list(["Non-Authoritative-Reason": "HSTS"])
-            },
-            1, []
-        ),
-    ] as [(JSON, Int, [Rule])])
+private let aHandshakeIsSkippedUnlessTheContractListsItCases: [(JSON, Int, [Rule])] = [
+    (get("/live", status: 101), 1, []),
+    (get("wss://shop.example/live", status: 0), 1, []),
+    (get("/live", ["Upgrade": "WebSocket"], status: 403), 1, []),
+    (get("/private", status: 101), 1, []),
+    (get("/socket", status: 101), 0, [.missingParameter]),
+    (get("/live", ["Upgrade": "websocket"], status: 200), 0, [.unknownOperation]),
+    (
+        get("http://shop.example/keyed", status: 307) {
+            $2["headers"] = list(["Non-Authoritative-Reason": "HSTS"])
+        },
+        1, []
+    ),
+]
+
+@Test(arguments: aHandshakeIsSkippedUnlessTheContractListsItCases)
 func aHandshakeIsSkippedUnlessTheContractListsIt(entry: JSON, skipped: Int, expected: [Rule]) throws {
     let verdict = try verdict(get("/queried?key=a"), entry)
     #expect(verdict.skipped == skipped)
@@ -274,7 +277,7 @@ func onlyAHeaderThatWasSentNeedsABoundary(data: JSON, hasHeader: Bool, expected:
         ])
 }
 
-@Test(arguments: [
+private let aBodyThatWasStreamedOrKeptElsewhereIsUncheckedCases = [
     get("/versioned", ["X-Key": "a", "X-Version": "1"], status: 200, text: "") {
         $2["headers"] = list(["X-Total": "1", "Transfer-Encoding": "chunked"])
     },
@@ -285,7 +288,9 @@ func onlyAHeaderThatWasSentNeedsABoundary(data: JSON, hasHeader: Bool, expected:
         sent["method"] = "POST"
         sent["postData"] = ["mimeType": "application/json", "text": "", "_file": "a.json"]
     },
-])
+]
+
+@Test(arguments: aBodyThatWasStreamedOrKeptElsewhereIsUncheckedCases)
 func aBodyThatWasStreamedOrKeptElsewhereIsUnchecked(entry: JSON) throws {
     #expect(try verdict(entry).findings.map(\.rule) == [.uncheckedBody])
 }

@@ -30,24 +30,26 @@ private let named = "Content-Disposition: form-data; name="
 private let json = "Content-Type: application/json"
 private let mixed = "Content-Type: multipart/mixed; boundary=Y"
 
-@Test(
-    arguments: [
-        (parts("\(named)a\nx-page: 7\n\nb"), []),
-        (parts("\(named)a\nX-Page: 10\n\nb"), ["maximum 10"]),
-        (parts("\(named)a\nX-Page: two\n\nb"), ["type two"]),
-        (parts("\(named)a\n\nb"), ["missing-header Conte"]),
-    ] as [(String, [String])])
+private let aPartsHeadersAreHeldToTheirSchemasCases: [(String, [String])] = [
+    (parts("\(named)a\nx-page: 7\n\nb"), []),
+    (parts("\(named)a\nX-Page: 10\n\nb"), ["maximum 10"]),
+    (parts("\(named)a\nX-Page: two\n\nb"), ["type two"]),
+    (parts("\(named)a\n\nb"), ["missing-header Conte"]),
+]
+
+@Test(arguments: aPartsHeadersAreHeldToTheirSchemasCases)
 func aPartsHeadersAreHeldToTheirSchemas(body: String, expected: [String]) throws {
     let content = "schema: {type: object}, encoding: {a: {headers: {X-Page: {$ref: '#/components/headers/Page'}}}}"
     #expect(try faults(content, body) == expected)
 }
 
-@Test(
-    arguments: [
-        (parts("\(json)\n\n{}", "Content-Type: image/png\n\na", "Content-Type: image/gif\n\nb"), []),
-        (parts("Content-Type: image/png\n\n{}"), ["undeclared-media-type image"]),
-        (parts("\(json)\n\n{}", "Content-Type: text/html\n\na"), ["undeclared-media-type text/"]),
-    ] as [(String, [String])])
+private let partsTakeTheEncodingOfTheirPositionCases: [(String, [String])] = [
+    (parts("\(json)\n\n{}", "Content-Type: image/png\n\na", "Content-Type: image/gif\n\nb"), []),
+    (parts("Content-Type: image/png\n\n{}"), ["undeclared-media-type image"]),
+    (parts("\(json)\n\n{}", "Content-Type: text/html\n\na"), ["undeclared-media-type text/"]),
+]
+
+@Test(arguments: partsTakeTheEncodingOfTheirPositionCases)
 func partsTakeTheEncodingOfTheirPosition(body: String, expected: [String]) throws {
     let content =
         "schema: {type: array}, prefixEncoding: [{contentType: application/json}], itemEncoding: {contentType: image/*}"
@@ -64,16 +66,17 @@ func itemSchemaDescribesEachPart(body: String, expected: [String]) throws {
     #expect(try faults("itemSchema: {type: integer}, schema: {maxItems: 2}", body) == expected)
 }
 
-@Test(
-    arguments: [
-        ("files", parts("\nab", "\ncd", boundary: "Y"), []),
-        ("files", parts("\nab", "\ncde", boundary: "Y"), ["max-length cde"]),
-        ("files", parts("Content-Type: text/html\n\nab", boundary: "Y"), ["undeclared-media-type text/"]),
-        ("files", "--Y\n\nab", ["syntax "]),
-        ("boxes", parts("\(named)width\n\n3", boundary: "Y"), []),
-        ("boxes", parts("\(named)width\n\nwide", boundary: "Y"), ["type wide"]),
-        ("mail", "--Y\n\nany bytes", []),
-    ] as [(String, String, [String])])
+private let partsInsideAPartAreCheckedCases: [(String, String, [String])] = [
+    ("files", parts("\nab", "\ncd", boundary: "Y"), []),
+    ("files", parts("\nab", "\ncde", boundary: "Y"), ["max-length cde"]),
+    ("files", parts("Content-Type: text/html\n\nab", boundary: "Y"), ["undeclared-media-type text/"]),
+    ("files", "--Y\n\nab", ["syntax "]),
+    ("boxes", parts("\(named)width\n\n3", boundary: "Y"), []),
+    ("boxes", parts("\(named)width\n\nwide", boundary: "Y"), ["type wide"]),
+    ("mail", "--Y\n\nany bytes", []),
+]
+
+@Test(arguments: partsInsideAPartAreCheckedCases)
 func partsInsideAPartAreChecked(name: String, inner: String, expected: [String]) throws {
     let content = """
         encoding: {files: {itemEncoding: {contentType: image/png}}}, schema: {properties: {mail: {type: string}, \
@@ -91,7 +94,7 @@ func partsNestOnlySoDeep(depth: Int, expected: [Rule]) throws {
     #expect(try api("schema: {$ref: '#/components/schemas/Tree'}").rules(request) == expected)
 }
 
-@Test(arguments: [
+private let secretPartsAreNeverShownCases = [
     ("itemSchema: {format: password, maxLength: 2}", parts("\nhunter2")),
     ("itemSchema: {type: object, properties: {a: {format: password, maxLength: 2}}}", parts("\n{\"a\": \"hunter2\"}")),
     ("schema: {items: {properties: {pin: {type: integer}}}}", parts("\(mixed)\n\n--Y\n\(named)pin\n\nhunter2\n--Y--")),
@@ -99,7 +102,9 @@ func partsNestOnlySoDeep(depth: Int, expected: [Rule]) throws {
         "schema: {type: array}, itemEncoding: {headers: {X-Token: {schema: {maxLength: 2}}}}",
         parts("X-Token: hunter2\n")
     ),
-])
+]
+
+@Test(arguments: secretPartsAreNeverShownCases)
 func secretPartsAreNeverShown(content: String, body: String) throws {
     let findings = try api(content).check(.post("/a", "multipart/mixed; boundary=X", sent(body))).findings
     #expect(findings.hasErrors)

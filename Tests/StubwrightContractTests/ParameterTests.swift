@@ -6,7 +6,7 @@ import Testing
 private let integers = "schema: {type: array, items: {type: integer}}"
 private let range = "{type: object, properties: {gt: {type: integer}, tags: {type: array, items: {type: string}}}}"
 
-@Test(arguments: [
+private let queryValuesGetTheirTypesCases = [
     ("schema: {type: integer}", "q=007", "7"),
     ("schema: {type: number}", "q=-1.5e3", "-1.5e3"),
     ("schema: {type: boolean}", "q=false", "false"),
@@ -31,38 +31,41 @@ private let range = "{type: object, properties: {gt: {type: integer}, tags: {typ
     ("schema: {type: object, additionalProperties: {type: integer}}", "a=1&b=2", #"{"a":1,"b":2}"#),
     ("content: {application/json: {schema: \(range)}}", "q=%7B%22gt%22%3A1%7D", #"{"gt":1}"#),
     ("content: {text/plain: {schema: {type: string}}}", "q=a,b", #""a,b""#),
-])
+]
+
+@Test(arguments: queryValuesGetTheirTypesCases)
 func queryValuesGetTheirTypes(declaration: String, query: String, expected: String) throws {
     let verdict = try ExchangeAPI(parameter: "{name: q, in: query, \(declaration)}").check(.get("/paint?\(query)"))
     #expect(verdict.findings.map(\.message) == [])
     #expect(verdict.parameters.map { $0.value.json() } == [expected])
 }
 
-@Test(
-    arguments: [
-        ("schema: {type: integer}", "q=1.5", [.type]),
-        ("schema: {type: integer}", "q=0x10", [.type]),
-        ("schema: {type: integer}", "q=", [.type]),
-        ("allowEmptyValue: true, schema: {type: integer}", "q=", []),
-        ("schema: {type: integer}", "q=1&q=2", [.invalidParameter]),
-        ("schema: {type: number}", "q=1e99999", [.limit]),
-        ("schema: {type: boolean}", "q=1", [.type]),
-        ("schema: {minLength: 3}", "q=12", [.minLength]),
-        ("schema: {minimum: 13}", "q=12", [.minimum]),
-        ("required: true, schema: {type: string}", "", [.missingParameter]),
-        ("required: true, schema: \(range)", "", []),
-        ("required: true, schema: {type: object, required: [page]}", "", [.missingParameter]),
-        ("required: true, schema: {type: string}", "Q=a", [.missingParameter]),
-        ("schema: {type: string}", "other=a&other=b", [.undeclaredParameter]),
-        (integers, "q=1,2", [.type]),
-        (integers, "q[]=1", [.undeclaredParameter]),
-        ("explode: false, \(integers)", "q=1&q=2", [.invalidParameter]),
-        ("explode: false, schema: \(range)", "q=gt,1,tags", [.invalidParameter]),
-        ("style: deepObject, schema: \(range)", "q[gt]=1&q[gt][x]=2", [.syntax]),
-        ("style: deepObject, schema: \(range)", "q\(String(repeating: "[a]", count: 5000))=1", [.limit]),
-        ("content: {application/json: {schema: \(range)}}", "q={gt:1}", [.syntax]),
-        ("content: {application/json: {schema: \(range)}}", #"q={"gt":"1"}"#, [.type]),
-    ] as [(String, String, [Rule])])
+private let wrongQueriesAreReportedCases: [(String, String, [Rule])] = [
+    ("schema: {type: integer}", "q=1.5", [.type]),
+    ("schema: {type: integer}", "q=0x10", [.type]),
+    ("schema: {type: integer}", "q=", [.type]),
+    ("allowEmptyValue: true, schema: {type: integer}", "q=", []),
+    ("schema: {type: integer}", "q=1&q=2", [.invalidParameter]),
+    ("schema: {type: number}", "q=1e99999", [.limit]),
+    ("schema: {type: boolean}", "q=1", [.type]),
+    ("schema: {minLength: 3}", "q=12", [.minLength]),
+    ("schema: {minimum: 13}", "q=12", [.minimum]),
+    ("required: true, schema: {type: string}", "", [.missingParameter]),
+    ("required: true, schema: \(range)", "", []),
+    ("required: true, schema: {type: object, required: [page]}", "", [.missingParameter]),
+    ("required: true, schema: {type: string}", "Q=a", [.missingParameter]),
+    ("schema: {type: string}", "other=a&other=b", [.undeclaredParameter]),
+    (integers, "q=1,2", [.type]),
+    (integers, "q[]=1", [.undeclaredParameter]),
+    ("explode: false, \(integers)", "q=1&q=2", [.invalidParameter]),
+    ("explode: false, schema: \(range)", "q=gt,1,tags", [.invalidParameter]),
+    ("style: deepObject, schema: \(range)", "q[gt]=1&q[gt][x]=2", [.syntax]),
+    ("style: deepObject, schema: \(range)", "q\(String(repeating: "[a]", count: 5000))=1", [.limit]),
+    ("content: {application/json: {schema: \(range)}}", "q={gt:1}", [.syntax]),
+    ("content: {application/json: {schema: \(range)}}", #"q={"gt":"1"}"#, [.type]),
+]
+
+@Test(arguments: wrongQueriesAreReportedCases)
 func wrongQueriesAreReported(declaration: String, query: String, expected: [Rule]) throws {
     #expect(
         try ExchangeAPI(parameter: "{name: q, in: query, \(declaration)}").rules(.get("/paint?\(query)")) == expected)

@@ -95,7 +95,9 @@ func eachCellOfTheStyleTableIsWritten(cell: StyleCell) throws {
     #expect(try router.parameters(of: router.contract.operations[0])[0].text(of: cell.value) == cell.text)
 }
 
-@Test(arguments: StyleCell.all.filter { $0.value != .null })
+private let eachCellOfTheStyleTableCanFailCases = StyleCell.all.filter { $0.value != .null }
+
+@Test(arguments: eachCellOfTheStyleTableCanFailCases)
 func eachCellOfTheStyleTableCanFail(cell: StyleCell) throws {
     let wrong = String(cell.text.map { $0 == "u" ? "o" : $0 == "1" ? "9" : $0 })
     let rule: Rule = cell.schema.hasPrefix("{type: object") ? .maximum : .enum

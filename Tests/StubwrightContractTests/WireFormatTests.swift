@@ -65,41 +65,43 @@ func dottedNamesNestWhereTheSchemaDoes(fields: String, expected: [String]) throw
     }
 }
 
-@Test(
-    arguments: [
-        (type, multipart(named + #""Note"; filename="a \"b\"; c.png"; filename*=UTF-8''a%20b;"#), true),
-        (type, "preamble\nmore\r\n" + multipart(named + "Note", "a\nb\n") + "epilogue\n", true),
-        (type, "--X\r\n\(named)Note\r\n\r\na\r\n--X--\n", true),
-        (type, "--X--\r\n", true),
-        ("multipart/form-data", multipart(named + "Note"), false),
-        ("multipart/form-data; boundary=", multipart(named + "Note"), false),
-        ("multipart/form-data; boundary=Y", multipart(named + "Note"), false),
-        (type, "--X\n\(named)Note\r\n\r\na\r\n--X--", false),
-        (type, "--X\r\n\(named)Note\r\n\na\r\n--X--", false),
-        (type, "--X\r\n\(named)Note\r\n\r\na\n--X--", false),
-        (type, "--X\r\n\(named)Note\r\n\r\na\r\n--X\r\n", false),
-        (type, "--X\r\n\(named)Note\r\n--X--", false),
-        (type, multipart(named + #""Note"; filename="12" record.png""#), false),
-        (type, multipart(named + #""Note"#), false),
-        (type, multipart(named + #""Note" filename="a""#), false),
-        (type, multipart(named + #""""#), false),
-        (type, multipart(#"Content-Disposition: form-data name="Note""#), false),
-        (type, multipart(#"Content-Disposition: attachment; name="Note""#), false),
-        (type, multipart(#"Content-Disposition form-data; name="Note""#), false),
-        (type, multipart("Content-Type: text/plain"), false), (type, multipart("  " + named + "Note"), false),
-        (type, "--X\r\n\(named)Note\r\n  \r\na\r\n--X--", false),
-    ], ["/orders", "/uploads"])
+private let whatAServerWouldRefuseFailsCases = [
+    (type, multipart(named + #""Note"; filename="a \"b\"; c.png"; filename*=UTF-8''a%20b;"#), true),
+    (type, "preamble\nmore\r\n" + multipart(named + "Note", "a\nb\n") + "epilogue\n", true),
+    (type, "--X\r\n\(named)Note\r\n\r\na\r\n--X--\n", true),
+    (type, "--X--\r\n", true),
+    ("multipart/form-data", multipart(named + "Note"), false),
+    ("multipart/form-data; boundary=", multipart(named + "Note"), false),
+    ("multipart/form-data; boundary=Y", multipart(named + "Note"), false),
+    (type, "--X\n\(named)Note\r\n\r\na\r\n--X--", false),
+    (type, "--X\r\n\(named)Note\r\n\na\r\n--X--", false),
+    (type, "--X\r\n\(named)Note\r\n\r\na\n--X--", false),
+    (type, "--X\r\n\(named)Note\r\n\r\na\r\n--X\r\n", false),
+    (type, "--X\r\n\(named)Note\r\n--X--", false),
+    (type, multipart(named + #""Note"; filename="12" record.png""#), false),
+    (type, multipart(named + #""Note"#), false),
+    (type, multipart(named + #""Note" filename="a""#), false),
+    (type, multipart(named + #""""#), false),
+    (type, multipart(#"Content-Disposition: form-data name="Note""#), false),
+    (type, multipart(#"Content-Disposition: attachment; name="Note""#), false),
+    (type, multipart(#"Content-Disposition form-data; name="Note""#), false),
+    (type, multipart("Content-Type: text/plain"), false), (type, multipart("  " + named + "Note"), false),
+    (type, "--X\r\n\(named)Note\r\n  \r\na\r\n--X--", false),
+]
+
+@Test(arguments: whatAServerWouldRefuseFailsCases, ["/orders", "/uploads"])
 func whatAServerWouldRefuseFails(example: (type: String, body: String, isSound: Bool), path: String) throws {
     #expect(
         try ExchangeAPI(orders).rules(.post(path, example.type, example.body)) == (example.isSound ? [] : [.syntax]))
 }
 
-@Test(
-    arguments: [
-        ("--b\n\(named)api.version\n\n1\n--b--\n", []),
-        ("\u{FEFF}--b\n\(named)api.version\n\nx\n--b--\n", [.type]),
-        ("--b\n\(named)\"Note\"; filename=\"a\"b\"\n\n1\n--b--\n", [.syntax]),
-    ] as [(String, [Rule])])
+private let aFixtureNeedsNeitherAHeaderNorCarriageReturnsCases: [(String, [Rule])] = [
+    ("--b\n\(named)api.version\n\n1\n--b--\n", []),
+    ("\u{FEFF}--b\n\(named)api.version\n\nx\n--b--\n", [.type]),
+    ("--b\n\(named)\"Note\"; filename=\"a\"b\"\n\n1\n--b--\n", [.syntax]),
+]
+
+@Test(arguments: aFixtureNeedsNeitherAHeaderNorCarriageReturnsCases)
 func aFixtureNeedsNeitherAHeaderNorCarriageReturns(text: String, expected: [Rule]) throws {
     let checker = try ExchangeAPI(orders).checker.bodies
     let body = Body(bytes: text.utf8, mediaType: MediaType(fileExtension: "multipart"))

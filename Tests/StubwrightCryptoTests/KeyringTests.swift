@@ -66,7 +66,9 @@ func anAlteredValueIsRefused(algorithm: String, keySize: Int, text: String) thro
     }
 }
 
-@Test(arguments: Vectors.all.filter { $0.keySize > 0 })
+private let aWrongKeyIsToldFromAnAlteredValueCases = Vectors.all.filter { $0.keySize > 0 }
+
+@Test(arguments: aWrongKeyIsToldFromAnAlteredValueCases)
 func aWrongKeyIsToldFromAnAlteredValue(algorithm: String, keySize: Int, text: String) {
     #expect(throws: CipherFailure.wrongKey) { try decrypt(text, algorithm, key: keyText(keySize, from: 1)) }
 }
@@ -135,9 +137,14 @@ private let malformed: [(String, String)] = [
 
 @Test(arguments: malformed)
 func aMalformedKeyIsNamed(text: String, expected: String) throws {
-    let finding = try #require(throws: Finding.self) { try keyring(text) }
-    #expect(finding.isFatal)
-    #expect(finding.message.hasPrefix("the key \"test\" (test.key) ") && finding.message.contains(substring: expected))
+    #expect {
+        try keyring(text)
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.isFatal)
+        return finding.message.hasPrefix("the key \"test\" (test.key) ")
+            && finding.message.contains(substring: expected)
+    }
 }
 
 private let unusable: [(String, Int, String, String)] = [
@@ -153,11 +160,12 @@ private let unusable: [(String, Int, String, String)] = [
 
 @Test(arguments: unusable)
 func aKeyOfTheWrongKindIsNotTheValuesFault(algorithm: String, madeWith: Int, key: String, expected: String) throws {
-    let failure = try #require(throws: CipherFailure.self) {
+    #expect {
         try decrypt(vector(algorithm, madeWith), algorithm, key: key)
+    } throws: { error in
+        guard case .unusableKey(let finding)? = error as? CipherFailure else { return false }
+        return finding.isFatal && finding.message.contains(substring: expected)
     }
-    guard case .unusableKey(let finding) = failure else { throw failure }
-    #expect(finding.isFatal && finding.message.contains(substring: expected), "\(finding.message)")
 }
 
 @Test(arguments: [

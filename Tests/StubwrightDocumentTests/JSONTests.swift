@@ -69,10 +69,11 @@ func illFormedUTF8IsRefused(bytes: [UInt8]) {
         #expect(try Document.parse(json: Source(path: "", bytes: bytes).decoded()).root.json() == text)
     }
     for unmarked in [little, big] {
-        let fault = #expect(throws: Finding.self) {
+        #expect {
             try Document.parse(json: Source(path: "", bytes: unmarked).decoded())
+        } throws: { error in
+            (error as? Finding)?.message.contains(substring: "byte order mark") == true
         }
-        #expect(fault?.message.contains(substring: "byte order mark") == true)
     }
 }
 

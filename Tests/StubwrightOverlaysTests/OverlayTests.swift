@@ -41,7 +41,7 @@ private func overlaid(_ action: String) throws -> String {
 ])
 func overlayActions(action: String, expected: String) throws { #expect(try overlaid(action) == expected) }
 
-@Test(arguments: [
+private let overlayFaultsCases = [
     (#""target": "a.x", "remove": true"#, "expected $"),
     (#""target": "$.paths./users", "remove": true"#, "['/users/{id}']"),
     (#""target": "$.a.*~", "remove": true"#, "~ is not part"),
@@ -54,9 +54,15 @@ func overlayActions(action: String, expected: String) throws { #expect(try overl
     (#""target": "$.a", "udpate": {}"#, "did you mean \"update\""), (#""target": "$.a""#, "does nothing"),
     (#""target": "$.a", "update": 1"#, "cannot be updated with a number"),
     (#""target": "$.a", "remove": "yes""#, "true or false"),
-])
+]
+
+@Test(arguments: overlayFaultsCases)
 func overlayFaults(action: String, message: String) {
-    let finding = #expect(throws: Finding.self) { try overlaid("{\(action)}") }
-    #expect(finding?.rule == .invalidOverlay && finding?.location?.path == "o")
-    #expect(finding?.message.contains(substring: message) == true, "\(finding?.message ?? "")")
+    #expect {
+        try overlaid("{\(action)}")
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.rule == .invalidOverlay && finding.location?.path == "o")
+        return finding.message.contains(substring: message)
+    }
 }

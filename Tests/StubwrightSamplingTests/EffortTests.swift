@@ -12,10 +12,12 @@ private func syntaxTree(_ keyword: String, children: String) throws -> Probe {
     return try Probe(ref("Node"), components: (kinds + [union]).joined(separator: ", "))
 }
 
-@Test(arguments: [
+private let aSyntaxTreeShowsEveryKindOfNodeInSmallSamplesCases = [
     ("oneOf", ref("Node")), ("anyOf", ref("Node")), ("anyOf", "{type: array, minItems: 1, items: \(ref("Node"))}"),
     ("anyOf", "{type: object, minProperties: 1, additionalProperties: \(ref("Node"))}"),
-])
+]
+
+@Test(arguments: aSyntaxTreeShowsEveryKindOfNodeInSmallSamplesCases)
 func aSyntaxTreeShowsEveryKindOfNodeInSmallSamples(keyword: String, children: String) throws {
     let probe = try syntaxTree(keyword, children: children)
     let set = try probe.sampler().coveringSet()

@@ -11,12 +11,14 @@ private func gaps(_ schema: String) throws -> [String] {
     try Probe(schema).sampler().coveringSet().findings.map { $0.message.split(atFirst: ":").before }
 }
 
-@Test(arguments: [
+private let aPartThatNoSampleShowsIsReportedCases = [
     (huge, "a"), (hard, "a"), ("{type: string, minLength: 200000}", "a"), (ref("Missing"), "a"),
     ("{type: [string, 'null'], minLength: 200000}", "a"), ("{type: array, items: \(hard)}", "a[*]"),
     ("{required: [b], properties: {b: \(huge)}}", "a"), ("{properties: {b: \(huge)}}", "a.b"),
     ("{anyOf: [{type: integer}, \(hard)]}", "a branch of a"),
-])
+]
+
+@Test(arguments: aPartThatNoSampleShowsIsReportedCases)
 func aPartThatNoSampleShowsIsReported(schema: String, part: String) throws {
     #expect(try gaps("{type: object, properties: {a: \(schema)}}") == ["no sample shows \(part)"])
 }

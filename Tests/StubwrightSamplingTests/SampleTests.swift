@@ -52,13 +52,15 @@ private let pets = """
       Loop: {type: object, required: [next], properties: {next: \(ref("Loop"))}}
     """
 
-@Test(arguments: [
+private let followsReferencesToAnEndCases = [
     (ref("Dog"), #"{"kind":"Dog","barks":true}"#),
     (ref("Pet"), #"{"kind":"Cat","lives":1}"#),
     (ref("Tree"), #"{"children":[{"children":[]}]}"#),
     (ref("Sum"), #"{"of":1}"#),
     ("{properties: {loop: \(ref("Loop"))}}", "{}"),
-])
+]
+
+@Test(arguments: followsReferencesToAnEndCases)
 func followsReferencesToAnEnd(schema: String, expected: String) throws {
     #expect(try Probe(schema, components: pets).text() == expected)
 }
@@ -113,9 +115,13 @@ func everySampleIsValidUnderEverySeed(schema: String) throws {
 ])
 func namesTheConstraintInTheWay(schema: String, words: String) throws {
     let probe = try Probe(schema, components: pets)
-    let finding = try #require(#expect(throws: Finding.self) { try probe.text() })
-    #expect(finding.message.contains(substring: words))
-    #expect(finding.isFatal && finding.location?.path == "api.yaml")
+    #expect {
+        try probe.text()
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.message.contains(substring: words))
+        return finding.isFatal && finding.location?.path == "api.yaml"
+    }
 }
 
 @Test(arguments: [

@@ -98,7 +98,11 @@ extension StubwrightSchema.Pattern {
         ("(?:){2000000000}", "its repeated groups come to more than 1000000 instructions"),
     ])
     func faultsAreNamed(source: String, reason: String) {
-        #expect(#expect(throws: PatternError.self) { try Pattern(source) }?.reason == reason)
+        #expect {
+            try Pattern(source)
+        } throws: { error in
+            (error as? PatternError)?.reason == reason
+        }
     }
 
     @Test(

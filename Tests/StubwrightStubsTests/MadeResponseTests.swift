@@ -67,7 +67,7 @@ import StubwrightTesting
 
     private static let nullable = #"{"required": ["n"], "properties": {"n": {"type": ["string", "null"]}}}"#
 
-    @Test(arguments: [
+    private static let whatTheEncoderLeftOutBecomesNullCases = [
         (#"{"allOf": [{"required": ["n"]}, {"properties": {"n": {"type": "null"}}}]}"#, #"{"a": [{}], "n": null}"#),
         (#"{"properties": {"n": {"type": "null"}}}"#, #"{"a": [{}]}"#),
         (#"{"required": ["n"], "properties": {"n": {"type": "string"}}}"#, #"{"a": [{}]}"#),
@@ -79,7 +79,9 @@ import StubwrightTesting
         ),
         (#"{"oneOf": [\#(nullable), {"required": ["a"]}]}"#, #"{"a": [{}]}"#),
         (#"{"properties": {"a": {"anyOf": [{"type": "null"}, {"items": \#(nullable)}]}}}"#, #"{"a": [{"n": null}]}"#),
-    ])
+    ]
+
+    @Test(arguments: whatTheEncoderLeftOutBecomesNullCases)
     func whatTheEncoderLeftOutBecomesNull(schema: String, expected: String) {
         let stub = OneOperation(schema: schema).status(200, encoding: ["a": [[String: Int]()]])
         #expect(JSONBody(stub.body) == "\(expected)")

@@ -16,69 +16,70 @@ private func note(_ json: String) -> URLRequest { post(#"{"item": "tea", "note":
         }
     }
 
-    @Test(
-        arguments: [
-            (note(#"["\#(secret)"]"#), #"the body's field "/note/0""#, "in clear"),
-            (note(#""s3 cr\u0026t\/\u00e9?>""#), #"the body's field "/note""#, "in clear"),
-            (note(#""s3 cr&t/e\u0301?>""#), #"the body's field "/note""#, "in clear"),
-            (note(#"{"s3 cr&t\/é?>": 1}"#), "the body", "only escaped in JSON"),
-            (note(#""\#(base64(secret))""#), #"the body's field "/note""#, "only base64-encoded"),
-            (note(#""v1_\#(base64("x" + secret + "y"))""#), #"the body's field "/note""#, "only base64-encoded"),
-            (
-                note(#""\#(BinaryEncoding.base64url.encode(Array(secret.utf8)))""#), #"the body's field "/note""#,
-                "only base64-encoded"
-            ),
-            (
-                note(#""0x\#(BinaryEncoding.hex.encode(Array(secret.utf8)).uppercased())""#),
-                #"the body's field "/note""#, "only hex-encoded"
-            ),
-            (
-                note(#""\#(base64(base64(secret)))""#), #"the body's field "/note""#,
-                "only base64-encoded and base64-encoded"
-            ),
-            (
-                note(#""\#(secret.data(using: .utf16)!.base64EncodedString())""#), #"the body's field "/note""#,
-                "only base64-encoded"
-            ),
-            (
-                note(#""\#(base64(#"{"p":"s3 cr&t\/é?>"}"#))""#), #"the body's field "/note""#,
-                "only escaped in JSON and base64-encoded"
-            ),
-            (get("/orders/7?a=1&pw=\(escaped)"), #"the query parameter "pw""#, "in clear"),
-            (get("/reset/\(escaped)/now"), "the URL", "only percent-encoded"),
-            (get("https://ada:\(escaped)@else.example/"), "the URL", "only percent-encoded"),
-            (
-                get("/", headers: ["Authorization": "Basic \(base64("ada:" + secret))"]),
-                #"the header "Authorization""#, "only base64-encoded"
-            ),
-            (post("a=1&pw=s3+cr%26t%2F%C3%A9%3F%3E", type: form), #"the form field "pw""#, "in clear"),
-            (post("pw=s3+cr%26t%2F%C3%A9%3F%3E", type: "text/plain"), "the body", "only form-encoded"),
-            (post("<p>s3 cr&amp;t/é?&gt;</p>", type: "text/xml"), "the body", "only escaped in XML"),
-            (
-                post("<p>s3 cr&#38;t&#x2F;&#233;?&gt; &no; &#xD800;</p>", type: "text/xml"), "the body",
-                "only escaped in XML"
-            ),
-            (
-                post(#"{}\#n{"p":"s3 cr&t\/\u00E9?>"}\#n\u12"#, type: "application/x-ndjson"), "the body",
-                "only escaped in JSON"
-            ),
-            (
-                get("/", headers: ["X-Args": #"{"p":"s3 cr&t\/\u00e9?>"}"#]), #"the header "X-Args""#,
-                "only escaped in JSON"
-            ),
-            (
-                post(
-                    #"--b\#r\#nContent-Disposition: form-data; name="meta"\#r\#n\#r\#n["s3 cr&t\/é?>"]\#r\#n--b--"#,
-                    type: "multipart/form-data; boundary=b"),
-                #"the form field "meta""#, "only escaped in JSON"
-            ),
-            (
-                post(
-                    "--b\r\nContent-Disposition: form-data; name=\"pw\"\r\n\r\n\(secret)\r\n--b--",
-                    type: "multipart/form-data; boundary=b"),
-                #"the form field "pw""#, "in clear"
-            ),
-        ] as [(URLRequest, String, String)])
+    private static let aSecretIsFoundAndItsFieldNamedCases: [(URLRequest, String, String)] = [
+        (note(#"["\#(secret)"]"#), #"the body's field "/note/0""#, "in clear"),
+        (note(#""s3 cr\u0026t\/\u00e9?>""#), #"the body's field "/note""#, "in clear"),
+        (note(#""s3 cr&t/e\u0301?>""#), #"the body's field "/note""#, "in clear"),
+        (note(#"{"s3 cr&t\/é?>": 1}"#), "the body", "only escaped in JSON"),
+        (note(#""\#(base64(secret))""#), #"the body's field "/note""#, "only base64-encoded"),
+        (note(#""v1_\#(base64("x" + secret + "y"))""#), #"the body's field "/note""#, "only base64-encoded"),
+        (
+            note(#""\#(BinaryEncoding.base64url.encode(Array(secret.utf8)))""#), #"the body's field "/note""#,
+            "only base64-encoded"
+        ),
+        (
+            note(#""0x\#(BinaryEncoding.hex.encode(Array(secret.utf8)).uppercased())""#),
+            #"the body's field "/note""#, "only hex-encoded"
+        ),
+        (
+            note(#""\#(base64(base64(secret)))""#), #"the body's field "/note""#,
+            "only base64-encoded and base64-encoded"
+        ),
+        (
+            note(#""\#(secret.data(using: .utf16)!.base64EncodedString())""#), #"the body's field "/note""#,
+            "only base64-encoded"
+        ),
+        (
+            note(#""\#(base64(#"{"p":"s3 cr&t\/é?>"}"#))""#), #"the body's field "/note""#,
+            "only escaped in JSON and base64-encoded"
+        ),
+        (get("/orders/7?a=1&pw=\(escaped)"), #"the query parameter "pw""#, "in clear"),
+        (get("/reset/\(escaped)/now"), "the URL", "only percent-encoded"),
+        (get("https://ada:\(escaped)@else.example/"), "the URL", "only percent-encoded"),
+        (
+            get("/", headers: ["Authorization": "Basic \(base64("ada:" + secret))"]),
+            #"the header "Authorization""#, "only base64-encoded"
+        ),
+        (post("a=1&pw=s3+cr%26t%2F%C3%A9%3F%3E", type: form), #"the form field "pw""#, "in clear"),
+        (post("pw=s3+cr%26t%2F%C3%A9%3F%3E", type: "text/plain"), "the body", "only form-encoded"),
+        (post("<p>s3 cr&amp;t/é?&gt;</p>", type: "text/xml"), "the body", "only escaped in XML"),
+        (
+            post("<p>s3 cr&#38;t&#x2F;&#233;?&gt; &no; &#xD800;</p>", type: "text/xml"), "the body",
+            "only escaped in XML"
+        ),
+        (
+            post(#"{}\#n{"p":"s3 cr&t\/\u00E9?>"}\#n\u12"#, type: "application/x-ndjson"), "the body",
+            "only escaped in JSON"
+        ),
+        (
+            get("/", headers: ["X-Args": #"{"p":"s3 cr&t\/\u00e9?>"}"#]), #"the header "X-Args""#,
+            "only escaped in JSON"
+        ),
+        (
+            post(
+                #"--b\#r\#nContent-Disposition: form-data; name="meta"\#r\#n\#r\#n["s3 cr&t\/é?>"]\#r\#n--b--"#,
+                type: "multipart/form-data; boundary=b"),
+            #"the form field "meta""#, "only escaped in JSON"
+        ),
+        (
+            post(
+                "--b\r\nContent-Disposition: form-data; name=\"pw\"\r\n\r\n\(secret)\r\n--b--",
+                type: "multipart/form-data; boundary=b"),
+            #"the form field "pw""#, "in clear"
+        ),
+    ]
+
+    @Test(arguments: aSecretIsFoundAndItsFieldNamedCases)
     func aSecretIsFoundAndItsFieldNamed(request: URLRequest, field: String, how: String) async throws {
         let found = await leaks(in: request)
         try #require(found.count == 1)

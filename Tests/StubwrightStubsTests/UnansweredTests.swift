@@ -22,20 +22,21 @@ private let limited = Generated.contract(
 
 /// Requests that no stub answers.
 @Suite struct UnansweredTests {
-    @Test(
-        arguments: [
-            (Setup { _ in }, ["unknown-operation"]), (Setup { $0.allow(.unknownOperation) }, ["no-stub"]),
-            (Setup { $0.expectViolation(.unknownOperation) }, ["no-stub"]),
-            (Setup { $0.allow(.invalidParameter) }, ["unknown-operation"]),
-            (Setup { $0.allow(.noStub, for: order) }, ["unknown-operation"]), (Setup { $0.allow(.noStub) }, []),
-            (Setup { $0.expectViolation(.noStub) }, []),
-            (
-                Setup {
-                    $0.expectViolation(.unknownOperation)
-                    $0.allow(.noStub)
-                }, []
-            ),
-        ] as [(Setup, [String])])
+    private static let onlyItsOwnNameHidesNoStubCases: [(Setup, [String])] = [
+        (Setup { _ in }, ["unknown-operation"]), (Setup { $0.allow(.unknownOperation) }, ["no-stub"]),
+        (Setup { $0.expectViolation(.unknownOperation) }, ["no-stub"]),
+        (Setup { $0.allow(.invalidParameter) }, ["unknown-operation"]),
+        (Setup { $0.allow(.noStub, for: order) }, ["unknown-operation"]), (Setup { $0.allow(.noStub) }, []),
+        (Setup { $0.expectViolation(.noStub) }, []),
+        (
+            Setup {
+                $0.expectViolation(.unknownOperation)
+                $0.allow(.noStub)
+            }, []
+        ),
+    ]
+
+    @Test(arguments: onlyItsOwnNameHidesNoStubCases)
     func onlyItsOwnNameHidesNoStub(setup: Setup, expected: [String]) async {
         let found = await failures { stubs in
             setup.run(stubs)
@@ -62,14 +63,15 @@ private let limited = Generated.contract(
         #expect(rules(in: found) == ["no-stub"] && server.requests == [])
     }
 
-    @Test(
-        arguments: [
-            (order.ok.matching(["X-Page": 2]), get("/orders/7"), #", but the request has no parameter "X-Page""#),
-            (order.ok.matching { _ in false }, get("/orders/7"), ", but its `matching` closure returned false"),
-            (order.ok, post("{}", to: "/orders/7"), ", which answers GET /orders/{id}, not POST"),
-            (order.ok, post(#"{"item": "tea"}"#), ", which answers GET /orders/{id}"),
-            (order.ok, get("https://qa.example/v1/orders/7"), ", which answers GET /orders/{id} on another host"),
-        ] as [(Stub, URLRequest, String)])
+    private static let theNearestStubGivesItsReasonCases: [(Stub, URLRequest, String)] = [
+        (order.ok.matching(["X-Page": 2]), get("/orders/7"), #", but the request has no parameter "X-Page""#),
+        (order.ok.matching { _ in false }, get("/orders/7"), ", but its `matching` closure returned false"),
+        (order.ok, post("{}", to: "/orders/7"), ", which answers GET /orders/{id}, not POST"),
+        (order.ok, post(#"{"item": "tea"}"#), ", which answers GET /orders/{id}"),
+        (order.ok, get("https://qa.example/v1/orders/7"), ", which answers GET /orders/{id} on another host"),
+    ]
+
+    @Test(arguments: theNearestStubGivesItsReasonCases)
     func theNearestStubGivesItsReason(stub: Stub, request: URLRequest, reason: String) async {
         let found = await failures { stubs in
             stubs.add(stub)

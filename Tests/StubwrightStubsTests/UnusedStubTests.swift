@@ -13,49 +13,51 @@ private func warnings(_ prepare: (Stubs) -> Void) -> [String] {
 }
 
 @Suite struct UnusedStubTests {
-    @Test(
-        arguments: [
-            (Setup { $0.add(order.ok) }, nil), (Setup { $0.hold(order.ok).release() }, nil),
-            (
-                Setup { $0.add(order.ok, ShopAPI.placeOrder.noContent) },
-                "placeOrder.noContent (204) (unused-stub)\n  no request went to POST /orders"
-            ),
-            (
-                Setup { $0.add(order.notFound, order.ok) },
-                "getOrder.notFound (404) (unused-stub)\n  1 request went to GET /orders/{id}, and getOrder.ok (200) answered it"
-            ),
-            (
-                Setup { $0.add(sequence: [order.ok, order.ok]) },
-                "getOrder.ok (200), stub 2 of 2 in its sequence (unused-stub)\n  1 request went to GET /orders/{id}, and getOrder.ok (200) answered it"
-            ),
-            (
-                Setup {
-                    _ = $0.hold(order.notFound)
-                    $0.removeAll()
-                    $0.add(order.ok)
-                }, "getOrder.notFound (404) (unused-stub)\n  removeAll() removed it first"
-            ),
-            (
-                Setup { $0.add(order.ok, .unchecked(matching: { _ in false })) },
-                "unchecked (200) (unused-stub)\n  no request came to it that its closure accepts"
-            ),
-            (
-                Setup {
-                    $0.add(order.ok)
-                    $0.answer(host: "cdn.example")
-                    $0.passThrough(host: "localhost:1")
-                }, nil
-            ),
-        ] as [(Setup, String?)])
+    private static let aStubThatNoRequestUsedWarnsCases: [(Setup, String?)] = [
+        (Setup { $0.add(order.ok) }, nil), (Setup { $0.hold(order.ok).release() }, nil),
+        (
+            Setup { $0.add(order.ok, ShopAPI.placeOrder.noContent) },
+            "placeOrder.noContent (204) (unused-stub)\n  no request went to POST /orders"
+        ),
+        (
+            Setup { $0.add(order.notFound, order.ok) },
+            "getOrder.notFound (404) (unused-stub)\n  1 request went to GET /orders/{id}, and getOrder.ok (200) answered it"
+        ),
+        (
+            Setup { $0.add(sequence: [order.ok, order.ok]) },
+            "getOrder.ok (200), stub 2 of 2 in its sequence (unused-stub)\n  1 request went to GET /orders/{id}, and getOrder.ok (200) answered it"
+        ),
+        (
+            Setup {
+                _ = $0.hold(order.notFound)
+                $0.removeAll()
+                $0.add(order.ok)
+            }, "getOrder.notFound (404) (unused-stub)\n  removeAll() removed it first"
+        ),
+        (
+            Setup { $0.add(order.ok, .unchecked(matching: { _ in false })) },
+            "unchecked (200) (unused-stub)\n  no request came to it that its closure accepts"
+        ),
+        (
+            Setup {
+                $0.add(order.ok)
+                $0.answer(host: "cdn.example")
+                $0.passThrough(host: "localhost:1")
+            }, nil
+        ),
+    ]
+
+    @Test(arguments: aStubThatNoRequestUsedWarnsCases)
     func aStubThatNoRequestUsedWarns(setup: Setup, expected: String?) {
         #expect(warnings(setup.run) == (expected.map { ["no request used \($0)"] } ?? []))
     }
 
-    @Test(
-        arguments: [
-            (Setup { _ in }, 2), (Setup { $0.allow(.unusedStub) }, 0), (Setup { $0.allow(.unusedStub, for: order) }, 1),
-            (Setup { $0.expectViolation(.unusedStub) }, 0),
-        ] as [(Setup, Int)])
+    private static let enforcingMakesAnErrorOfWhatIsNotAllowedCases: [(Setup, Int)] = [
+        (Setup { _ in }, 2), (Setup { $0.allow(.unusedStub) }, 0), (Setup { $0.allow(.unusedStub, for: order) }, 1),
+        (Setup { $0.expectViolation(.unusedStub) }, 0),
+    ]
+
+    @Test(arguments: enforcingMakesAnErrorOfWhatIsNotAllowedCases)
     func enforcingMakesAnErrorOfWhatIsNotAllowed(setup: Setup, count: Int) async {
         let found = await failures { stubs in
             stubs.add(order.ok, ShopAPI.placeOrder.noContent)

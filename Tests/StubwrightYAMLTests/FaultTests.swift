@@ -26,17 +26,25 @@ import Testing
     ("a: \"\\ud83d\\ude00\"\nb: @", "starts with @", 2, 4),
 ])
 func slipsAreNamedAndLocated(yaml: String, words: String, line: Int, column: Int) throws {
-    let finding = try #require(throws: Finding.self) { try read(yaml) }
-    #expect(finding.rule == .syntax)
-    #expect(finding.message.contains(substring: words), "\(finding.message)")
-    #expect([finding.location?.position.line, finding.location?.position.column] == [line, column])
+    #expect {
+        try read(yaml)
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.rule == .syntax)
+        #expect(finding.message.contains(substring: words), "\(finding.message)")
+        return [finding.location?.position.line, finding.location?.position.column] == [line, column]
+    }
 }
 
 @Test func invalidUTF8IsLocated() throws {
     let source = Source(path: "a.yaml", bytes: Array("a: 1\nb: caf".utf8) + [0xE9, 0x20, 0x61])
-    let finding = try #require(throws: Finding.self) { try Document.parse(yaml: source) }
-    #expect(finding.message.contains(substring: "UTF-8"))
-    #expect(finding.location?.position.line == 2)
+    #expect {
+        try Document.parse(yaml: source)
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.message.contains(substring: "UTF-8"))
+        return finding.location?.position.line == 2
+    }
 }
 
 private func repeated(_ text: String, _ count: Int) -> String { String(repeating: text, count: count) }
@@ -59,9 +67,13 @@ private let excesses: [String: (yaml: String, words: String)] = [
 @Test(arguments: excesses.keys.sorted())
 func limitsAreRefusals(name: String) throws {
     let (yaml, words) = try #require(excesses[name])
-    let finding = try #require(throws: Finding.self) { try read(yaml) }
-    #expect(finding.rule == .limit)
-    #expect(finding.message.contains(substring: words))
+    #expect {
+        try read(yaml)
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.rule == .limit)
+        return finding.message.contains(substring: words)
+    }
 }
 
 @Test func honestFilesStayInsideTheLimits() throws {

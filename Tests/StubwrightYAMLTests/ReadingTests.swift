@@ -102,7 +102,11 @@ func theReaderIsPickedByContent(path: String, text: String, json: String) throws
         ("-", "{a: *b}", .syntax, "alias"), ("a.yml", "{\"a\": [1", .syntax, "never closed"),
     ] as [(String, String, Rule, String)])
 func theRightReadersErrorStands(path: String, text: String, rule: Rule, words: String) throws {
-    let finding = try #require(throws: Finding.self) { try Document.parse(jsonOrYAML: Source(path: path, text: text)) }
-    #expect(finding.rule == rule)
-    #expect(finding.message.contains(substring: words))
+    #expect {
+        try Document.parse(jsonOrYAML: Source(path: path, text: text))
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.rule == rule)
+        return finding.message.contains(substring: words)
+    }
 }

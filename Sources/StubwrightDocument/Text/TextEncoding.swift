@@ -35,7 +35,7 @@ extension Source {
     {
         let width: Int = MemoryLayout<Encoding.CodeUnit>.size
         let raw = UnsafeRawBufferPointer(bytes)
-        let units: some Sequence<Encoding.CodeUnit> = (1..<bytes.count / width).lazy.map { index in
+        let units: LazyMapSequence<Range<Int>, Encoding.CodeUnit> = (1..<bytes.count / width).lazy.map { index in
             let unit: Encoding.CodeUnit = raw.loadUnaligned(fromByteOffset: index * width, as: Encoding.CodeUnit.self)
             return bigEndian ? unit.bigEndian : unit.littleEndian
         }

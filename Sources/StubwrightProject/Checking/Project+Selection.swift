@@ -27,7 +27,7 @@ extension Project {
         }
         var used: Set<String> = []
         func selects(_ path: String) -> Bool {
-            let ancestry: some Sequence<String> = Path.ancestry(of: Path.join(system.workingDirectory, path))
+            let ancestry = Path.ancestry(of: Path.join(system.workingDirectory, path))
             let matches: [String] = ancestry.filter { given[$0] != nil }
             used.formUnion(matches)
             return !matches.isEmpty

@@ -158,8 +158,12 @@ func fillerHasTheShapeAndRepeats(algorithm: EncryptedDeclaration.Algorithm, enco
 ])
 func aDeclarationThatIsNotUnderstoodIsRefused(text: String, column: Int, expected: String) throws {
     let node = try Document.parse(json: text).root
-    let finding = try #require(throws: Finding.self) { try EncryptedDeclaration(node) }
-    #expect(finding.rule == .invalidSchema)
-    #expect(finding.location?.position.column == column)
-    #expect(finding.message.contains(substring: expected), "\(finding.message)")
+    #expect {
+        try EncryptedDeclaration(node)
+    } throws: { error in
+        let finding = try #require(error as? Finding)
+        #expect(finding.rule == .invalidSchema)
+        #expect(finding.location?.position.column == column)
+        return finding.message.contains(substring: expected)
+    }
 }

@@ -12,12 +12,14 @@ private func found(in text: String) -> [String] {
     }
 }
 
-@Test(arguments: [
+private let wellKnownTokensAreFoundAndMaskedCases = [
     "AKIA" + "Q7ZK2MW4Q7ZK2MW4", "ghp_" + random(36), "github_pat_" + random(60), "glpat-" + random(20),
     "sk_live_" + random(24), "xoxb-" + "1234-5678-" + random(24), "AIza" + random(35), "npm_" + random(36),
     "sk-proj-" + random(48), "eyJ\(random(20)).eyJ\(random(30)).\(random(43))",
     "\(pem)\\n\(random(64))\\n-----END RSA PRIVATE KEY-----",
-])
+]
+
+@Test(arguments: wellKnownTokensAreFoundAndMaskedCases)
 func wellKnownTokensAreFoundAndMasked(token: String) {
     for lead in ["use ", "first\\n", "key%3D"] {
         #expect(found(in: "\(lead)\(token) here") == [token])
@@ -25,30 +27,33 @@ func wellKnownTokensAreFoundAndMasked(token: String) {
     }
 }
 
-@Test(arguments: [
+private let lookalikesAreNoSecretsCases = [
     "Bearer REDACTED", "Bearer authentication-is-required", "ghp_" + String(repeating: "x", count: 36),
     "sk_live_REDACTED_0123456789", "ASIAPACIFICREGIONALOFFICE", "eyJ" + random(80), "pk_live_" + random(24),
     "eyJ\(random(40)).\(random(30)).\(random(16)).\(random(30)).\(random(22))", "\(pem)\\n...",
     "-----BEGIN CERTIFICATE-----\\n" + random(64), "task-" + random(48),
     "sk-hynix-announces-results-for-the-third-quarter-of-the-year",
-])
+]
+
+@Test(arguments: lookalikesAreNoSecretsCases)
 func lookalikesAreNoSecrets(text: String) {
     #expect(found(in: text).isEmpty)
 }
 
-@Test(
-    arguments: [
-        (#""headers": [{"name": "Authorization", "value": "Basic YTpi"}]"#, ["YTpi"]),
-        (#""headers": [{"name": "authorization", "value": "Bearer \#(random(30))"}]"#, [random(30)]),
-        (#""headers": [{"name": "Authorization", "value": "Bearer REDACTED"}]"#, []),
-        (#""headers": [{"name": "X-Api-Key", "value": "{{key}}"}, {"name": "X-Shop", "value": "k1"}]"#, ["k1"]),
-        (#""headers": [{"name": "Access-Control-Allow-Credentials", "value": "true"}]"#, []),
-        (#""headers": [{"name": "Cookie", "value": "theme=dark; a=REDACTED; sid=abc"}]"#, ["abc"]),
-        (#""headers": [{"name": "Set-Cookie", "value": "id=0123456789; Domain=shop.example"}]"#, ["0123456789"]),
-        (#""cookies": [{"name": "session", "value": "abc"}]"#, ["abc"]),
-        (#""url": "https://me:pw@shop.example/a?pageToken=1&api_key=k2""#, ["pw", "k2"]),
-        (#""key": {"kty": "EC", "x": "\#(random(30))", "d": "\#(random(42))"}"#, [random(42)]),
-    ] as [(String, [String])])
+private let credentialsInCapturesAreFoundByTheirPlaceCases: [(String, [String])] = [
+    (#""headers": [{"name": "Authorization", "value": "Basic YTpi"}]"#, ["YTpi"]),
+    (#""headers": [{"name": "authorization", "value": "Bearer \#(random(30))"}]"#, [random(30)]),
+    (#""headers": [{"name": "Authorization", "value": "Bearer REDACTED"}]"#, []),
+    (#""headers": [{"name": "X-Api-Key", "value": "{{key}}"}, {"name": "X-Shop", "value": "k1"}]"#, ["k1"]),
+    (#""headers": [{"name": "Access-Control-Allow-Credentials", "value": "true"}]"#, []),
+    (#""headers": [{"name": "Cookie", "value": "theme=dark; a=REDACTED; sid=abc"}]"#, ["abc"]),
+    (#""headers": [{"name": "Set-Cookie", "value": "id=0123456789; Domain=shop.example"}]"#, ["0123456789"]),
+    (#""cookies": [{"name": "session", "value": "abc"}]"#, ["abc"]),
+    (#""url": "https://me:pw@shop.example/a?pageToken=1&api_key=k2""#, ["pw", "k2"]),
+    (#""key": {"kty": "EC", "x": "\#(random(30))", "d": "\#(random(42))"}"#, [random(42)]),
+]
+
+@Test(arguments: credentialsInCapturesAreFoundByTheirPlaceCases)
 func credentialsInCapturesAreFoundByTheirPlace(request: String, expected: [String]) throws {
     let document = try Document.parse(json: #"{"log": {"entries": [{"request": {\#(request)}}]}}"#)
     let secrets = SecretPolicy(credentialNames: ["x-shop"]).credentials(in: document)
@@ -63,7 +68,7 @@ func credentialsInCapturesAreFoundByTheirPlace(request: String, expected: [Strin
     #expect(SecretPolicy().credentials(in: document).map(\.secret.kind) == ["a GitHub token in base64"])
 }
 
-@Test(arguments: [
+private let aDefusedCredentialKeepsItsFormCases = [
     ("sk_live_" + random(24), "sk_live_" + String(repeating: "X", count: 24)),
     ("Bearer eyJ\(random(20)).eyJ\(random(30)).a1-b2", "Bearer eyJ\(random(20)).eyJ\(random(30)).XX-XX"),
     (
@@ -71,7 +76,9 @@ func credentialsInCapturesAreFoundByTheirPlace(request: String, expected: [Strin
         "\(pem)\\n\(String(repeating: "X", count: 20))\\n-----END RSA PRIVATE KEY-----"
     ),
     (#"{"kty": "oct", "k": "\#(random(20))"}"#, #"{"kty": "oct", "k": "\#(String(repeating: "X", count: 20))"}"#),
-])
+]
+
+@Test(arguments: aDefusedCredentialKeepsItsFormCases)
 func aDefusedCredentialKeepsItsForm(text: String, expected: String) {
     #expect(String(decoding: SecretPolicy().defusing(Array(text.utf8)), as: UTF8.self) == expected)
 }

@@ -75,7 +75,7 @@ func aSecretAppearsInNoMessageOrExcerpt(mark: String) throws {
     }
 }
 
-@Test(arguments: [
+private let aLineWithNoSchemaIsSafeToPrintCases = [
     (#"{"user_password": "a\"b", "n": 1}"#, #"{"user_password": ***, "n": 1}"#),
     (#"{"pin":1234,"n":1}"#, #"{"pin":***,"n":1}"#),
     (#""{\"password\":\"a\\\"b\\\\\",\"n\":1}""#, #""{\"password\":***,\"n\":1}""#),
@@ -83,7 +83,9 @@ func aSecretAppearsInNoMessageOrExcerpt(mark: String) throws {
     ("Authorization: Basic YTpi, more", "Authorization: ***"),
     (#"{"note": "use ghp_\#(String(repeating: "x", count: 36)) here"}"#, #"{"note": "use *** here"}"#),
     ("a\u{1B}[31m\u{202E}b", "a\\u{1B}[31m\\u{202E}b"),
-])
+]
+
+@Test(arguments: aLineWithNoSchemaIsSafeToPrintCases)
 func aLineWithNoSchemaIsSafeToPrint(line: String, expected: String) {
     let finding = Finding(.type, "", at: Source(path: "", text: "first\n\(line)\nlast").location(at: 6))
     #expect(finding.shown.excerpt?.text == expected)

@@ -27,7 +27,7 @@ private func redact(_ text: String, schema: String = "{}", type: String = "appli
 
 private let stripe = "sk_live_" + "Zq8wLk2Jx9Zq8wLk2Jx9"
 
-@Test(arguments: [
+private let redactsJSONCases = [
     (
         #"{"password":"a","n":1.50,"nextPageToken":"b","token":null}"#,
         #"{"password":"REDACTED","n":1.50,"nextPageToken":"b","token":null}"#
@@ -53,7 +53,9 @@ private let stripe = "sk_live_" + "Zq8wLk2Jx9Zq8wLk2Jx9"
         #"{"data":"{\"password\": \"a\"}","list":"[1, 2]","text":"{a"}"#,
         #"{"data":"{\"password\": \"REDACTED\"}","list":"[1, 2]","text":"{a"}"#
     ),
-])
+]
+
+@Test(arguments: redactsJSONCases)
 func redactsJSON(text: String, expected: String) throws { #expect(try redact(text) == expected) }
 
 @Test(
@@ -91,7 +93,7 @@ func redactsOtherFormats(type: String, text: String, expected: String) throws {
     #expect(try redact(text, type: type) == expected)
 }
 
-@Test(arguments: [
+private let aBodyThatCannotBeRedactedIsRefusedCases = [
     (#"{"v": "\#(stripe)"}"#, #"{"properties": {"v": {"const": "\#(stripe)"}}}"#, "application/json"),
     (#"{"token": "#, "{}", "application/json"), ("\0kn0wn/Secret", "{}", "image/png"),
     ("PK\u{3}\u{4}", "{}", "application/zip"),
@@ -99,9 +101,15 @@ func redactsOtherFormats(type: String, text: String, expected: String) throws {
     ("--b\nContent-Disposition: form-data; name=pw\n\nx", "{}", "multipart/form-data"),
     (#"{"pw": "a", "pw": "b"}"#, "{}", "application/json"),
     (#"{"user": "sam"}"#, #"{"x-encrypted": {"algorithm": "aes-gcm"}}"#, "application/json"),
-])
+]
+
+@Test(arguments: aBodyThatCannotBeRedactedIsRefusedCases)
 func aBodyThatCannotBeRedactedIsRefused(text: String, schema: String, type: String) {
-    #expect(#expect(throws: Finding.self) { try redact(text, schema: schema, type: type) }?.rule == .notSaved)
+    #expect {
+        try redact(text, schema: schema, type: type)
+    } throws: { error in
+        (error as? Finding)?.rule == .notSaved
+    }
 }
 
 /// Each secret is written as `«…»`. The result must be the same text with `REDACTED` in each of those places.
