@@ -13,11 +13,12 @@ private struct Expectation: Decodable {
     let why: String
 }
 
-private let knownPitfallGetsTheRightVerdictCases = try FileManager.default.contentsOfDirectory(atPath: folder.path)
-    .filter { !$0.hasPrefix(".") }.sorted()
+private func caseNames() throws -> [String] {
+    try FileManager.default.contentsOfDirectory(atPath: folder.path).filter { !$0.hasPrefix(".") }.sorted()
+}
 
 /// Each folder is a matter that some validator got wrong; `source` in its case.json names the report.
-@Test(arguments: knownPitfallGetsTheRightVerdictCases)
+@Test(arguments: try caseNames())
 func knownPitfallGetsTheRightVerdict(name: String) throws {
     let place = folder.appendingPathComponent(name)
     let expected = try JSONDecoder().decode(

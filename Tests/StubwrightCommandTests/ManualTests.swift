@@ -52,9 +52,9 @@ private func project(for page: String) throws -> Sandbox {
     #expect(pages.dropFirst().filter { !text(of: "README.md").contains("(\($0))") } == [])
 }
 
-private let theManualsCommandsSucceedCases = pages.filter { !commands(in: $0).isEmpty }
+private let pagesWithCommands = pages.filter { !commands(in: $0).isEmpty }
 
-@Test(arguments: theManualsCommandsSucceedCases)
+@Test(arguments: pagesWithCommands)
 func theManualsCommandsSucceed(page: String) throws {
     let sandbox = try project(for: page)
     for command in commands(in: page) {
@@ -75,10 +75,10 @@ private let testSources: [String] =
         code(text(of: "Tests/" + $0))
     }
 
-private let theManualsSwiftStandsInATestCases = pages.filter { !blocks("swift", in: $0).isEmpty }
+private let pagesWithSwift = pages.filter { !blocks("swift", in: $0).isEmpty }
 
 /// A snippet is run by standing in a test, where `…` stands for any code.
-@Test(arguments: theManualsSwiftStandsInATestCases)
+@Test(arguments: pagesWithSwift)
 func theManualsSwiftStandsInATest(page: String) {
     // Apple's frameworks and OHHTTPStubs do not build on Linux. Tests/Tools builds a package with that manifest.
     let notRunHere = ["AES.GCM.", "SecKey", "CCCrypt", "OHPathForFile", ".package(url:"]

@@ -69,11 +69,12 @@ private func take(_ step: Scenario.Step, in box: Sandbox, url: String, about: Co
     for path in step.unchanged ?? [] { #expect(before[path] != nil && before[path] == after[path], about) }
 }
 
-private let smallProjectGetsTheRightResultCases = try FileManager.default.contentsOfDirectory(atPath: folder.path)
-    .filter { !$0.hasPrefix(".") }.sorted()
+private func scenarioNames() throws -> [String] {
+    try FileManager.default.contentsOfDirectory(atPath: folder.path).filter { !$0.hasPrefix(".") }.sorted()
+}
 
 /// Each folder is a project as people, generators or exporters really write one.
-@Test(arguments: smallProjectGetsTheRightResultCases)
+@Test(arguments: try scenarioNames())
 func smallProjectGetsTheRightResult(name: String) throws {
     var project = try files(under: folder.appendingPathComponent(name))
     let text = try #require(project["case.json"])

@@ -86,20 +86,22 @@ import StubwrightTesting
         #expect(outcomes == [.status(200)])
     }
 
-    @Suite(.stubs(ShopAPI.contract)) struct WithTheTrait {
-        static let other = OneOperation(responses: #"{"202": {}}"#)
+    #if compiler(>=6.1)
+        @Suite(.stubs(ShopAPI.contract)) struct WithTheTrait {
+            static let other = OneOperation(responses: #"{"202": {}}"#)
 
-        init() { Stubs.current().add(ShopAPI.getOrder.ok) }
+            init() { Stubs.current().add(ShopAPI.getOrder.ok) }
 
-        @Test(arguments: 0..<5) func eachCaseHasItsOwnStubs(_: Int) async {
-            #expect(await Stubs.current().send(get("/orders/7")) == .status(200))
-            #expect(Stubs.current().requests.count == 1)
+            @Test(arguments: 0..<5) func eachCaseHasItsOwnStubs(_: Int) async {
+                #expect(await Stubs.current().send(get("/orders/7")) == .status(200))
+                #expect(Stubs.current().requests.count == 1)
+            }
+
+            @Test(.stubs(other.contract)) func aTestAddsToItsSuitesContracts() async {
+                Stubs.current().add(Self.other.status(202))
+                #expect(await Stubs.current().send(get("https://one.example/it")) == .status(202))
+                #expect(await Stubs.current().send(get("/orders/7")) == .status(200))
+            }
         }
-
-        @Test(.stubs(other.contract)) func aTestAddsToItsSuitesContracts() async {
-            Stubs.current().add(Self.other.status(202))
-            #expect(await Stubs.current().send(get("https://one.example/it")) == .status(202))
-            #expect(await Stubs.current().send(get("/orders/7")) == .status(200))
-        }
-    }
+    #endif
 }
