@@ -8,16 +8,17 @@ SWIFT_FLAGS ?=
 FUZZ_SECONDS ?= 600
 # Where `make install` puts bin/stubwright and share/.
 PREFIX ?= /usr/local
-export SHARED
+export SHARED SWIFT_FLAGS
 
 TOOL := .build/release/stubwright
 VENV := .build/venv
+PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement
 REQUIRE := bash Tests/Tools/require.sh
 SWIFT_FILES := Package.swift Sources Tests
 # These wait for requests, with deadlines. They run first and apart, since long tests can hold every thread for a minute.
 WAITING_TESTS := ^Stubwright(Stubs|Example|Codegen)Tests
 
-.PHONY: build install dist check test lint format conformance bench fuzz libraries python shared
+.PHONY: build install dist check test lint format swift60 apple conformance bench fuzz libraries python shared
 # SwiftPM and the package managers each hold a lock.
 .NOTPARALLEL:
 
@@ -54,6 +55,19 @@ format: python
 	$(VENV)/bin/ruff check --fix-only .
 	$(VENV)/bin/ruff format .
 
+# Both stand in for Xcode.
+ifeq ($(shell uname -s),Darwin)
+swift60 apple:
+	@echo "make $@ is not needed on macOS: it stands in for Xcode on Linux."
+else
+swift60: python
+	$(VENV)/bin/python Tests/Tools/check_swift60.py
+
+apple: python libraries
+	$(PIP_INSTALL) Tests/Tools/StandIns/requirements.txt
+	$(VENV)/bin/python Tests/Tools/check_apple.py
+endif
+
 conformance: shared python build
 	@$(REQUIRE) node
 	$(VENV)/bin/python "$(SHARED)/tools/conformance.py" $(TOOL)
@@ -68,7 +82,7 @@ conformance: shared python build
 	done
 
 bench: python build
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement Tests/Benchmarks/requirements.txt
+	$(PIP_INSTALL) Tests/Benchmarks/requirements.txt
 	$(VENV)/bin/python Tests/Benchmarks/check.py $(TOOL)
 	$(VENV)/bin/python Tests/Benchmarks/staged.py $(TOOL)
 	$(VENV)/bin/python Tests/Benchmarks/decoding.py $(TOOL)
@@ -85,7 +99,7 @@ python: $(VENV)/installed
 $(VENV)/installed: Tests/Tools/requirements.txt
 	@$(REQUIRE) python
 	python3 -m venv --clear $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	$(PIP_INSTALL) $<
 	@touch $@
 
 shared:

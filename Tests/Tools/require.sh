@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs those of the named system packages that are missing, or prints the one command that does.
 #
-#     require.sh [make] [pkg-config] [libyaml] [libcrypto] [git] [curl] [python] [node]
+#     require.sh [make] [pkg-config] [libyaml] [libcrypto] [git] [curl] [python] [node] [mmdebstrap]
 #
 # Keep this file working with bash 3.2, which macOS ships.
 set -eu
@@ -15,6 +15,7 @@ describe() {
     libcrypto) probe=(pkg-config --atleast-version=3 libcrypto) debian=libssl-dev homebrew=openssl@3 ;;
     git | curl) probe=("$1" --version) debian=$1 homebrew=$1 ;;
     node) probe=(node --version) debian=nodejs homebrew=node ;;
+    mmdebstrap) probe=(mmdebstrap --version) debian="mmdebstrap debian-archive-keyring" homebrew="" ;;
     python)
         probe=(python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 11))')
         debian=python3-venv homebrew=python

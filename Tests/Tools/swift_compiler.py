@@ -1,22 +1,21 @@
-"""Runs swiftc on generated files, against the debug modules that SwiftPM has built."""
+"""Runs swiftc, this machine's or that of Swift 6.0, against the debug modules that SwiftPM has built."""
 
+import functools
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from swift_package import package
+
 REPOSITORY = Path(__file__).resolve().parents[2]
-# What a test bundle links. The first depends on all the others.
-LIBRARIES = [
-    "StubwrightStubs",
-    "StubwrightResponder",
-    "StubwrightSampling",
-    "StubwrightContract",
-    "StubwrightSchema",
-    "StubwrightHTTP",
-    "StubwrightDocument",
-]
+SWIFT_FLAGS = os.environ.get("SWIFT_FLAGS", "").split()
+# The debug modules. Each compiler finds its own there.
+MODULES = REPOSITORY / ".build/debug/Modules"
+# Put before a command, this runs it with Swift 6.0. It needs root on Linux.
+SWIFT_60 = ("bash", str(REPOSITORY / "Tests/Tools/swift60.sh"))
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,30 @@ def require(*command: str | Path, folder: Path = REPOSITORY) -> Run:
     return result
 
 
+@functools.cache
+def build_with_60() -> None:
+    """Builds every target in debug, the tests too. After `make swift60`, there is nothing left to build."""
+    command = [*SWIFT_60, "swift", "build", "--build-tests", "--disable-index-store", *SWIFT_FLAGS]
+    if (result := run(*command)).status != 0:
+        # A crash prints its cause first, then pages of addresses.
+        causes = re.findall(r"(?m)^(?:.*(?:error:|Assertion).*|\d+\.\tWhile .*)", result.output)
+        raise SystemExit("\n".join(["error: Swift 6.0 cannot build the package:", *dict.fromkeys(causes)]))
+
+
+def swiftc_60(*arguments: str | Path, folder: Path = REPOSITORY) -> Run:
+    """The files must be in this checkout, the temporary folder or `folder`. They can import the package's modules."""
+    build_with_60()
+    return run(*SWIFT_60, "swiftc", "-I", MODULES, *arguments, folder=folder)
+
+
+def misjudged_lines(source: str, output: str) -> list[str]:
+    """The lines that end in `// slip` and got no error in the compiler's output, and the others that got one."""
+    refused = {int(line) for line in re.findall(r"(?m)^\S.*?\.swift:(\d+):\d+: error: ", output)}
+    return [
+        line for number, line in enumerate(source.splitlines(), 1) if line.endswith("// slip") != (number in refused)
+    ]
+
+
 def corpus_folder() -> Path:
     corpus = Path(os.environ.get("SHARED", REPOSITORY.parent / "shared")).resolve() / "corpus"
     if not (corpus / "descriptions.txt").is_file():
@@ -61,12 +84,12 @@ class DebugLibrary:
 
     @staticmethod
     def build() -> "DebugLibrary":
-        require("swift", "build", "--target", LIBRARIES[0], *os.environ.get("SWIFT_FLAGS", "").split())
-        products = REPOSITORY / ".build/debug"
+        library = package().targets["StubwrightStubs"]
+        require("swift", "build", "--target", library.name, *SWIFT_FLAGS)
         # By source file, since the object of a file that was deleted stays behind.
         objects = [
-            products / f"{library}.build/{source.name}.o"
-            for library in LIBRARIES
-            for source in sorted((REPOSITORY / "Sources" / library).rglob("*.swift"))
+            MODULES.parent / f"{name}.build/{source.name}.o"
+            for name in (library.name, *library.dependencies)
+            for source in package().targets[name].sources
         ]
-        return DebugLibrary(["-I", str(products / "Modules")], objects)
+        return DebugLibrary(["-I", str(MODULES)], objects)

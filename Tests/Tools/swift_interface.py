@@ -1,14 +1,31 @@
 """Reads from the toolchain's .swiftinterface files which declarations are newer than the deployment targets."""
 
+import functools
+import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-TARGETS = {"macOS": (12, 0), "iOS": (15, 0)}
+from swift_compiler import require
+from swift_package import package
+
 VERSION = re.compile(r"\b(macOS|iOS)(?: |, introduced: )(\d+)(?:\.(\d+))?")
 AVAILABLE = re.compile(r"@available\([^)]*")
 TYPE = re.compile(r"(?:^|\s)(extension|struct|class|enum|protocol|actor) ([\w.]+)")
 MEMBER = re.compile(r"(?:^|\s)(?:func `?([^\s(<`]+|[<=]+)`? ?|(init)\??|(subscript)|(?:var|let) `?(\w+)`?:)")
+
+
+@functools.cache
+def resource_folder() -> Path:
+    """The toolchain's lib/swift."""
+    return Path(json.loads(require("swiftc", "-print-target-info").output)["paths"]["runtimeResourcePath"])
+
+
+def interface_file(module: str) -> Path:
+    paths = resource_folder().glob(f"linux/{module}.swiftmodule/*-gnu.swiftinterface")
+    if (path := next(paths, None)) is None:
+        raise SystemExit(f"error: the toolchain has no interface file for {module}")
+    return path
 
 
 @dataclass
@@ -56,7 +73,10 @@ class Interface:
 
 
 def is_too_new(attribute: str) -> bool:
-    return any((int(major), int(minor or 0)) > TARGETS[system] for system, major, minor in VERSION.findall(attribute))
+    return any(
+        [int(major), int(minor or 0)] > [int(part) for part in package().platforms[system.lower()].split(".")]
+        for system, major, minor in VERSION.findall(attribute)
+    )
 
 
 def labels(signature: str, bare_is_label: bool = True) -> str:

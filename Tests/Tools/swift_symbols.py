@@ -1,23 +1,15 @@
-#!/usr/bin/env python3
-"""Fail if the two library products use anything from Swift's own libraries that iOS 15 or macOS 12 lacks.
+"""Finds in object files what iOS 15 or macOS 12 lacks, for the modules that cannot be compiled for those systems.
 
-A Linux build ignores availability, so the symbols of the debug objects are compared with the marks in the toolchain's
-interface files. A few lines that use newer things are compiled too, and each must be caught.
+A Linux build ignores availability, so the symbols are compared with the marks in the toolchain's interface files.
 """
 
-import argparse
-import json
-import os
 import re
 import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
-from swift_compiler import LIBRARIES, REPOSITORY, require
-from swift_interface import Interface, labels
+from swift_compiler import require
+from swift_interface import Interface, interface_file, labels
 
-MODULES = ["StubwrightTesting", *LIBRARIES]
 MARKED_MODULES = ["Swift", "_Concurrency", "Testing"]
 # What no interface file marks.
 UNMARKED = {
@@ -40,11 +32,13 @@ NAME = re.compile(r"\b(?:Swift|Testing)(?:\.\w+)+")
 MEMBER = re.compile(r"(?:^|[ :])((?:Swift|Testing)(?:\.\w+)*?)(?:<[^()]*?>)?\.(\w+)(?:(\.getter|\.setter)|(?=[<(]))")
 
 SLIPS = """
+import Foundation
 public func sleep() async throws { try await Task.sleep(for: .seconds(1)) }
 public func wide(_ number: Int) -> String { String(Int128(number)) }
 public func search(_ text: String) -> Bool { text.firstRange(of: "ab") != nil }
 public func text(_ bytes: [UInt8]) -> String? { String(validating: bytes, as: UTF8.self) }
 public func name(_ path: AnyKeyPath) -> String { path.debugDescription }
+public func file(_ path: String) -> URL { URL(filePath: path) }
 public struct Fault: Error {}
 public func work() -> Any { [() throws(Fault) -> Void]() }
 public func numbers(_ value: Any) -> Bool { value is any Collection<Int> }
@@ -57,18 +51,14 @@ CAUGHT = [
     "Swift.AnyKeyPath.debugDescription",
     "the metadata of a function type with typed throws",
     "the metadata of a parameterised existential",
+    "a part of Foundation that came later",
 ]
 
 
 def toolchain_interface() -> Interface:
-    target = json.loads(require("swiftc", "-print-target-info").output)
-    folders = [Path(path) for path in target["paths"]["runtimeLibraryImportPaths"]]
     interface = Interface()
     for module in MARKED_MODULES:
-        paths = [path for folder in folders for path in folder.glob(f"{module}.swiftmodule/*.swiftinterface")]
-        if not paths:
-            sys.exit(f"error: the toolchain has no interface file for {module}\n0 passed, 1 failed")
-        interface.read(min(paths), module)
+        interface.read(interface_file(module), module)
     # The demangler counts concurrency as part of the standard library.
     for names in (interface.new_types, interface.new_members, interface.old_members):
         names.update([name.replace("_Concurrency.", "Swift.") for name in names])
@@ -98,39 +88,3 @@ def too_new(objects: list[Path], interface: Interface) -> dict[str, str]:
         for fault in faults:
             found.setdefault(fault, f"{file}: {symbol[:200]}")
     return found
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", help="not used: every comparison is called with it")
-    parser.add_argument("--objects", type=Path, help="a debug build to read as it is, in place of this checkout's")
-    products: Path | None = parser.parse_args().objects
-    if sys.platform == "darwin":
-        print("On macOS the compiler checks availability itself.\n0 passed, 0 failed")
-        return 0
-    if products is None:
-        require("swift", "build", "--target", MODULES[0], *os.environ.get("SWIFT_FLAGS", "").split())
-        products = REPOSITORY / ".build/debug"
-    interface = toolchain_interface()
-
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "Slips.swift").write_text(SLIPS)
-        require("swiftc", "-c", "-parse-as-library", "-swift-version", "6", "Slips.swift", folder=Path(folder))
-        caught = too_new([Path(folder, "Slips.o")], interface)
-    results = [[] if slip in caught else [f"a deliberate use of {slip} was not caught"] for slip in CAUGHT]
-    for module in MODULES:
-        # By source file, since the object of a file that was deleted stays behind.
-        sources = sorted((REPOSITORY / "Sources" / module).rglob("*.swift"))
-        found = too_new([products / f"{module}.build/{source.name}.o" for source in sources], interface)
-        results.append([f"{module} uses {what}\n  {place}" for what, place in found.items()])
-
-    for faults in results:
-        for fault in faults:
-            print(f"FAIL {fault}")
-    failed = sum(map(bool, results))
-    print(f"{len(results) - failed} passed, {failed} failed")
-    return 1 if failed else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
