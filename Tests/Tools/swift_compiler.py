@@ -45,7 +45,7 @@ def require(*command: str | Path, folder: Path = REPOSITORY) -> Run:
 @functools.cache
 def build_with_60() -> None:
     """Builds every target in debug, the tests too. After `make swift60`, there is nothing left to build."""
-    command = [*SWIFT_60, "swift", "build", "--build-tests", "--disable-index-store", *SWIFT_FLAGS]
+    command = [*SWIFT_60, "swift", "build", "--build-tests", *SWIFT_FLAGS]
     if (result := run(*command)).status != 0:
         # A crash prints its cause first, then pages of addresses.
         causes = re.findall(r"(?m)^(?:.*(?:error:|Assertion).*|\d+\.\tWhile .*)", result.output)

@@ -16,7 +16,7 @@ final class VillainTests: XCTestCase {
 
     @MainActor func testAsksForTheTeam() async throws {
         stubs.add(VillainsAPI.fetchTeam.ok)
-        await fulfillment(of: [load().finished], timeout: 30)
+        await waitFor(load().finished)
         let request = try XCTUnwrap(stubs.requests.first)
         XCTAssertEqual(request.url.scheme, "https")
         XCTAssertEqual(request.url.host, "api.villains.example")
@@ -29,11 +29,11 @@ final class VillainTests: XCTestCase {
         let requested = expectation(description: "the request is sent")
         response.onRequest { requested.fulfill() }
         let (model, finished) = load()
-        await fulfillment(of: [requested], timeout: 30)
+        await waitFor(requested)
         XCTAssertEqual(model.state, .loading)
 
         response.release()
-        await fulfillment(of: [finished], timeout: 30)
+        await waitFor(finished)
         guard case .loaded(let villains) = model.state else { return XCTFail("the state is \(model.state)") }
         XCTAssertEqual(villains.map(\.name), ["Doctor Deadlock", "The Null Pointer", "Baroness Race"])
     }
@@ -42,7 +42,7 @@ final class VillainTests: XCTestCase {
         for failure in VillainsAPI.fetchTeam.failures {
             stubs.add(failure)
             let (model, finished) = load()
-            await fulfillment(of: [finished], timeout: 30)
+            await waitFor(finished)
             XCTAssertEqual(model.state, .failed, "\(failure)")
         }
     }
@@ -52,8 +52,14 @@ final class VillainTests: XCTestCase {
         let (model, finished) = load()
         await response.waitForRequest()
         model.cancel()
-        await fulfillment(of: [finished], timeout: 30)
+        await waitFor(finished)
         XCTAssertEqual(model.state, .cancelled)
         XCTAssertTrue(response.isCancelled)
     }
+}
+
+/// On Linux, Swift 6.0 does not let a test on the main actor call its own `fulfillment(of:)`.
+private func waitFor(_ expectation: XCTestExpectation, line: UInt = #line) async {
+    let result = await XCTWaiter.fulfillment(of: [expectation], timeout: 30)
+    XCTAssertEqual(result, .completed, line: line)
 }

@@ -24,6 +24,8 @@ public func ioctl(_ descriptor: Int32, _ request: UInt, _ value: UnsafeMutableRa
 public var MAP_FAILED: UnsafeMutableRawPointer! { nil }
 public var SIG_DFL: sig_t? { nil }
 public var SIG_IGN: sig_t { fatalError() }
+public var CLOCK_MONOTONIC: clockid_t { _CLOCK_MONOTONIC }
+public var CLOCK_REALTIME: clockid_t { _CLOCK_REALTIME }
 
 public var S_IFMT: mode_t { 0 }
 public var S_IFREG: mode_t { 0 }
