@@ -83,7 +83,7 @@ def real_target(system: str, folder: Path) -> Setting:
 def swapped_conditions(system: str, folder: Path, compiler: tuple[str, ...]) -> Setting:
     """A build for Linux that takes the branches of `system`, against stand-ins for Apple's modules."""
     folder.mkdir()
-    swiftc = (*compiler, "swiftc", "-I", folder, "-I", MODULES)
+    swiftc: tuple[str | Path, ...] = (*compiler, "swiftc", "-I", folder, "-I", MODULES)
     manager = require(*compiler, "sh", "-c", 'dirname "$(realpath "$(command -v swiftc)")"').output.strip()
     swiftc += ("-I", Path(manager, "../lib/swift/pm/PluginAPI"))
     stand_ins = {"AppleFoundation": sorted((STAND_INS / "AppleFoundation").glob("*.swift"))}

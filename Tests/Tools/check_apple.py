@@ -80,7 +80,7 @@ class Check:
         flags += ["-swift-version", "6", "-enable-testing", "-I", setting.folder, "-diagnostic-style", "llvm"]
         flags += PLUGIN_FLAGS if target.kind == "plugin" else []
         flags += [] if "main.swift" in copies else ["-parse-as-library"]
-        module = ["-emit-module", "-emit-module-path", setting.folder / f"{target.name}.swiftmodule"]
+        module: list[str | Path] = ["-emit-module", "-emit-module-path", setting.folder / f"{target.name}.swiftmodule"]
         flags += ["-typecheck"] if target.kind == "test" else [*action, *module]
         for name in target.dependencies:
             if package().targets[name].kind == "system-target":
