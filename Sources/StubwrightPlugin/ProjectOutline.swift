@@ -1,5 +1,4 @@
 import Foundation
-import PackagePlugin
 
 /// What a build must know before the tool exists: which files it will read and write. A plugin can neither run the
 /// tool at this stage nor link a YAML parser, so this skims the configuration, and errs towards too many inputs.
@@ -9,21 +8,21 @@ struct ProjectOutline {
     }
 
     private let target: URL
-    private let configuration: URL
+    let configuration: URL
     /// The configuration's keys and values, in order, without quotes or comments.
     private let scalars: [String]
 
     private var root: URL { configuration.deletingLastPathComponent() }
 
-    /// Uses the nearest configuration at or above a target's folder.
-    init(above target: URL) throws {
+    /// Uses the nearest configuration at or above a target's folder, or else its project's.
+    init(target: URL, project: URL) throws {
         self.target = target.standardized
-        let folders: [URL] = Array(
-            sequence(first: self.target) { $0.pathComponents.count > 1 ? $0.deletingLastPathComponent() : nil })
-        let nearest: [URL]? = folders.lazy.map { Self.entries(named: ["stubwright.yaml", "stubwright.yml"], in: $0) }
-            .first { !$0.isEmpty }
+        let nearest: [URL]? = (self.target.ancestry + project.standardized.ancestry).lazy
+            .map { Self.entries(named: ["stubwright.yaml", "stubwright.yml"], in: $0) }.first { !$0.isEmpty }
         guard let nearest, let found = nearest.first else {
-            throw Fault(description: "there is no stubwright.yaml in \(target.path) or above it")
+            throw Fault(
+                description: "there is no stubwright.yaml in \(target.path) or above it; "
+                    + "run `stubwright init` in \(project.path)")
         }
         guard nearest.count == 1 else {
             throw Fault(description: "\(found.path) and \(nearest[1].path) are both configurations; merge them")
@@ -34,27 +33,33 @@ struct ProjectOutline {
         scalars = try Self.scalars(in: try String(contentsOf: found, encoding: .utf8))
     }
 
-    func command(running tool: URL, into folder: URL) throws -> Command {
-        .buildCommand(
-            displayName: "Generating stubs from \(configuration.path)", executable: tool,
-            arguments: ["generate", "--config", configuration.path, "--output-dir", folder.path], inputFiles: inputs,
-            outputFiles: try outputs().map { folder.appendingPathComponent($0.lastPathComponent) })
+    /// An Xcode target is only a list of files, some of which other targets may share. Its folder is the one of its
+    /// name that holds any of its Swift files, or else the one that holds most of them.
+    init(xcodeTarget name: String, files: [URL], project: URL) throws {
+        let sources: [URL] = files.filter { $0.pathExtension == "swift" }.map(\.standardized)
+        // Only the folders that tell one target from another, each once for every file in it, outermost first.
+        let folders: [URL] = sources.sorted { $0.path < $1.path }
+            .flatMap { $0.ancestry.dropFirst().reversed() }.filter { !$0.holds(project.standardized) }
+        let counts: [String: Int] = Dictionary(folders.map { ($0.path, 1) }, uniquingKeysWith: +)
+        let most: Int? = counts.values.max()
+        let folder: URL? = folders.first { $0.lastPathComponent == name } ?? folders.last { counts[$0.path] == most }
+        try self.init(target: folder ?? project.appendingPathComponent(name), project: project)
     }
 
     /// Those that the configuration puts in the target's folder, or all of them if it puts none there.
-    private func outputs() throws -> [URL] {
+    func outputs() throws -> [URL] {
         let all: [URL] = zip(scalars, scalars.dropFirst()).filter { $0 == "output" && $1.hasSuffix(".swift") }
             .map { resolved($1) }
         guard !all.isEmpty else {
             throw Fault(description: "\(configuration.path) lists no .swift file as an `output` under `generate`")
         }
-        let own: [URL] = all.filter { $0.pathComponents.starts(with: target.pathComponents) }
+        let own: [URL] = all.filter(target.holds)
         return own.isEmpty ? all : own
     }
 
     /// The conventional places, and the folder of each path that the configuration mentions, since a contract may
     /// refer to the files beside it.
-    private var inputs: [URL] {
+    func inputs(buildingIn work: URL) -> [URL] {
         let mentioned: [URL] = scalars.filter { $0.contains("/") || $0.contains(".") || $0.contains("*") }.compactMap {
             guard !$0.hasSuffix(".swift") else { return nil }
             let fixed: Substring = $0.prefix { !"*?[{".contains($0) }
@@ -64,7 +69,11 @@ struct ProjectOutline {
             return Self.isFolder(place) ? place : place.deletingLastPathComponent()
         }
         var files: Set<String> = [configuration.path]
-        var visited: Set<String> = ["/"]
+        // What a build writes must not be its input, wherever the user has put the build folder.
+        let built: [URL] = work.resolvingSymlinksInPath().ancestry.filter { folder in
+            ![root, target].contains { folder.holds($0.resolvingSymlinksInPath()) }
+        }
+        var visited: Set<String> = Set(["/"] + built.map(\.path))
         for place in Self.entries(named: ["contracts", "fixtures", "stubwright-baseline.json"], in: root) + mentioned {
             Self.collect(place, into: &files, visited: &visited)
         }
@@ -81,12 +90,12 @@ struct ProjectOutline {
         (path.hasPrefix("/") ? URL(fileURLWithPath: path) : root.appendingPathComponent(path)).standardized
     }
 
-    /// Passes over dotfiles, `.build` among them, and over source code, which the tool never reads.
+    /// Passes over dotfiles, `.build` among them, and over source code and Xcode's own folders, which the tool
+    /// never reads.
     private static func collect(_ place: URL, into files: inout Set<String>, visited: inout Set<String>) {
+        guard !["swift", "xcodeproj", "xcworkspace", "xcassets"].contains(place.pathExtension) else { return }
         guard isFolder(place) else {
-            if place.pathExtension != "swift", FileManager.default.fileExists(atPath: place.path) {
-                files.insert(place.path)
-            }
+            if FileManager.default.fileExists(atPath: place.path) { files.insert(place.path) }
             return
         }
         guard visited.insert(place.resolvingSymlinksInPath().path).inserted else { return }
@@ -110,4 +119,13 @@ struct ProjectOutline {
         return matches.flatMap { match in (1...3).compactMap { Range(match.range(at: $0), in: text) } }
             .map { String(text[$0]) }
     }
+}
+
+extension URL {
+    /// This path, and then each folder above it.
+    fileprivate var ancestry: [URL] {
+        Array(sequence(first: self) { $0.pathComponents.count > 1 ? $0.deletingLastPathComponent() : nil })
+    }
+
+    fileprivate func holds(_ other: URL) -> Bool { other.pathComponents.starts(with: pathComponents) }
 }

@@ -17,6 +17,15 @@ private func blocks(_ language: String, in page: String) -> [String] {
     }
 }
 
+/// What stands outside a page's fenced blocks, and what stands in them.
+private func halves(of text: String) -> (prose: String, fenced: String) {
+    let pieces = text.components(separatedBy: "```").enumerated()
+    return (
+        pieces.filter { $0.offset % 2 == 0 }.map(\.element).joined(),
+        pieces.filter { $0.offset % 2 == 1 }.map(\.element).joined()
+    )
+}
+
 private func commands(in page: String) -> [String] {
     (blocks("sh", in: page) + blocks("console", in: page))
         .flatMap { $0.replacingOccurrences(of: "\\\n", with: "").components(separatedBy: "\n") }
@@ -76,8 +85,11 @@ private let testSources: [String] =
 /// A snippet is run by standing in a test, where `…` stands for any code.
 @Test(arguments: pages.filter { !blocks("swift", in: $0).isEmpty })
 func theManualsSwiftStandsInATest(page: String) {
-    // Apple's frameworks and OHHTTPStubs do not build on Linux. Tests/Tools builds a package with that manifest.
-    let notRunHere = ["AES.GCM.", "SecKey", "CCCrypt", "OHPathForFile", ".package(url:"]
+    // Apple's frameworks and outside packages are not built here. Tests/Tools builds a package with that manifest.
+    let notRunHere = [
+        "AES.GCM.", "SecKey", "CCCrypt", "XCUIApplication", "OHPathForFile", "= Session(configuration:",
+        "URLSessionTransport", ".package(url:",
+    ]
     for snippet in blocks("swift", in: page) where !notRunHere.contains(where: snippet.contains) {
         let parts = code(snippet).components(separatedBy: "…")
         let stands = testSources.contains { source in
@@ -91,8 +103,7 @@ func theManualsSwiftStandsInATest(page: String) {
 
 @Test(arguments: pages)
 func theManualsLinksLeadSomewhere(page: String) {
-    let prose = text(of: page).components(separatedBy: "```").enumerated().filter { $0.offset % 2 == 0 }.map(\.element)
-        .joined()
+    let prose = halves(of: text(of: page)).prose
     for link in prose.components(separatedBy: "](").dropFirst().map({ $0.components(separatedBy: ")")[0] })
     where !link.contains("://") {
         let parts = link.components(separatedBy: "#")
@@ -104,6 +115,40 @@ func theManualsLinksLeadSomewhere(page: String) {
         }
         #expect(parts.count == 1 || anchors.contains(parts[1]), "\(link)")
     }
+}
+
+/// The URLs, tags and stand-ins in a page's commands that no paragraph tells the reader to replace.
+private func unexplainedNames(in text: String) throws -> [String] {
+    let command = #"^[\s$-]*(run: )?(sudo )?(stubwright|git|curl|wget|tar|brew|make|swift|repo:|rev:) |\.package\("#
+    let name = try NSRegularExpression(
+        pattern: #"https?://(?!127\.0\.0\.1|localhost)[^\s"']+|REPOSITORY_URL|VERSION|OWNER|\d+\.\d+\.\d+[.\d]*"#)
+    let (prose, fenced) = halves(of: text)
+    let advice = prose.components(separatedBy: "\n\n").filter { $0.lowercased().contains("replace ") }.joined()
+    return fenced.replacingOccurrences(of: "\\\n", with: "").components(separatedBy: "\n")
+        .filter { $0.range(of: command, options: .regularExpression) != nil }
+        .flatMap { line in
+            name.matches(in: line, range: NSRange(line.startIndex..., in: line)).map {
+                NSString(string: line).substring(with: $0.range)
+            }
+        }
+        .filter { $0 != "127.0.0.1" && !advice.contains("`\($0)`") }
+}
+
+@Test(arguments: pages)
+func theManualSaysWhatToPutForEachURLAndTag(page: String) throws {
+    #expect(try unexplainedNames(in: text(of: page)) == [], "say: Replace `…` with …")
+}
+
+@Test(arguments: [
+    ("", "git clone --branch 0.1.0 https://git.example/a.git", ["0.1.0", "https://git.example/a.git"]),
+    ("", "      - run: tar -xzf stubwright-VERSION.tar.gz", ["VERSION"]),
+    ("", #"dependencies: [.package(url: "REPOSITORY_URL", from: "1.0.0")]"#, ["REPOSITORY_URL", "1.0.0"]),
+    ("Replace `VERSION` with a tag.", "  - repo: REPOSITORY_URL\n    rev: VERSION", ["REPOSITORY_URL"]),
+    ("It calls `https://a.example`.", "$ stubwright verify \\\n  --base-url https://a.example", ["https://a.example"]),
+    ("", "curl http://127.0.0.1:4010/items\nopenapi: 3.1.0", []),
+])
+func aURLOrTagWithoutAdviceIsFound(prose: String, block: String, expected: [String]) throws {
+    #expect(try unexplainedNames(in: "\(prose)\n\n```sh\n\(block)\n```\n") == expected)
 }
 
 @Test func theReadmesFindingIsWhatTheToolPrints() throws {

@@ -1,0 +1,2 @@
+generate:
+  - {contract: shop, output: AppTests/ShopAPI.swift, committed: false}
