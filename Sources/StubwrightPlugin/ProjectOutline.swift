@@ -8,6 +8,7 @@ struct ProjectOutline {
     }
 
     private let target: URL
+    private let project: URL
     let configuration: URL
     /// The configuration's keys and values, in order, without quotes or comments.
     private let scalars: [String]
@@ -17,7 +18,8 @@ struct ProjectOutline {
     /// Uses the nearest configuration at or above a target's folder, or else its project's.
     init(target: URL, project: URL) throws {
         self.target = target.standardized
-        let nearest: [URL]? = (self.target.ancestry + project.standardized.ancestry).lazy
+        self.project = project.standardized
+        let nearest: [URL]? = (self.target.ancestry + self.project.ancestry).lazy
             .map { Self.entries(named: ["stubwright.yaml", "stubwright.yml"], in: $0) }.first { !$0.isEmpty }
         guard let nearest, let found = nearest.first else {
             throw Fault(
@@ -71,7 +73,7 @@ struct ProjectOutline {
         var files: Set<String> = [configuration.path]
         // What a build writes must not be its input, wherever the user has put the build folder.
         let built: [URL] = work.resolvingSymlinksInPath().ancestry.filter { folder in
-            ![root, target].contains { folder.holds($0.resolvingSymlinksInPath()) }
+            ![root, target, project].contains { folder.holds($0.resolvingSymlinksInPath()) }
         }
         var visited: Set<String> = Set(["/"] + built.map(\.path))
         for place in Self.entries(named: ["contracts", "fixtures", "stubwright-baseline.json"], in: root) + mentioned {

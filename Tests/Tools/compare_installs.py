@@ -58,7 +58,7 @@ func served(stub: Stub) async throws {
 XCODE = """\
 import Foundation
 
-let urls = CommandLine.arguments.map { URL(fileURLWithPath: $0) }
+let urls = CommandLine.arguments.map { URL(fileURLWithPath: FileManager.default.currentDirectoryPath + "/" + $0) }
 do {
     let outline = try ProjectOutline(xcodeTarget: CommandLine.arguments[3], files: Array(urls[4...]), project: urls[1])
     for url in try outline.outputs() { print("output", url.path) }
@@ -167,7 +167,7 @@ def main() -> int:
     ways, tally = arguments.only or usual, Tally()
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary).resolve()
-        url = publish(work / "stubwright")
+        url = "" if ways == ["xcode"] else publish(work / "stubwright")
         if "pre-commit" in ways:
             path = f"{arguments.tool.resolve().parent}{os.pathsep}{os.environ['PATH']}"
             pre_commit(tally, url, work, "stubwright-system", path)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run the GitHub workflows' scripts: on archives of the real tool, on the real manifest, and on a stand-in for Xcode."""
+"""Run the GitHub workflows' scripts: on archives of the real tool, on the manifest, and on a stand-in for Xcode."""
 
 import hashlib
 import json
