@@ -20,6 +20,8 @@ package struct StubGenerator {
     package var backend: Backend = .urlProtocol
     package var typeName: String
     package var access: AccessLevel = .internal
+    /// False leaves the contract, and so the need for StubwrightStubs, out of a file for OHHTTPStubs.
+    package var checksRequests: Bool = true
     /// The operations that get a member.
     package var operations: [APIOperation]
     package var rules: RuleSettings = RuleSettings()

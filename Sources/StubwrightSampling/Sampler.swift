@@ -27,6 +27,8 @@ package final class Sampler {
     package let subject: String
     let contract: Contract
     let solver: Solver
+    /// For the single sample. It is apart, so that the covering set does not depend on whether that was asked for.
+    private let lifelikeSolver: Solver
     private(set) var root: Requirements
     /// The variations for which the search ran out of steps.
     private var unfinished: [VariationList.Item] = []
@@ -42,7 +44,7 @@ package final class Sampler {
         case .content(let content, let direction):
             self.init(
                 contract: contract, content: content, direction: direction, subject: part.phrase(of: operation),
-                seed: seed, cipher: cipher)
+                status: part.status, seed: seed, cipher: cipher)
         case .unusable(let finding): throw finding
         case .noBody(let finding), .undeclared(let finding):
             throw Finding(.noSample, finding.message, at: finding.location, notes: finding.notes)
@@ -50,8 +52,8 @@ package final class Sampler {
     }
 
     package init(
-        contract: Contract, content: MediaContent, direction: Direction, subject: String, seed: UInt64 = 0,
-        cipher: (any Cipher)? = nil
+        contract: Contract, content: MediaContent, direction: Direction, subject: String, status: Int? = nil,
+        seed: UInt64 = 0, cipher: (any Cipher)? = nil
     ) {
         self.contract = contract
         self.content = content
@@ -59,6 +61,8 @@ package final class Sampler {
         let options = ValidationOptions(encryption: EncryptedValueJudge(cipher: cipher))
         let validator = Validator(registry: contract.registry, options: options)
         solver = Solver(validator: validator, direction: direction, seed: seed, cipher: cipher)
+        lifelikeSolver = Solver(
+            validator: validator, direction: direction, seed: seed, cipher: cipher, isLifelike: true, status: status)
         let schema: Node? = content.schema ?? content.itemSchema
         var example: Node? = (try? contract.examples(of: content))?.first?.value
         let type: MediaType = content.mediaType
@@ -73,9 +77,10 @@ package final class Sampler {
     /// Takes values from this payload where they fit, in place of the contract's examples.
     package func start(from example: Node) { root.hint = example }
 
-    /// The sample to use where only one is wanted: every optional property, as far down as stays readable.
+    /// The sample to use where only one is wanted: every optional property, as far down as stays readable, with values
+    /// that look real.
     package func sample() throws(Finding) -> Sample {
-        try onDeepStack { () throws(Finding) in whole(try fullest(), label: "fullest") }
+        try onDeepStack { () throws(Finding) in whole(try fullest(by: lifelikeSolver), label: "fullest") }
     }
 
     /// The fullest and the smallest, then one for each variation. Two of them may have the same payload.
@@ -140,7 +145,8 @@ package final class Sampler {
     }
 
     /// The payload with no optional part. Throws what stands in the way if there is none.
-    func smallest() throws(Finding) -> SolvedValue {
+    func smallest(by other: Solver? = nil) throws(Finding) -> SolvedValue {
+        let solver: Solver = other ?? self.solver
         solver.obstacle = nil
         if let found = solver.find(root) { return found }
         let obstacle: Obstacle =
@@ -149,8 +155,9 @@ package final class Sampler {
     }
 
     /// The payload with every optional part, level by level while it stays of a comfortable size.
-    func fullest() throws(Finding) -> SolvedValue {
-        var best: SolvedValue = try smallest()
+    func fullest(by other: Solver? = nil) throws(Finding) -> SolvedValue {
+        let solver: Solver = other ?? self.solver
+        var best: SolvedValue = try smallest(by: solver)
         var requirements: Requirements = root
         for detail in 1...12 {
             requirements.detail = detail
@@ -182,6 +189,10 @@ package final class Sampler {
         let missing: [CoverageGap] = gaps(in: list) + [unfinishedGap].compactMap { $0 }
         return findings + missing.map { Finding(.samplesCapped, $0.message, at: $0.location) }
     }
+}
+
+extension BodyPart {
+    fileprivate var status: Int? { if case .response(.exact(let status)) = self { status } else { nil } }
 }
 
 extension SolvedValue {

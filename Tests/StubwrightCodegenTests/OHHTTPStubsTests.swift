@@ -63,9 +63,55 @@ import Testing
         }
     }
 
-    @Test func aDelayHoldsForAnErrorToo() throws {
-        StandaloneStore.getItem.failure(.timedOut).register(delay: 5)
-        #expect(try HTTPStubs.response(to: storeRequest("/items/7"))?.delay == 5)
+    /// A body that trickles in after its head would never let the app's time-out fire.
+    @Test(arguments: [StandaloneStore.getItem.ok, StandaloneStore.getItem.failure(.networkConnectionLost)])
+    func aDelayIsSilence(stub: StandaloneStore.Stub) async throws {
+        stub.register(delay: 5)
+        var request = try storeRequest("/items/7")
+        #expect(try #require(HTTPStubs.response(to: request)).timing == (5, 0))
+        request.timeoutInterval = 0.01
+        #expect(try await outcome(of: request) == .transport(.timedOut))
+    }
+
+    @Test(arguments: [
+        ["Location": "newest"], ["location": "/v1/items/newest"],
+        ["LOCATION": "https://api.store.example/v1/items/newest"],
+    ])
+    func aRedirectIsFollowedHoweverItIsSpelled(headers: [String: String]) async throws {
+        StandaloneStore.getItem.status(302, headers: headers).register()
+        StandaloneStore.getNewest.ok.register()
+        #expect(try await session.data(for: storeRequest("/items/7")).0 == StandaloneStore.getNewest.ok.body)
+    }
+
+    @Test func aResponseHasOneLengthAndNoBodyThatItsStatusForbids() throws {
+        StandaloneStore.getItem.status(304, body: "stale", headers: ["content-length": "5"]).register()
+        let sent = try #require(HTTPStubs.response(to: storeRequest("/items/7"))).result.get()
+        #expect(sent.headers == ["Content-Length": "5"] && sent.data.isEmpty)
+    }
+
+    @Test func aCookieThatAStubSetsIsCheckedInTheNextRequest() async throws {
+        let newest = try storeRequest("/items/newest")
+        let store = HTTPCookieStorage.shared
+        defer { store.cookies?.filter { $0.name == "visits" }.forEach(store.deleteCookie) }
+        StandaloneStore.getItem.status(200, headers: ["set-cookie": "visits=many; Path=/"]).register()
+        StandaloneStore.getNewest.ok.register()
+        for request in [newest, try storeRequest("/items/7"), newest] { _ = try await session.data(for: request) }
+        #expect(StandaloneStore.resetStubs().map { $0.contains(substring: "visits") } == [true])
+    }
+
+    @Test func theCatchAllLetsLocalURLsBy() async throws {
+        StandaloneStore.blockUnstubbedRequests()
+        #expect(try await session.data(for: storeRequest("", base: "data:,tea")).0 == Data("tea".utf8))
+        #expect(HTTPStubs.response(to: URLRequest(url: URL(fileURLWithPath: #filePath))) == nil)
+        #expect(StandaloneStore.resetStubs() == [])
+    }
+
+    @Test func aBodyThatTheAppTookAwayIsNotChecked() throws {
+        var request = try storeRequest("/items/7", json: "{}").asProtocolsSeeIt
+        (request.httpMethod, request.httpBodyStream) = ("GET", nil)
+        StandaloneStore.getItem.ok.register()
+        #expect(request.ohhttpStubs_httpBody != nil && HTTPStubs.response(to: request) != nil)
+        #expect(StandaloneStore.resetStubs() == [])
     }
 
     @Test func theCatchAllBlocksAndReportsUntilTheReset() async throws {
@@ -82,13 +128,15 @@ import Testing
         arguments: [
             (#"{"id": 1}"#, "data", nil), (#"{"id": "1"}"#, "data", "(type)"), (#"{"id": 1}"#, "stream", nil),
             (#"{"id": "1"}"#, "stream", "(type)"), (#"{"id": 1}"#, "upload", "(unchecked-body)"),
+            (#"{"id": 1}"#, "read stream", "(unchecked-body)"),
         ] as [(String, String, String?)])
     func aRequestIsCheckedOnce(json: String, carrier: String, rule: String?) throws {
         var request = try storeRequest("/items", json: json)
         if carrier != "data" { request.httpBody = nil }
-        if carrier == "stream" { request.httpBodyStream = InputStream(data: Data(json.utf8)) }
+        if carrier.hasSuffix("stream") { request.httpBodyStream = InputStream(data: Data(json.utf8)) }
+        if carrier == "read stream" { request.httpBodyStream?.open() }
         StandaloneStore.addItem.created.register()
-        #expect(HTTPStubs.response(to: request) != nil)
+        #expect(HTTPStubs.response(to: request.asProtocolsSeeIt) != nil)
         let problems = StandaloneStore.resetStubs()
         #expect(problems.map { $0.contains(substring: rule ?? "") } == (rule == nil ? [] : [true]), "\(problems)")
     }

@@ -165,6 +165,22 @@ private func answering(_ content: String) -> String {
         #expect(expected.map(text.contains) ?? !text.contains("var ok"))
     }
 
+    @Test(arguments: [
+        ("", [], true), (", checkRequests: true", [], true), (", checkRequests: false", [], false),
+        ("", ["--output", "A.swift", "--no-check-requests"], false),
+    ])
+    func onlyASettingTakesTheChecksAway(setting: String, options: [String], isChecked: Bool) throws {
+        let sandbox = try project(["stubwright.yaml": "generate: [{output: A.swift, backend: ohhttpstubs\(setting)}]"])
+        #expect(try sandbox.run(["generate"] + options).status == 0)
+        let text = try sandbox.read("A.swift")
+        #expect(text.contains("StubwrightStubs") == isChecked && text.contains(".check(request)") == isChecked)
+        #expect(!text.contains("canImport(StubwrightStubs)"))
+    }
+
+    @Test func theDefaultBackEndAlwaysChecks() throws {
+        #expect(try project().run("generate", "--output", "A.swift", "--no-check-requests").status == 2)
+    }
+
     @Test func aPluginGetsItsFilesInItsOwnFolder() throws {
         let sandbox = try project(["stubwright.yaml": "generate: [{output: Tests/ShopAPI.swift, committed: false}]"])
         #expect(try sandbox.run("generate", "--output-dir", "work/out").output == "Wrote work/out/ShopAPI.swift.\n")
@@ -176,6 +192,7 @@ private func answering(_ content: String) -> String {
 
     @Test(arguments: [
         ("{output: A.swift, backend: ohttpstubs}", "did you mean \"ohhttpstubs\"?"),
+        ("{output: A.swift, checkRequests: false}", "only the backend \"ohhttpstubs\""),
         ("{output: A.swift, access: private}", "unknown access level"),
         ("{output: A.swift, typeName: 'A {'}", "is not a type's name"),
         ("{output: A.swift, typeName: Swift}", "would hide a name"),

@@ -6,7 +6,7 @@ private let item = ["sample", "--operation", "addItem", "--request"]
 @Test func samplePrintsABodyThatValidates() throws {
     let box = try Sandbox(["contracts/shop.yaml": shopContract])
     let sample = try box.run(item)
-    #expect(sample.output == "{\n  \"name\": \"name-1\",\n  \"added\": \"2025-01-15\"\n}\n")
+    #expect(sample.output == "{\n  \"name\": \"Sample item\",\n  \"added\": \"2025-01-15\"\n}\n")
     #expect(try box.run("validate", "-", "--operation", "addItem", "--request", input: sample.output).status == 0)
     #expect(try box.run(item + ["--seed", "3"]).output != sample.output)
 }

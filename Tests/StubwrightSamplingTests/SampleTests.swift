@@ -95,7 +95,7 @@ func everySampleIsValidUnderEverySeed(schema: String) throws {
 
 @Test func aSeedAlwaysMeansTheSame() throws {
     let probe = try Probe("{properties: {id: {type: integer}, name: {type: string}}}")
-    #expect(try probe.text(seed: 7) == #"{"id":423,"name":"name-349"}"#)
+    #expect(try probe.text(seed: 7) == #"{"id":423,"name":"Sample item 349"}"#)
     #expect(try probe.text(seed: 8) != probe.text(seed: 7))
 }
 

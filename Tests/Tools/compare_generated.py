@@ -2,8 +2,7 @@
 """Show that generated stubs compile, and that the contract in them gives the verdicts and samples of the original.
 
 Each description of the corpus, and one made of names that break Swift generators, is generated for both back ends and
-type-checked without warnings in Swift 5 and 6 modes. The ohhttpstubs back end is compiled against the stand-in, laid out
-as SwiftPM and as CocoaPods would, and is run once with nothing else linked.
+type-checked without warnings. compare_settings.py tries the compiler's settings, on small files.
 """
 
 import argparse
@@ -20,6 +19,9 @@ from swift_compiler import REPOSITORY, DebugLibrary, corpus_folder, require, run
 
 TESTS = REPOSITORY / "Tests/StubwrightCodegenTests"
 BACKENDS = ["urlprotocol", "ohhttpstubs"]
+# The stand-in's modules and their files, as each package manager has the library's.
+SWIFTPM = {"OHHTTPStubs": ["OHHTTPStubs"], "OHHTTPStubsSwift": ["OHHTTPStubsSwift"]}
+COCOAPODS = {"OHHTTPStubs": ["OHHTTPStubs", "OHHTTPStubsSwift"]}
 WORDS = """
     Any Protocol Self Type _ actor any as associatedtype async await borrowing break case catch class consume consuming
     continue convenience copy default defer deinit didSet discard do dynamic each else enum extension fallthrough false
@@ -28,26 +30,12 @@ WORDS = """
     public repeat required rethrows return self sending set some static struct subscript super switch throw throws true
     try typealias unowned unsafe var weak where while willSet yield __FILE__ $0 #if
     Array Bool Data Error Foundation Int Result Set String Swift URLRequest description hashValue max min print zip
-    HTTP OHHTTP Generated Operation Stub Stubwright _operation body contract headers lock name outcome register
+    HTTP OHHTTP HTTPCookie check Generated Operation Stub Stubwright _operation body contract headers lock name outcome register
     resetStubs blockUnstubbedRequests shared stub +1 -1 1 2fa 007 ß ǆ é naïve 名前 名前Stubs 😀 Ⅷ ℮ ª a·b a`b a"b a\\b
 """
 NAMES = WORDS.split()
 PROSE = 'One\r\nTwo\rThree */ /* """# \\(x) \\#(y) \u2028 \x00 <#z#>'
 EMBEDDED = re.compile(r'path: ("[^\n]*"),\n +json: (#+)"""\n(.*?)\n +"""\2,\n +lines:', re.DOTALL)
-DRIVER = """
-    import Foundation
-    import OHHTTPStubs
-    #if canImport(FoundationNetworking)
-        import FoundationNetworking
-    #endif
-
-    let session = HTTPStubs.standInSession()
-    StandaloneStore.blockUnstubbedRequests()
-    StandaloneStore.getItem.ok.register()
-    let (body, _) = try await session.data(from: URL(string: "https://api.store.example/v1/items/7")!)
-    let blocked = try? await session.data(from: URL(string: "https://api.store.example/v1/items/newest")!)
-    print(body == StandaloneStore.getItem.ok.body, blocked == nil, StandaloneStore.resetStubs().count)
-"""
 
 
 class Tally:
@@ -79,12 +67,12 @@ def write_names_project(folder: Path) -> Path:
     return contract
 
 
-def build_stand_in(folder: Path, modules: dict[str, list[str]]) -> list[str]:
+def build_stand_in(folder: Path, modules: dict[str, list[str]], swiftc: tuple[str, ...] = ("swiftc",)) -> list[str]:
     """Builds each module from the stand-in's files of these names. Returns the flags that import and link them."""
     folder.mkdir()
     for module, names in modules.items():
         sources = [TESTS / f"StandIn/{name}.swift" for name in names]
-        require("swiftc", "-emit-module", "-emit-library", "-static", "-module-name", module, *sources, folder=folder)
+        require(*swiftc, "-emit-module", "-emit-library", "-static", "-module-name", module, *sources, folder=folder)
     return ["-I", str(folder)]
 
 
@@ -181,36 +169,19 @@ def main() -> int:
             if file.exists():
                 files[backend][file] = name
 
-        two = build_stand_in(
-            work / "swiftpm", {"OHHTTPStubs": ["OHHTTPStubs"], "OHHTTPStubsSwift": ["OHHTTPStubsSwift"]}
-        )
-        one = build_stand_in(work / "pods", {"OHHTTPStubs": ["OHHTTPStubs", "OHHTTPStubsSwift"]})
-        builds = {
-            (backend, mode, setting): pool.submit(type_check, files[backend], mode, flags)
-            for mode in ["5", "6"]
-            for backend, setting, flags in [
-                ("urlprotocol", "with StubwrightStubs", library.imports),
-                ("ohhttpstubs", "with StubwrightStubs", two + library.imports),
-                ("ohhttpstubs", "alone", one),
-            ]
-        }
+        flags = build_stand_in(work / "swiftpm", SWIFTPM) + library.imports
+        builds = {backend: pool.submit(type_check, files[backend], "6", flags) for backend in BACKENDS}
         cases = payloads(corpus)
         comparisons = {
             name: pool.submit(compare_contracts, tool, contracts[name], file, cases[contracts[name]], work / file.stem)
             for file, name in files["urlprotocol"].items()
             if contracts[name].is_relative_to(corpus)
         }
-        for (backend, mode, setting), build in builds.items():
+        for backend, build in builds.items():
             for file, problem in build.result().items():
-                tally.count(f"{files[backend][file]}, {backend} {setting}, Swift {mode}", problem)
+                tally.count(f"{files[backend][file]}, {backend} compiled", problem)
         for name, comparison in comparisons.items():
             tally.count(name, comparison.result())
-
-        (work / "main.swift").write_text(DRIVER, encoding="utf-8")
-        sources = [work / "main.swift", TESTS / "Golden/StandaloneStore.swift"]
-        require("swiftc", "-swift-version", "6", *one, *sources, work / "pods/libOHHTTPStubs.a", "-o", work / "driver")
-        answer = run(work / "driver").output
-        tally.count("running ohhttpstubs alone", None if answer == "true true 1\n" else answer)
     print(f"{tally.passed} passed, {tally.failed} failed")
     return 1 if tally.failed else 0
 

@@ -16,7 +16,7 @@ package enum MemberName {
         "Swift", "Foundation", "FoundationNetworking", "StubwrightStubs", "StubwrightTesting", "OHHTTPStubs",
         "OHHTTPStubsSwift", "HTTPStubs", "HTTPStubsResponse", "HTTPStubsDescriptor", "URLRequest", "Stub", "String",
         "Int", "Int32", "UInt8", "Bool", "Double", "Set", "Sendable", "Hashable", "CustomStringConvertible", "Any",
-        "AnyObject", "Self", "Type", "Protocol",
+        "HTTPCookie", "HTTPCookieStorage", "AnyObject", "Self", "Type", "Protocol",
     ]
 
     private static let statuses: [Int: String] = [

@@ -5,6 +5,9 @@ import StubwrightSampling
 
 /// Writes the Swift file. Each stub is a computed property with one literal, so that nothing is built before a test
 /// uses it, and the type checker has little to do.
+///
+/// Where the main actor is a target's default, it would take the static members, so each is `nonisolated`. Swift 6.0
+/// refuses that word on a type. A type that conforms to a nonisolated, sendable protocol needs none.
 struct FilePrinter {
     /// The number by which the libraries know the file's layout. The tool's version would make every update stale.
     private static let format: Int = 1
@@ -40,22 +43,30 @@ struct FilePrinter {
 
     mutating func text() -> String {
         let root: Node = generator.contract.root
-        let support = OHHTTPStubsSupport(typeName: generator.typeName, access: access)
+        let support = OHHTTPStubsSupport(
+            typeName: generator.typeName, access: access, checksRequests: generator.checksRequests)
         line("\(GeneratedFile.marker) from \(root.location.path.printable), in format \(Self.format). Do not edit.")
         line("// Run `stubwright generate` after a change to the contract or its fixtures.")
         line("// swift-format-ignore-file\n// swiftlint:disable all\n")
-        line(isStandalone ? OHHTTPStubsSupport.imports : "import StubwrightStubs")
+        line(imports { isStandalone ? support.imports(as: $0) : "\($0)import StubwrightStubs" })
         line("")
         comment([SwiftLiteral.paragraph(root["info"]?["title"]?.scalarText)], indent: 0)
         line("\(access)enum \(generator.typeName) {")
         for member in members { write(member, conformance: isStandalone ? support.protocolName : nil) }
         writeShared()
-        if isStandalone { line("    #if canImport(StubwrightStubs)") }
-        writeContract()
-        if isStandalone { line("    #endif") }
+        if generator.checksRequests { writeContract() }
         line("}")
         if isStandalone { line("\n" + support.text) }
         return output
+    }
+
+    /// `text` gives the imports with a modifier on those whose types the file hands out.
+    private func imports(_ text: (String) -> String) -> String {
+        guard generator.access == .package else { return text(access) }
+        // Without the feature, `package import` would make each plain import in the target an error.
+        let indented: (String) -> String = { $0.split(atEach: "\n").map { "    " + $0 }.joined(separator: "\n") }
+        return
+            "#if hasFeature(InternalImportsByDefault)\n\(indented(text(access)))\n#else\n\(indented(text("")))\n#endif"
     }
 
     private mutating func write(_ member: OperationMember, conformance: String?) {
@@ -66,7 +77,7 @@ struct FilePrinter {
         let details: [String] = SwiftLiteral.paragraph(node["description"]?.string)
         let title: String = "`\(member.operation.title)`" + (node["deprecated"]?.bool == true ? " (deprecated)" : "")
         comment([summary, details == summary ? [] : details, [title]], indent: 4)
-        line("    \(access)static var \(SwiftLiteral.identifier(member.name)): \(type) {")
+        line("    \(access)nonisolated static var \(SwiftLiteral.identifier(member.name)): \(type) {")
         let operationType: String = isStandalone ? "_Operation" : "StubwrightStubs.Generated.Operation"
         if let pattern = patterns[member.operation.identifier] {
             let server: String = share(Array(pattern.server.utf8), as: "_\(member.name)_server") {
@@ -147,14 +158,16 @@ struct FilePrinter {
 
     private mutating func writeShared() {
         for (name, literal) in sharedConstants {
-            line("    private static var \(name): Swift.String {\n        \(literal)\n    }\n")
+            line("    private nonisolated static var \(name): Swift.String {\n        \(literal)\n    }\n")
         }
     }
 
     private mutating func writeContract() {
         let files: [SlicedFile] = ContractSlice(generator.contract, operations: generator.operations).files
         comment([["The part of the contract that requests are checked against."]], indent: 4)
-        line("    \(access)static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(")
+        line(
+            "    \(access)nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract("
+        )
         line("        format: \(Self.format), name: \(SwiftLiteral.line(generator.contract.name)),\n        files: [")
         for file in files {
             let (json, table): (String, LineTable) = file.render()

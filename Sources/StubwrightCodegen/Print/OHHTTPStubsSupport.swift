@@ -3,41 +3,61 @@
 struct OHHTTPStubsSupport {
     let typeName: String
     let access: String
+    let checksRequests: Bool
 
-    /// SwiftPM has two modules and CocoaPods one, or none where a bridging header brings the classes in.
-    static let imports: String = """
-        import Foundation
-        #if canImport(FoundationNetworking)
-            import FoundationNetworking
-        #endif
-        #if canImport(OHHTTPStubs)
-            import OHHTTPStubs
-        #endif
-        #if canImport(OHHTTPStubsSwift)
-            import OHHTTPStubsSwift
-        #endif
-        #if canImport(StubwrightStubs)
-            import StubwrightStubs
-        #endif
-        """
+    /// SwiftPM has two modules and CocoaPods one, or none where a bridging header brings the classes in. `canImport`
+    /// also finds what only another target depends on, so it never decides what the file does.
+    func imports(as modifier: String) -> String {
+        let always = """
+            \(modifier)import Foundation
+            #if canImport(FoundationNetworking)
+                \(modifier)import FoundationNetworking
+            #endif
+            #if canImport(OHHTTPStubs)
+                \(modifier)import OHHTTPStubs
+            #endif
+            """
+        let forChecks = """
+            #if canImport(OHHTTPStubsSwift)
+                import OHHTTPStubsSwift
+            #endif
+            \(modifier)import StubwrightStubs  // To do without it, generate with `checkRequests: false`.
+            """
+        return checksRequests ? always + "\n" + forChecks : always
+    }
 
     var protocolName: String { typeName + "Operation" }
 
-    var text: String { [operationProtocol, lifecycle, stub, operation, ledger].joined(separator: "\n\n") }
+    var text: String {
+        ([protocols, operationMembers, lifecycle, stub, operation, ledger] + (checksRequests ? [check] : []))
+            .joined(separator: "\n\n")
+    }
 
-    private var operationProtocol: String {
-        #"""
-        /// What every operation has beside its stubs.
-        \#(access)protocol \#(protocolName): Sendable {
-            var _operation: \#(typeName)._Operation { get }
-            var _errorStubs: [\#(typeName).Stub] { get }
+    private var marker: String { "_\(typeName)Nonisolated" }
+
+    /// They keep the types that conform off the main actor, which only Swift 6.2 and later can make the default.
+    private var protocols: String {
+        func declarations(_ modifiers: String) -> String {
+            """
+                \(modifiers)protocol \(marker): Sendable {}
+
+                /// What every operation has beside its stubs.
+                \(modifiers)protocol \(protocolName): Sendable {
+                    var _operation: \(typeName)._Operation { get }
+                    var _errorStubs: [\(typeName).Stub] { get }
+                }
+            """
         }
+        return "#if compiler(>=6.2)\n\(declarations(access + "nonisolated "))\n#else\n\(declarations(access))\n#endif"
+    }
 
+    private var operationMembers: String {
+        #"""
         extension \#(protocolName) {
-            \#(access)var _errorStubs: [\#(typeName).Stub] { [] }
+            \#(access)nonisolated var _errorStubs: [\#(typeName).Stub] { [] }
 
             /// Each declared error status, and always a 500; then a time-out, no connection and a lost connection.
-            \#(access)var failures: [\#(typeName).Stub] {
+            \#(access)nonisolated var failures: [\#(typeName).Stub] {
                 let known = _errorStubs
                 var statuses = Set(_operation.errorStatuses + [500])
                 for case .status(let code) in known.map({ $0.outcome }) { statuses.insert(code) }
@@ -46,7 +66,7 @@ struct OHHTTPStubsSupport {
             }
 
             /// No response at all: the request fails with this error.
-            \#(access)func failure(_ code: Foundation.URLError.Code) -> \#(typeName).Stub {
+            \#(access)nonisolated func failure(_ code: Foundation.URLError.Code) -> \#(typeName).Stub {
                 let names: [Foundation.URLError.Code: String] = [
                     .timedOut: "timed out", .notConnectedToInternet: "no connection", .networkConnectionLost: "connection lost",
                 ]
@@ -55,7 +75,7 @@ struct OHHTTPStubsSupport {
             }
 
             /// A response made in the test. It is not checked against the contract.
-            \#(access)func status(_ code: Int, body: String = "", headers: [String: String] = [:]) -> \#(typeName).Stub {
+            \#(access)nonisolated func status(_ code: Int, body: String = "", headers: [String: String] = [:]) -> \#(typeName).Stub {
                 .init(
                     operation: _operation, description: "\(_operation.name).status(\(code))", outcome: .status(code),
                     headers: headers, body: Foundation.Data(body.utf8))
@@ -69,10 +89,10 @@ struct OHHTTPStubsSupport {
         extension \#(typeName) {
             /// Fails every request that has no stub, to any host, and notes it for `resetStubs()`. OHHTTPStubs asks the
             /// latest stub first, so call this before adding any other.
-            \#(access)static func blockUnstubbedRequests() {
+            \#(access)nonisolated static func blockUnstubbedRequests() {
                 let descriptor = HTTPStubs.stubRequests(
-                    passingTest: { _ in true },
-                    withStubResponse: { request in
+                    passingTest: { @Sendable request in !["file", "data"].contains(request.url?.scheme?.lowercased()) },
+                    withStubResponse: { @Sendable request in
                         // A query may hold a secret.
                         let place = "\(request.url?.host ?? "")\(request.url?.path ?? "")"
                         let problem = "\(request.httpMethod ?? "GET") \(place): no stub answers this request"
@@ -85,7 +105,7 @@ struct OHHTTPStubsSupport {
 
             /// Removes this API's stubs and its block on other requests. Returns a line for each request that had no stub
             /// or broke the contract, so that a test can end with `XCTAssertEqual(\#(typeName).resetStubs(), [])`.
-            \#(access)static func resetStubs() -> [String] { _Ledger.shared.reset() }
+            \#(access)nonisolated static func resetStubs() -> [String] { _Ledger.shared.reset() }
         }
         """#
     }
@@ -94,8 +114,8 @@ struct OHHTTPStubsSupport {
         #"""
         extension \#(typeName) {
             /// A canned answer, which does nothing until it is registered.
-            \#(access)struct Stub: Sendable, CustomStringConvertible {
-                \#(access)enum Outcome: Hashable, Sendable {
+            \#(access)struct Stub: \#(marker), CustomStringConvertible {
+                \#(access)enum Outcome: \#(marker), Hashable {
                     case status(Int)
                     case transport(Foundation.URLError.Code)
                 }
@@ -110,23 +130,38 @@ struct OHHTTPStubsSupport {
                 @discardableResult
                 \#(access)func register(
                     delay: Double = 0, where condition: @escaping @Sendable (URLRequest) -> Bool = { _ in true }
-                ) -> HTTPStubsDescriptor {
+                ) -> any HTTPStubsDescriptor {
                     let accepts: @Sendable (URLRequest) -> Bool = { self.operation.matches($0) && condition($0) }
-                    // A condition runs several times for one request, so the check goes with the response.
-                    let descriptor = HTTPStubs.stubRequests(passingTest: accepts) { request in
-                        _Ledger.shared.check(request)
-                        let response: HTTPStubsResponse
+                    // A condition runs several times for one request, so all else goes with the response.
+                    let respond: @Sendable (URLRequest) -> HTTPStubsResponse = { request in
+                        \#(checksRequests ? "_Ledger.shared.check(request)" : "// This file was generated with `checkRequests: false`.")
+                        // The request time holds back a status. An error waits for the response time alone.
                         switch self.outcome {
                         case .status(let code):
-                            response = HTTPStubsResponse(data: self.body, statusCode: Int32(clamping: code), headers: self.headers)
+                            return self.response(code, to: request).requestTime(Swift.max(delay, 0), responseTime: 0)
                         case .transport(let code):
-                            response = HTTPStubsResponse(error: Foundation.URLError(code))
+                            return HTTPStubsResponse(error: Foundation.URLError(code)).requestTime(0, responseTime: delay)
                         }
-                        // An error waits for the response time alone.
-                        return response.requestTime(0, responseTime: delay)
                     }
+                    let descriptor = HTTPStubs.stubRequests(passingTest: accepts, withStubResponse: respond)
                     _Ledger.shared.keep(descriptor)
                     return descriptor
+                }
+
+                /// OHHTTPStubs knows three headers by one spelling, does not resolve a redirect's target, and sends any body.
+                private func response(_ code: Int, to request: URLRequest) -> HTTPStubsResponse {
+                    var fields: [String: String] = [:]
+                    for (name, value) in headers {
+                        let known = ["Content-Length", "Location", "Set-Cookie"].first { $0.lowercased() == name.lowercased() }
+                        fields[known ?? name] = value
+                    }
+                    if (301..<400).contains(code), let target = fields["Location"] {
+                        fields["Location"] = Foundation.URL(string: target, relativeTo: request.url)?.absoluteString ?? target
+                    }
+                    let isHead = request.httpMethod?.uppercased() == "HEAD"
+                    if isHead, fields["Content-Length"] == nil { fields["Content-Length"] = String(body.count) }
+                    let data = isHead || [204, 205, 304].contains(code) ? Foundation.Data() : body
+                    return HTTPStubsResponse(data: data, statusCode: Int32(clamping: code), headers: fields)
                 }
             }
         }
@@ -136,7 +171,7 @@ struct OHHTTPStubsSupport {
     private var operation: String {
         #"""
         extension \#(typeName) {
-            \#(access)struct _Operation: Sendable {
+            \#(access)struct _Operation: \#(marker) {
                 let name: String
                 let method: String
                 let path: String
@@ -181,11 +216,11 @@ struct OHHTTPStubsSupport {
         #"""
         extension \#(typeName) {
             /// What has been registered, and what has gone wrong, since the last reset.
-            fileprivate final class _Ledger: @unchecked Sendable {
+            fileprivate final class _Ledger: \#(marker), @unchecked Sendable {
                 static let shared = _Ledger()
 
                 private let lock = Foundation.NSLock()
-                private var entries: [HTTPStubsDescriptor] = []
+                private var entries: [any HTTPStubsDescriptor] = []
                 private var problems: [String] = []
 
                 private func locked<Value>(_ body: () -> Value) -> Value {
@@ -194,45 +229,57 @@ struct OHHTTPStubsSupport {
                     return body()
                 }
 
-                func keep(_ descriptor: HTTPStubsDescriptor) { locked { entries.append(descriptor) } }
+                func keep(_ descriptor: any HTTPStubsDescriptor) { locked { entries.append(descriptor) } }
 
                 func note(_ found: [String]) { locked { problems += found } }
 
                 func reset() -> [String] {
-                    let (registered, found) = locked { () -> ([HTTPStubsDescriptor], [String]) in
+                    let (registered, found) = locked { () -> ([any HTTPStubsDescriptor], [String]) in
                         defer { (entries, problems) = ([], []) }
                         return (entries, problems)
                     }
                     for entry in registered { _ = HTTPStubs.removeStub(entry) }
                     return found
                 }
+            }
+        }
+        """#
+    }
 
-                func check(_ request: URLRequest) {
-                    #if canImport(StubwrightStubs)
-                        note(\#(typeName).contract.violations(in: request, body: body(of: request)))
-                    #endif
+    private var check: String {
+        #"""
+        extension \#(typeName)._Ledger {
+            nonisolated func check(_ request: URLRequest) {
+                // The session adds cookies only after OHHTTPStubs has the request. That keeps them in the shared store.
+                var sent = request
+                if request.httpShouldHandleCookies, request.value(forHTTPHeaderField: "Cookie") == nil, let url = request.url {
+                    let cookies = HTTPCookieStorage.shared.cookies(for: url) ?? []
+                    sent.setValue(HTTPCookie.requestHeaderFields(with: cookies)["Cookie"], forHTTPHeaderField: "Cookie")
                 }
+                note(\#(typeName).contract.violations(in: sent, body: body(of: request)))
+            }
 
-                #if canImport(StubwrightStubs)
-                    /// Nil where there may be a body that cannot be read, as with an upload task.
-                    private func body(of request: URLRequest) -> Foundation.Data? {
-                        if let body = request.ohhttpStubs_httpBody ?? request.httpBody { return body }
-                        guard let stream = request.httpBodyStream else {
-                            let length = request.value(forHTTPHeaderField: "Content-Length")
-                            let mayHaveOne = ["POST", "PUT", "PATCH"].contains(request.httpMethod?.uppercased() ?? "")
-                            return length == "0" || (length == nil && !mayHaveOne) ? Foundation.Data() : nil
-                        }
-                        var body = Foundation.Data()
-                        var buffer = [UInt8](repeating: 0, count: 16384)
-                        stream.open()
-                        defer { stream.close() }
-                        while true {
-                            let count = stream.read(&buffer, maxLength: 16384)
-                            guard count > 0 else { return count == 0 ? body : nil }
-                            body.append(contentsOf: buffer[..<count])
-                        }
-                    }
-                #endif
+            /// Nil where there may be a body that cannot be read, as with an upload task.
+            private nonisolated func body(of request: URLRequest) -> Foundation.Data? {
+                if let body = request.httpBody { return body }
+                guard let stream = request.httpBodyStream else {
+                    // The library's copy outlives a body that the app has taken away again.
+                    let length = request.value(forHTTPHeaderField: "Content-Length")
+                    let mayHaveOne = ["POST", "PUT", "PATCH"].contains(request.httpMethod?.uppercased() ?? "")
+                    return length == "0" || (length == nil && !mayHaveOne) ? Foundation.Data() : request.ohhttpStubs_httpBody
+                }
+                if let copy = request.ohhttpStubs_httpBody { return copy }
+                // A stream is read once: a condition may have had it, or the request before a redirect.
+                guard stream.streamStatus == .notOpen else { return nil }
+                var body = Foundation.Data()
+                var buffer = [UInt8](repeating: 0, count: 16384)
+                stream.open()
+                defer { stream.close() }
+                while true {
+                    let count = stream.read(&buffer, maxLength: 16384)
+                    guard count > 0 else { return count == 0 ? body : nil }
+                    body.append(contentsOf: buffer[..<count])
+                }
             }
         }
         """#

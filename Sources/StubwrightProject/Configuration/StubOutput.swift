@@ -20,6 +20,8 @@ package struct StubOutput: Sendable {
     package var backend: Backend = .urlProtocol
     package var typeName: String?
     package var access: AccessLevel = .internal
+    /// Only a file for OHHTTPStubs can do without.
+    package var checksRequests: Bool = true
     /// Empty for all of them.
     package var operations: [Mention] = []
     /// False where a build plugin makes the file, so that the project has none to compare.
@@ -34,7 +36,9 @@ package struct StubOutput: Sendable {
 
 extension ConfigurationReader {
     func output(_ node: Node) throws(Finding) -> StubOutput {
-        try node.fields(["contract", "output", "backend", "typeName", "access", "operations", "committed"])
+        try node.fields([
+            "contract", "output", "backend", "typeName", "access", "checkRequests", "operations", "committed",
+        ])
         let file: Node = try node.field("output")
         var output = StubOutput(path: try path(file))
         output.location = file.location
@@ -45,6 +49,12 @@ extension ConfigurationReader {
         output.backend = try node["backend"]?.choice("backend") ?? output.backend
         output.access = try node["access"]?.choice("access level") ?? output.access
         output.isCommitted = try node["committed"]?.flag() ?? true
+        if let setting = node["checkRequests"] {
+            output.checksRequests = try setting.flag()
+            guard output.checksRequests || output.backend == .ohhttpStubs else {
+                throw setting.configurationError("only the backend \"ohhttpstubs\" can do without checking requests")
+            }
+        }
         if let name = node["typeName"] {
             if let objection = MemberName.objection(toTypeName: try name.text()) {
                 throw name.configurationError(objection)

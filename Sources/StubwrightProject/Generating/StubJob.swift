@@ -102,6 +102,7 @@ struct StubJob {
         generator.backend = output.backend
         generator.typeName = output.typeName ?? generator.typeName
         generator.access = output.access
+        generator.checksRequests = output.checksRequests || output.backend == .urlProtocol
         generator.operations = contract.operations.filter { identifiers.contains($0.identifier) }
         generator.rules = project.configuration.rules
         generator.dates = entry.dates

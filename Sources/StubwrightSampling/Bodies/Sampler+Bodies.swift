@@ -64,7 +64,7 @@ extension Sampler {
         }
         let type: MediaType = concreteType(nil)
         guard !type.isJSON else { return { Array($0.text().utf8) } }
-        _ = try body(of: try sample())
+        _ = try body(of: try onDeepStack { () throws(Finding) in whole(try fullest(), label: "fullest") })
         return { [self] value in
             let sample = Sample(value: value, label: "", path: ValuePath([]), location: location)
             return (try? body(of: sample))?.bytes ?? Array(value.plainText.utf8)

@@ -9,7 +9,7 @@ extension Sampler {
         -> Body
     {
         if let body = try? body(of: respelled(try sample(), by: dates), as: wanted, indent: indent) { return body }
-        let smallest: Sample = whole(try onDeepStack(smallest), label: "smallest")
+        let smallest: Sample = whole(try onDeepStack { () throws(Finding) in try self.smallest() }, label: "smallest")
         return try body(of: respelled(smallest, by: dates), as: wanted, indent: indent)
     }
 

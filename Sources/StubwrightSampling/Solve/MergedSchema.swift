@@ -21,6 +21,8 @@ struct MergedSchema {
     var negatives: [Schema] = []
     /// The other branches of a `oneOf`.
     var rivals: [Schema] = []
+    /// Whether `negatives` and `rivals` must be failed without a key that `parts` lack.
+    var keepsToOwnKeys: Bool = false
     /// Whether a value can meet each of its members' schemas and still fail.
     var needsWholeCheck: Bool = false
 

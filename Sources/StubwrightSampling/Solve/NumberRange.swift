@@ -101,6 +101,12 @@ struct NumberRange {
             + [lower, upper].compactMap { $0?.text } + highest
     }
 
+    /// Small numbers, for a range whose lower end would look odd.
+    var modest: [String] {
+        guard let lower, lower.value <= 0 else { return [] }
+        return [1.5, 0.5, (upper?.value ?? 0) - 1].compactMap { near($0, towards: -1).first }
+    }
+
     /// Candidates for the least allowed number, the least first.
     var lowest: [String] { lower.map { edge($0, towards: 1) } ?? [] }
     var highest: [String] { upper.map { edge($0, towards: -1) } ?? [] }

@@ -43,31 +43,37 @@ struct PlausibleText {
         }
     }
 
-    /// A guess from the name's last word, then the name itself, cut or stretched to fit.
+    /// A guess from the name's last word, then the name itself, then filler.
     var byName: [String] {
-        let words: [String] = Words.split(name, finely: false)
-        let guess: String?
-        switch words.last ?? "" {
-        case "url", "urls", "uri", "href", "link", "website": guess = link
-        case "email", "emails": guess = inFormat("email").first
-        case "uuid", "guid": guess = inFormat("uuid").first
-        case "at" where words.count > 1, "timestamp": guess = inFormat("date-time").first
-        case "date", "birthday": guess = day
-        case "phone": guess = "+120255501\(padded(number % 100))"
-        case "currency": guess = ["USD", "EUR", "JPY"][number % 3]
-        case "country": guess = ["US", "DE", "JP"][number % 3]
-        case "locale", "language": guess = ["en", "de", "ja"][number % 3]
-        default: guess = nil
-        }
-        let stem: String = words.isEmpty ? "text" : words.joined(separator: "-")
-        let ending = "-\(number + 1)"
-        let padding = String(repeating: "x", count: max(0, length.lowerBound - stem.count - ending.count))
-        let short = String(String(number + 10, radix: 36).suffix(length.upperBound))
-        let fitted: String =
-            length.upperBound > ending.count
-            ? (stem + padding).prefix(length.upperBound - ending.count) + ending : short
-        return [guess, fitted, String(repeating: "x", count: max(0, length.lowerBound - short.count)) + short]
+        [guess, numbered, String(repeating: "x", count: max(0, length.lowerBound - short.count)) + short]
             .compactMap { $0 }
     }
 
+    var guess: String? {
+        let words: [String] = Words.split(name, finely: false)
+        switch words.last ?? "" {
+        case "url", "urls", "uri", "href", "link", "website": return link
+        case "email", "emails": return inFormat("email").first
+        case "uuid", "guid": return inFormat("uuid").first
+        case "at" where words.count > 1, "timestamp": return inFormat("date-time").first
+        case "date", "birthday": return day
+        case "phone": return "+120255501\(padded(number % 100))"
+        case "currency": return ["USD", "EUR", "JPY"][number % 3]
+        case "country": return ["US", "DE", "JP"][number % 3]
+        case "locale", "language": return ["en", "de", "ja"][number % 3]
+        default: return nil
+        }
+    }
+
+    /// The name and the number, cut or stretched to fit.
+    var numbered: String {
+        let words: [String] = Words.split(name, finely: false)
+        let stem: String = words.isEmpty ? "text" : words.joined(separator: "-")
+        let ending = "-\(number + 1)"
+        let padding = String(repeating: "x", count: max(0, length.lowerBound - stem.count - ending.count))
+        return length.upperBound > ending.count
+            ? (stem + padding).prefix(length.upperBound - ending.count) + ending : short
+    }
+
+    private var short: String { String(String(number + 10, radix: 36).suffix(length.upperBound)) }
 }

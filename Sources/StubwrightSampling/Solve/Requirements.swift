@@ -14,6 +14,10 @@ struct Requirements: Hashable {
     var hint: Node?
     /// The nearest key above the value, which suggests what a plausible one looks like.
     var name: String = ""
+    /// What the object that has the value is called, where a lifelike guess depends on that.
+    var owner: String = ""
+    /// Whether `negatives` must be failed without a key that the value's own schemas lack.
+    var keepsToOwnKeys: Bool = false
     /// The value that a discriminator wants here.
     var tag: String?
     /// Whether every part that may be null is.

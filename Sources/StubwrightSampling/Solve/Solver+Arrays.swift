@@ -51,6 +51,7 @@ extension Solver {
                 schemas: merged.parts.schemas(ofItem: index), negatives: merged.itemNegatives + spent,
                 detail: requirements.detail, hint: index < shown.count ? shown[index] : shown.first,
                 name: requirements.name,
+                keepsToOwnKeys: merged.keepsToOwnKeys && !(merged.itemNegatives + merged.someItemNegatives).isEmpty,
                 isSparse: requirements.isSparse, isSecret: requirements.isSecret)
             let inner: VariationTarget? = index == targeted ? target?.inner : nil
             var item: SolvedValue? = nil

@@ -6,6 +6,7 @@ extension Solver {
     func mergedSchema(of requirements: Requirements) -> MergedSchema {
         var merged = MergedSchema()
         merged.negatives = requirements.negatives
+        merged.keepsToOwnKeys = requirements.keepsToOwnKeys
         for schema in requirements.schemas { add(schema, to: &merged) }
         return merged
     }
@@ -46,7 +47,13 @@ extension Solver {
         if branches.isEmpty { branches = merged.branchesTaken(of: union) }
         if branches.isEmpty, let target, let branch = branch(of: union, taggedBy: target) { branches = [branch] }
         if branches.isEmpty { branches = ranked(union.branches, merged, requirements) }
-        let overlaps: [Bool] = isLenient && union.isExclusive ? [isFrugal, !isFrugal] : [false]
+        var overlaps: [Bool] = isLenient && union.isExclusive ? [isFrugal, !isFrugal] : [false]
+        // No branch was told from the others by its own keys, so a real server leaves that to the tag.
+        if isLifelike, !isFrugal, !merged.keepsToOwnKeys, union.isExclusive,
+            validator.discriminator(of: union.owner) != nil
+        {
+            overlaps = [true, false]
+        }
         return overlaps.flatMap { mayOverlap in branches.map { ($0, mayOverlap) } }.lazy.map { branch, mayOverlap in
             var chosen: MergedSchema = self.choosing(branch, ofUnionAt: index, in: merged)
             // Kinds of node that differ only in their tag overlap whatever is done, and the tag settles that.

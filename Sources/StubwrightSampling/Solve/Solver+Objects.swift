@@ -47,11 +47,15 @@ extension Solver {
         if case .entry = step, hint == nil {
             hint = requirements.hint?.members.first { layout.keys[$0.name] == nil }?.value
         }
+        let needsOwner: Bool = isLifelike && LifelikeGuess.needsOwner(name)
         return Requirements(
             schemas: layout.schemas[name] ?? merged.parts.schemas(ofProperty: name),
             negatives: merged.memberNegatives[name] ?? [], detail: max(0, requirements.detail - 1),
             variant: requirements.variant,
-            hint: hint?.kind == .null ? nil : hint, name: name, tag: merged.tags[name], isSparse: requirements.isSparse,
+            hint: hint?.kind == .null ? nil : hint, name: name,
+            owner: needsOwner ? merged.roots.compactMap(\.name).last ?? requirements.name : "",
+            keepsToOwnKeys: merged.keepsToOwnKeys && merged.memberNegatives[name] != nil, tag: merged.tags[name],
+            isSparse: requirements.isSparse,
             isSecret: requirements.isSecret)
     }
 
@@ -131,7 +135,8 @@ extension Solver {
 
     private func patternKeys(of merged: MergedSchema, variant: Int) -> [String] {
         var generator: SeededGenerator = generator(for: Requirements(schemas: [], variant: variant))
-        return merged.parts.flatMap(\.keywords.keyPatterns).compactMap { $0.sample(length: 1...200, using: &generator) }
+        return merged.parts.flatMap(\.keywords.keyPatterns)
+            .compactMap { $0.sample(length: 1...200, style: patternStyle(variant: variant), using: &generator) }
             .filter { isAllowedKey($0, merged) }
     }
 

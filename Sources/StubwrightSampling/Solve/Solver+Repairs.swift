@@ -53,7 +53,15 @@ extension Solver {
 
         let present: [String] = value.members.map(\.name)
         let freshKeys: [String] = mapKeys(of: merged, count: present.count + 1).filter { !present.contains($0) }
-        var names: [String] = present + layout.names + freshKeys.prefix(1) + theirs.names
+        var names: [String] = present + layout.names
+        if !merged.keepsToOwnKeys || merged.describesEntries { names += freshKeys.prefix(1) }
+        if !merged.keepsToOwnKeys {
+            // Of the opponent's keys, the least strange is one that fails it by being null.
+            names +=
+                isFrugal
+                ? [] : theirs.names.filter { !validator.outline(of: theirs.schemas[$0] ?? []).types.contains(.null) }
+            names += theirs.names
+        }
         effort.charge(Effort.Cost.choice * names.count)
         if isFrugal {
             // A tag tells two kinds of node apart at once, where a child would start the same search a level down.

@@ -19,17 +19,35 @@ extension Solver {
 
     func scalars(_ type: TypeSet, _ merged: MergedSchema, _ requirements: Requirements) -> AnySequence<JSON> {
         let shown: [JSON] = shown(merged, requirements).filter { type.contains($0.type) }
+        let guess: LifelikeGuess? = guess(for: requirements)
         switch type {
         case .null: return AnySequence([.null])
-        case .boolean: return AnySequence(shown + [true, false].rotated(by: offset(for: requirements)))
+        case .boolean:
+            return AnySequence(
+                shown + [true, false].rotated(by: guess?.isTrue == false ? 1 : offset(for: requirements)))
         case .string:
-            return Self.chain([{ shown }] + strings(merged, requirements).map { make in { make().map(JSON.string) } })
+            let groups: [() -> [String]] = strings(merged, requirements, guess)
+            return Self.chain([{ shown }] + groups.map { make in { make().map(JSON.string) } })
         default:
             let range = NumberRange(merged.parts, isInteger: type == .integer)
             let avoided = NumberRange(opposedParts(merged), isInteger: type == .integer)
             let offset: Int = offset(for: requirements)
-            return Self.chain([{ shown }, { range.candidates(offset: offset, around: avoided).map(JSON.number) }])
+            let usual: [String] = guess?.value(isInteger: type == .integer).map { range.near($0, towards: 1) } ?? []
+            return Self.chain([
+                { shown + (usual.prefix(1) + (guess != nil && offset == 0 ? range.modest : [])).map(JSON.number) },
+                { range.candidates(offset: offset, around: avoided).map(JSON.number) },
+            ])
         }
+    }
+
+    /// Guesses repeat, so only the first few of many distinct values get one.
+    private func guess(for requirements: Requirements) -> LifelikeGuess? {
+        guard isLifelike, requirements.variant < 3 else { return nil }
+        return LifelikeGuess(requirements, number: offset(for: requirements), status: trail.count < 3 ? status : nil)
+    }
+
+    func patternStyle(variant: Int) -> PatternStyle {
+        variant > 0 ? .varied : isLifelike && seed == 0 ? .plain : .short
     }
 
     /// The values of several groups in a row. Later groups are made only if the earlier ones fail.
@@ -54,7 +72,9 @@ extension Solver {
             }
     }
 
-    private func strings(_ merged: MergedSchema, _ requirements: Requirements) -> [() -> [String]] {
+    private func strings(_ merged: MergedSchema, _ requirements: Requirements, _ guess: LifelikeGuess?)
+        -> [() -> [String]]
+    {
         let (least, most): (Int, Int) = merged.range(\.length)
         guard least <= min(most, Self.mostParts) else {
             fail(.count("Length", least, most), merged)
@@ -63,8 +83,18 @@ extension Solver {
         let words = PlausibleText(name: requirements.name, number: offset(for: requirements), length: least...most)
         let patterns: [Pattern] = merged.parts.compactMap(\.keywords.compiledPattern)
         var generator: SeededGenerator = generator(for: requirements)
-        let matching: () -> [String] = {
-            patterns.compactMap { $0.sample(length: min(max(least, 1), most)...most, using: &generator) }
+        func matching(_ style: PatternStyle) -> () -> [String] {
+            {
+                patterns.compactMap {
+                    $0.sample(length: min(max(least, 1), most)...most, style: style, using: &generator)
+                }
+            }
+        }
+        let sampled: () -> [String] = matching(patternStyle(variant: requirements.variant))
+        let likely: () -> [String] = {
+            guard let guess else { return sampled() }
+            return guess.texts(
+                beside: words, matches: sampled(), mayHaveFraction: patterns.contains { $0.source.utf8.contains(0x2E) })
         }
         let formatted: () -> [String] = { merged.node("format")?.string.map(words.inFormat) ?? [] }
         let edges: () -> [String] = { [self] in
@@ -74,8 +104,8 @@ extension Solver {
             }
                 + ["A", "0", "-", "a b"]
         }
-        return [formatted, matching, { words.byName }] + Array(repeating: matching, count: patterns.isEmpty ? 0 : 24)
-            + [edges]
+        return [formatted, likely, { words.byName }]
+            + Array(repeating: matching(.varied), count: patterns.isEmpty ? 0 : 24) + [edges]
     }
 
     /// Values for an `x-encrypted` declaration: really encrypted where the cipher has the key, else filler of the right

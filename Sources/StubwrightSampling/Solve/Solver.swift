@@ -12,6 +12,7 @@ import StubwrightSchema
 final class Solver {
     /// Bounds on the tries for one value, and on nesting. `Effort` bounds the whole.
     private static let localTries: Int = 300
+    private static let naturalTries: Int = 100
     private static let deepest: Int = 120
     /// Equal parts are shared, so a payload too large to write, or even to count, is quickly built.
     private static let mostValues: Int = 5_000_000
@@ -32,6 +33,10 @@ final class Solver {
     let direction: Direction
     let seed: UInt64
     let cipher: (any Cipher)?
+    /// Whether values are for a person to read, and not to show how little the contract promises.
+    let isLifelike: Bool
+    /// The status of the response, for a lifelike body that repeats it.
+    let status: Int?
     /// Whether to make do with what this tool accepts and the specification's letter does not.
     private(set) var isLenient: Bool = false
     /// Whether to take the cheapest way first: the shallowest branch, and the simplest difference from a rival.
@@ -54,11 +59,16 @@ final class Solver {
     private var contextualFailures: Int = 0
     private var localTriesLeft: Int = 0
 
-    init(validator: Validator, direction: Direction, seed: UInt64, cipher: (any Cipher)?) {
+    init(
+        validator: Validator, direction: Direction, seed: UInt64, cipher: (any Cipher)?, isLifelike: Bool = false,
+        status: Int? = nil
+    ) {
         self.validator = validator
         self.direction = direction
         self.seed = seed
         self.cipher = cipher
+        self.isLifelike = isLifelike
+        self.status = status
     }
 
     /// A value that the validator has accepted whole: by the specification's letter if there is one.
@@ -151,7 +161,8 @@ final class Solver {
             return search(steered, requirements, target)
         }
         guard merged.unions.isEmpty else {
-            return first(of: options(merged, requirements, target), requirements, target)
+            return naturalChoice(merged, requirements, target)
+                ?? first(of: options(merged, requirements, target), requirements, target)
         }
         if let values = givenValues(merged, requirements, target) {
             return pick(from: values, merged, requirements, target)
@@ -165,6 +176,18 @@ final class Solver {
             if let found { return found }
         }
         return nil
+    }
+
+    /// A value of the first branch of a `oneOf` that needs no other branch's key to be told from it. Failing uses up
+    /// none of the tries that the value has.
+    private func naturalChoice(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?)
+        -> SolvedValue?
+    {
+        guard isLifelike, !isFrugal, !merged.keepsToOwnKeys, merged.unions[0].isExclusive else { return nil }
+        let tries: Int = localTriesLeft
+        defer { localTriesLeft = tries }
+        localTriesLeft = Self.naturalTries
+        return first(of: options(merged.with { $0.keepsToOwnKeys = true }, requirements, target), requirements, target)
     }
 
     private func first(
@@ -270,6 +293,10 @@ final class Solver {
             allowed.contains($0) && ($0 != .integer || !allowed.contains(.number))
         }
         guard all.count > 1 else { return all }
+        // This key is there only to fail another branch. Servers do send null for the fields of other kinds.
+        if all.last == .null, !merged.negatives.isEmpty, merged.parts.allSatisfy({ $0.node.count == 0 }) {
+            return [.null] + all.dropLast()
+        }
         let implied: TypeSet = merged.impliedTypes
         let shown: TypeSet =
             (requirements.hint ?? merged.parts.flatMap(\.examples).first).map { TypeSet(of: $0.cursor) } ?? []

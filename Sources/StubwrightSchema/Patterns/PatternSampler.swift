@@ -4,6 +4,10 @@
 /// lookahead and the text that it looks at both have their say. Negative lookarounds and anchors are left to retries.
 struct PatternSampler {
     private static let attemptLimit: Int = 400
+    /// What a plain run of up to twelve characters is cut from.
+    private static let plainRuns: [[Unicode.Scalar]] = ["exampletexts", "ABCDEFGHIJKL", "123456789012"].map {
+        Array($0.unicodeScalars)
+    }
 
     private struct Slot {
         var sets: [Int] = []
@@ -15,6 +19,7 @@ struct PatternSampler {
     private let groups: [String: [Int]]
     private let shortest: Int
     private let longest: Int
+    private let style: PatternStyle
     private var characterFinder: PatternCharacterFinder
     private var state: UInt64
     private var attempt: Int = 0
@@ -24,12 +29,13 @@ struct PatternSampler {
     private var captures: [Int: Range<Int>] = [:]
     private var isLooking: Bool = false
 
-    init(_ syntax: PatternSyntax, length: ClosedRange<Int>, seed: UInt64) {
+    init(_ syntax: PatternSyntax, length: ClosedRange<Int>, style: PatternStyle, seed: UInt64) {
         root = MeasuredPattern(syntax.root)
         groups = syntax.groups
         shortest = max(length.lowerBound, 0)
         longest = min(length.upperBound, MeasuredPattern.lengthLimit - 1)
         characterFinder = PatternCharacterFinder(sets: syntax.sets)
+        self.style = style
         state = seed
     }
 
@@ -61,7 +67,7 @@ struct PatternSampler {
             let fitting: [MeasuredPattern] = short.filter { cursor + $0.most >= earliest }
             let branches: [MeasuredPattern] = !fitting.isEmpty ? fitting : !short.isEmpty ? short : measured.parts
             stepsLeft -= measured.parts.count / 8
-            write(branches[random(below: branches.count)], endingFrom: earliest, to: latest)
+            write(branches[isPlainAttempt ? 0 : random(below: branches.count)], endingFrom: earliest, to: latest)
         case .capture(let group, _):
             let start: Int = cursor
             write(measured.parts[0], endingFrom: earliest, to: latest)
@@ -91,15 +97,29 @@ struct PatternSampler {
         let fitting: Int = body.least == 0 ? rule.most : (latest - cursor) / body.least
         let needed: Int = body.most == 0 ? 0 : (earliest - cursor + body.most - 1) / body.most
         let most: Int = max(min(rule.most, fitting), rule.least)
-        // Words of a few letters read best. Later attempts go shorter and longer, to reach awkward lengths.
-        let pleasant: Int = attempt >= 4 || isLooking ? 0 : body.most == 1 ? 4 : 1
-        let least: Int = min(max(rule.least, needed, pleasant), most)
-        let spread: Int = attempt >= 4 ? 2 + random(below: 3 + attempt / 8) : body.most == 1 ? 5 : 2
+        // Later attempts go shorter and longer, to reach awkward lengths.
+        let pleasant: ClosedRange<Int>? = attempt < 4 ? pleasantRounds(of: body, rule) : nil
+        let least: Int = min(max(rule.least, needed, isLooking ? 0 : pleasant?.lowerBound ?? 0), most)
+        let spread: Int = pleasant?.count ?? 2 + random(below: 3 + attempt / 8)
         let count: Int = least + random(below: min(most - least + 1, spread))
         for rest in (0..<count).reversed() {
             guard stepsLeft > 0 else { return }
             write(body, endingFrom: earliest - rest * body.most, to: latest - rest * body.least)
         }
+    }
+
+    private var isPlainAttempt: Bool { style == .plain && attempt == 0 }
+
+    /// Words of a few letters read best, and numbers of a few digits.
+    private mutating func pleasantRounds(of body: MeasuredPattern, _ rule: PatternRepeat) -> ClosedRange<Int> {
+        guard style != .varied, case .character(let set) = body.node else {
+            return style == .plain ? 0...0 : body.most == 1 ? 4...8 : 1...2
+        }
+        let choices: [Unicode.Scalar] = characterFinder.choices(in: [set], plainOnly: true)
+        let isWord: Bool = choices.count > 1 && choices.contains(where: \.properties.isAlphabetic)
+        guard style == .plain else { return isWord ? 4...8 : choices.count < 10 ? 1...1 : 2...3 }
+        if isWord, rule.most > 1 { return choices.contains("e") ? 7...7 : 3...3 }
+        return choices.count >= 10 && rule.most > 1 ? 2...2 : 0...0
     }
 
     private mutating func writeLook(_ body: MeasuredPattern, behind: Bool) {
@@ -138,14 +158,23 @@ struct PatternSampler {
         let offset: Int = attempt % 2 == 0 ? 0 : padding.count
         let isPlain: Bool = attempt < 8 || random(below: 2) == 0
         var scalars: [Unicode.Scalar] = []
-        for slot in offset == 0 ? slots + padding : padding + slots {
+        let line: [Slot] = offset == 0 ? slots + padding : padding + slots
+        var run: Range<Int> = 0..<0
+        for (index, slot) in line.enumerated() {
+            if index == run.upperBound {
+                run = index..<(line[index...].firstIndex { $0.sets != slot.sets } ?? line.count)
+            }
             if let original = slot.original {
                 scalars.append(scalars[offset + original])
                 continue
             }
             let choices: [Unicode.Scalar] = characterFinder.choices(in: slot.sets, plainOnly: isPlain)
             guard !choices.isEmpty else { return nil }
-            scalars.append(choices[random(below: choices.count)])
+            // Hexadecimal digits look real only at random.
+            let inOrder: Unicode.Scalar? =
+                isPlainAttempt && run.count <= 12 && choices.count != 16
+                ? Self.plainRuns.first { $0.allSatisfy(choices.contains) }?[index - run.lowerBound] : nil
+            scalars.append(inOrder ?? choices[random(below: choices.count)])
         }
         return String(String.UnicodeScalarView(scalars))
     }

@@ -15,10 +15,12 @@ extension Option {
     fileprivate static let access: Option = Option(
         name: "--access", value: "LEVEL", choices: AccessLevel.allCases.map(\.rawValue), help: "the type's access level"
     )
+    fileprivate static let noRequestChecks: Option = Option(
+        name: "--no-check-requests", help: "for ohhttpstubs: do without the StubwrightStubs library")
     fileprivate static let onlyOperation: Option = Option(
         name: "--operation", value: "OP", isRepeatable: true, help: "generate only the operations named")
     /// What describes one file, and so needs `--output`.
-    fileprivate static let forOneFile: [Option] = [.backend, .typeName, .access, .onlyOperation]
+    fileprivate static let forOneFile: [Option] = [.backend, .typeName, .access, .noRequestChecks, .onlyOperation]
 }
 
 extension Command {
@@ -104,6 +106,12 @@ extension Arguments {
         output.contract = self[.contract].map { StubOutput.Mention($0) } ?? output.contract
         output.backend = self[.backend].flatMap(Backend.init) ?? output.backend
         output.access = self[.access].flatMap(AccessLevel.init) ?? output.access
+        if has(.noRequestChecks) {
+            guard output.backend == .ohhttpStubs else {
+                throw .usage("--no-check-requests needs --backend ohhttpstubs")
+            }
+            output.checksRequests = false
+        }
         output.typeName = self[.typeName] ?? output.typeName
         if let objection = output.typeName.flatMap(MemberName.objection) { throw .usage(objection) }
         if has(.onlyOperation) { output.operations = all(.onlyOperation).map { StubOutput.Mention($0) } }

@@ -7,6 +7,6 @@ import Foundation
 
 // swift-format-ignore: AlwaysUseLowerCamelCase
 extension URLRequest {
-    /// Nil for a streamed body and for an upload task's.
-    public var ohhttpStubs_httpBody: Data? { httpBody }
+    /// The last body that `httpBody` was given, even if it has none now. Nil for a stream and for an upload task's.
+    public var ohhttpStubs_httpBody: Data? { URLProtocol.property(forKey: "HTTPBody", in: self) as? Data }
 }

@@ -50,6 +50,7 @@ paths:
     get:
       operationId: getNewest
       deprecated: true
+      parameters: [{name: visits, in: cookie, schema: {type: integer}}]
       responses:
         "200":
           description: The newest item.
