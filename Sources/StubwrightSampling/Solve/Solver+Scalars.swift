@@ -43,7 +43,8 @@ extension Solver {
     /// Guesses repeat, so only the first few of many distinct values get one.
     private func guess(for requirements: Requirements) -> LifelikeGuess? {
         guard isLifelike, requirements.variant < 3 else { return nil }
-        return LifelikeGuess(requirements, number: offset(for: requirements), status: trail.count < 3 ? status : nil)
+        let status: Int? = self.status.flatMap { $0 >= 400 || trail.count < 2 ? $0 : nil }
+        return LifelikeGuess(requirements, number: offset(for: requirements), status: status)
     }
 
     func patternStyle(variant: Int) -> PatternStyle {
