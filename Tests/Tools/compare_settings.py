@@ -104,8 +104,8 @@ class Compiler:
         files = {"main.swift": NETWORKING + DRIVER, "Generated.swift": generated}
         with tempfile.TemporaryDirectory() as temporary:
             folder = write(Path(temporary), files)
-            options = ["-wmo", "-swift-version", "6", "-I", str(pods), str(pods / "libOHHTTPStubs.a"), *flags]
-            require(*self.swiftc, *options, *files, "-o", "driver", folder=folder)
+            options = ["-wmo", "-swift-version", "6", "-I", str(pods), *flags]
+            require(*self.swiftc, *options, *files, pods / "libOHHTTPStubs.a", "-o", "driver", folder=folder)
             return run(*self.swiftc[:-1], "env", "SWIFT_BACKTRACE=enable=no", "./driver", folder=folder).output
 
 

@@ -89,10 +89,12 @@ public final class HTTPStubs {
 extension URLRequest {
     /// The request as Apple's session hands it to the library.
     var asProtocolsSeeIt: URLRequest {
-        guard let httpBody, let copy = (self as NSURLRequest).mutableCopy() as? NSMutableURLRequest else { return self }
-        URLProtocol.setProperty(httpBody, forKey: "HTTPBody", in: copy)
+        guard let httpBody else { return self }
+        var copy = self
+        // The library keeps it in a protocol property, which Linux drops.
+        copy.setValue(httpBody.base64EncodedString(), forHTTPHeaderField: "Stand-In-Body")
         copy.httpBodyStream = InputStream(data: httpBody)
-        return copy as URLRequest
+        return copy
     }
 }
 

@@ -8,5 +8,7 @@ import Foundation
 // swift-format-ignore: AlwaysUseLowerCamelCase
 extension URLRequest {
     /// The last body that `httpBody` was given, even if it has none now. Nil for a stream and for an upload task's.
-    public var ohhttpStubs_httpBody: Data? { URLProtocol.property(forKey: "HTTPBody", in: self) as? Data }
+    public var ohhttpStubs_httpBody: Data? {
+        value(forHTTPHeaderField: "Stand-In-Body").flatMap { Data(base64Encoded: $0) }
+    }
 }
