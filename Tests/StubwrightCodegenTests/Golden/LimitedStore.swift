@@ -3,12 +3,12 @@
 // swift-format-ignore-file
 // swiftlint:disable all
 
-import StubwrightStubs
+public import StubwrightStubs
 
 /// Store
 public enum LimitedStore {
     /// `GET /items/{id}`
-    public static var getItem: GetItemStubs {
+    public nonisolated static var getItem: GetItemStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "getItem", method: "GET", path: "/items/{id}")
@@ -95,7 +95,7 @@ public enum LimitedStore {
     }
 
     /// The part of the contract that requests are checked against.
-    public static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    public nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "store",
         files: [
             StubwrightStubs.Generated.File(
@@ -105,11 +105,11 @@ public enum LimitedStore {
                     "info":{},
                     "servers":[{"url":"https://api.store.example/v1"}],
                     "paths":{"/items/{id}":{"get":{"operationId":"getItem","parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"integer"}}],"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}},"text/plain":{},"image/png":{}}},"404":{"$ref":"#/components/responses/Problem"}}}},
-                    "/items/newest":{"get":{"operationId":"getNewest","deprecated":true,"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}}}}}},
+                    "/items/newest":{"get":{"operationId":"getNewest","deprecated":true,"parameters":[{"name":"visits","in":"cookie","schema":{"type":"integer"}}],"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}}}}}},
                     "components":{"responses":{"Problem":{"content":{"application/problem+json":{"schema":{"$ref":"https://schemas.example/problem.json"}}}}}}}
                     """##,
                 lines: #"""
-                    000101100011(29)101001100000000000110111010000101010001101001011011101000011010111010000
+                    000101100011(29)10100110000000000011011101000010101000110100101000000000011011101000011010111010000
                     """#),
             StubwrightStubs.Generated.File(
                 path: "contracts/parts/item.yaml",

@@ -10,7 +10,7 @@ enum NamesAPI {
     /// CRLF and a lone CR let broken = \u{2028} /* \(here) */
     ///
     /// `GET /self`
-    static var self_: SelfStubs {
+    nonisolated static var self_: SelfStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "self_", method: "GET", path: "/self")
@@ -150,7 +150,7 @@ enum NamesAPI {
     }
 
     /// `GET /keywords`
-    static var init_: InitStubs {
+    nonisolated static var init_: InitStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "init_", method: "GET", path: "/keywords")
@@ -167,7 +167,7 @@ enum NamesAPI {
     }
 
     /// `PUT /keywords`
-    static var `class`: ClassStubs {
+    nonisolated static var `class`: ClassStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "class", method: "PUT", path: "/keywords")
@@ -184,7 +184,7 @@ enum NamesAPI {
     }
 
     /// `POST /keywords`
-    static var type: TypeStubs {
+    nonisolated static var type: TypeStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "type", method: "POST", path: "/keywords")
@@ -201,7 +201,7 @@ enum NamesAPI {
     }
 
     /// `DELETE /keywords`
-    static var `protocol`: ProtocolStubs {
+    nonisolated static var `protocol`: ProtocolStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "protocol", method: "DELETE", path: "/keywords")
@@ -218,7 +218,7 @@ enum NamesAPI {
     }
 
     /// `GET /shadows`
-    static var string: StringStubs {
+    nonisolated static var string: StringStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "string", method: "GET", path: "/shadows")
@@ -235,7 +235,7 @@ enum NamesAPI {
     }
 
     /// `PUT /shadows`
-    static var stubwright: StubwrightStubs_ {
+    nonisolated static var stubwright: StubwrightStubs_ {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "stubwright", method: "PUT", path: "/shadows")
@@ -252,7 +252,7 @@ enum NamesAPI {
     }
 
     /// `POST /shadows`
-    static var contract_: ContractStubs {
+    nonisolated static var contract_: ContractStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "contract_", method: "POST", path: "/shadows")
@@ -269,7 +269,7 @@ enum NamesAPI {
     }
 
     /// `DELETE /shadows`
-    static var operation: OperationStubs {
+    nonisolated static var operation: OperationStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "operation", method: "DELETE", path: "/shadows")
@@ -286,7 +286,7 @@ enum NamesAPI {
     }
 
     /// `GET /reactions`
-    static var plus1: Plus1Stubs {
+    nonisolated static var plus1: Plus1Stubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "plus1", method: "GET", path: "/reactions")
@@ -303,7 +303,7 @@ enum NamesAPI {
     }
 
     /// `PUT /reactions`
-    static var minus1: Minus1Stubs {
+    nonisolated static var minus1: Minus1Stubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "minus1", method: "PUT", path: "/reactions")
@@ -320,7 +320,7 @@ enum NamesAPI {
     }
 
     /// `POST /reactions`
-    static var _2fa: _2faStubs {
+    nonisolated static var _2fa: _2faStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "_2fa", method: "POST", path: "/reactions")
@@ -337,7 +337,7 @@ enum NamesAPI {
     }
 
     /// `DELETE /reactions`
-    static var 名前: 名前Stubs_ {
+    nonisolated static var 名前: 名前Stubs_ {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "名前", method: "DELETE", path: "/reactions")
@@ -354,7 +354,7 @@ enum NamesAPI {
     }
 
     /// `PATCH /reactions`
-    static var 名前Stubs: 名前StubsStubs {
+    nonisolated static var 名前Stubs: 名前StubsStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "名前Stubs", method: "PATCH", path: "/reactions")
@@ -371,7 +371,7 @@ enum NamesAPI {
     }
 
     /// `GET /twins`
-    static var getTwin: GetTwinStubs {
+    nonisolated static var getTwin: GetTwinStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "getTwin", method: "GET", path: "/twins")
@@ -388,7 +388,7 @@ enum NamesAPI {
     }
 
     /// `PUT /twins`
-    static var putTwins: PutTwinsStubs {
+    nonisolated static var putTwins: PutTwinsStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "putTwins", method: "PUT", path: "/twins")
@@ -405,7 +405,7 @@ enum NamesAPI {
     }
 
     /// `POST /twins`
-    static var postTwins: PostTwinsStubs {
+    nonisolated static var postTwins: PostTwinsStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "postTwins", method: "POST", path: "/twins")
@@ -422,7 +422,7 @@ enum NamesAPI {
     }
 
     /// `GET /a"b\(c)`
-    static var getABC: GetABCStubs {
+    nonisolated static var getABC: GetABCStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "getABC", method: "GET", path: "/a\"b\\(c)")
@@ -439,7 +439,7 @@ enum NamesAPI {
     }
 
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "names",
         files: [
             StubwrightStubs.Generated.File(

@@ -13,16 +13,14 @@ import Foundation
 #if canImport(OHHTTPStubsSwift)
     import OHHTTPStubsSwift
 #endif
-#if canImport(StubwrightStubs)
-    import StubwrightStubs
-#endif
+import StubwrightStubs  // To do without it, generate with `checkRequests: false`.
 
 /// Store
 enum StandaloneStore {
     /// List the items
     ///
     /// `GET /items`
-    static var listItems: ListItemsStubs {
+    nonisolated static var listItems: ListItemsStubs {
         let operation = _Operation(
             name: "listItems", method: "GET", path: "/items",
             server: _listItems_server, pattern: "/items[?]",
@@ -82,14 +80,14 @@ enum StandaloneStore {
                 "default", status: 500, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "title-1"
+                      "title": "Sample problem"
                     }
                     """#)
         }
     }
 
     /// `POST /items`
-    static var addItem: AddItemStubs {
+    nonisolated static var addItem: AddItemStubs {
         let operation = _Operation(
             name: "addItem", method: "POST", path: "/items",
             server: _listItems_server, pattern: "/items[?]",
@@ -116,7 +114,7 @@ enum StandaloneStore {
                 "badRequest", status: 400, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "title-1"
+                      "title": "Sample problem"
                     }
                     """#)
         }
@@ -129,14 +127,14 @@ enum StandaloneStore {
                 "clientError", status: 401, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "title-1"
+                      "title": "Sample problem"
                     }
                     """#)
         }
     }
 
     /// `GET /items/{id}`
-    static var getItem: GetItemStubs {
+    nonisolated static var getItem: GetItemStubs {
         let operation = _Operation(
             name: "getItem", method: "GET", path: "/items/{id}",
             server: _listItems_server, pattern: "(?!/items/newest[?])/items/[^/?]+[?]",
@@ -224,7 +222,7 @@ enum StandaloneStore {
     }
 
     /// `GET /items/newest` (deprecated)
-    static var getNewest: GetNewestStubs {
+    nonisolated static var getNewest: GetNewestStubs {
         let operation = _Operation(
             name: "getNewest", method: "GET", path: "/items/newest",
             server: _listItems_server, pattern: "/items/newest[?]",
@@ -250,13 +248,12 @@ enum StandaloneStore {
         }
     }
 
-    private static var _listItems_server: Swift.String {
+    private nonisolated static var _listItems_server: Swift.String {
         "(?:https|wss)://api\\.store\\.example/v1|(?:https|wss)://staging\\.store\\.example/v1"
     }
 
-    #if canImport(StubwrightStubs)
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "store",
         files: [
             StubwrightStubs.Generated.File(
@@ -268,12 +265,12 @@ enum StandaloneStore {
                     "paths":{"/items":{"get":{"operationId":"listItems","responses":{"200":{"content":{"application/json":{"schema":{"type":"array","items":{"$ref":"parts/item.yaml"}},"examples":{"wrong":{"value":[{"id":"one"}]},"right":{"value":[{"id":1,"description":"From the example"}]}}}}},"default":{"$ref":"#/components/responses/Problem"}}},
                     "post":{"operationId":"addItem","requestBody":{"required":true,"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}},"responses":{"201":{"headers":{"Location":{"required":true,"schema":{"type":"string","const":"/v1/items/1"}}}},"400":{"$ref":"#/components/responses/Problem"},"4XX":{"$ref":"#/components/responses/Problem"}}}},
                     "/items/{id}":{"get":{"operationId":"getItem","parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"integer"}}],"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}},"text/plain":{},"image/png":{}}},"404":{"$ref":"#/components/responses/Problem"}}}},
-                    "/items/newest":{"get":{"operationId":"getNewest","deprecated":true,"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}}}}}},
+                    "/items/newest":{"get":{"operationId":"getNewest","deprecated":true,"parameters":[{"name":"visits","in":"cookie","schema":{"type":"integer"}}],"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}}}}}},
                     "components":{"responses":{"Problem":{"content":{"application/problem+json":{"schema":{"$ref":"https://schemas.example/problem.json"}}}}}}}
                     """##,
                 lines: #"""
                     000101100011010100310111010000000011000000010000000010001100110011010000110111000000000010001000110100110000000000011011101000010101000
-                    1101001011011101000011010111010000
+                    110100101000000000011011101000011010111010000
                     """#),
             StubwrightStubs.Generated.File(
                 path: "contracts/parts/item.yaml",
@@ -301,20 +298,31 @@ enum StandaloneStore {
         servers: ["https://staging.store.example/v1"],
         rules: ["undeclared-property": "error"],
         refs: ["https://schemas.example/": "vendor"])
-    #endif
 }
 
-/// What every operation has beside its stubs.
-protocol StandaloneStoreOperation: Sendable {
-    var _operation: StandaloneStore._Operation { get }
-    var _errorStubs: [StandaloneStore.Stub] { get }
-}
+#if compiler(>=6.2)
+    nonisolated protocol _StandaloneStoreNonisolated: Sendable {}
+
+    /// What every operation has beside its stubs.
+    nonisolated protocol StandaloneStoreOperation: Sendable {
+        var _operation: StandaloneStore._Operation { get }
+        var _errorStubs: [StandaloneStore.Stub] { get }
+    }
+#else
+    protocol _StandaloneStoreNonisolated: Sendable {}
+
+    /// What every operation has beside its stubs.
+    protocol StandaloneStoreOperation: Sendable {
+        var _operation: StandaloneStore._Operation { get }
+        var _errorStubs: [StandaloneStore.Stub] { get }
+    }
+#endif
 
 extension StandaloneStoreOperation {
-    var _errorStubs: [StandaloneStore.Stub] { [] }
+    nonisolated var _errorStubs: [StandaloneStore.Stub] { [] }
 
     /// Each declared error status, and always a 500; then a time-out, no connection and a lost connection.
-    var failures: [StandaloneStore.Stub] {
+    nonisolated var failures: [StandaloneStore.Stub] {
         let known = _errorStubs
         var statuses = Set(_operation.errorStatuses + [500])
         for case .status(let code) in known.map({ $0.outcome }) { statuses.insert(code) }
@@ -323,7 +331,7 @@ extension StandaloneStoreOperation {
     }
 
     /// No response at all: the request fails with this error.
-    func failure(_ code: Foundation.URLError.Code) -> StandaloneStore.Stub {
+    nonisolated func failure(_ code: Foundation.URLError.Code) -> StandaloneStore.Stub {
         let names: [Foundation.URLError.Code: String] = [
             .timedOut: "timed out", .notConnectedToInternet: "no connection", .networkConnectionLost: "connection lost",
         ]
@@ -332,7 +340,7 @@ extension StandaloneStoreOperation {
     }
 
     /// A response made in the test. It is not checked against the contract.
-    func status(_ code: Int, body: String = "", headers: [String: String] = [:]) -> StandaloneStore.Stub {
+    nonisolated func status(_ code: Int, body: String = "", headers: [String: String] = [:]) -> StandaloneStore.Stub {
         .init(
             operation: _operation, description: "\(_operation.name).status(\(code))", outcome: .status(code),
             headers: headers, body: Foundation.Data(body.utf8))
@@ -342,10 +350,10 @@ extension StandaloneStoreOperation {
 extension StandaloneStore {
     /// Fails every request that has no stub, to any host, and notes it for `resetStubs()`. OHHTTPStubs asks the
     /// latest stub first, so call this before adding any other.
-    static func blockUnstubbedRequests() {
+    nonisolated static func blockUnstubbedRequests() {
         let descriptor = HTTPStubs.stubRequests(
-            passingTest: { _ in true },
-            withStubResponse: { request in
+            passingTest: { @Sendable request in !["file", "data"].contains(request.url?.scheme?.lowercased()) },
+            withStubResponse: { @Sendable request in
                 // A query may hold a secret.
                 let place = "\(request.url?.host ?? "")\(request.url?.path ?? "")"
                 let problem = "\(request.httpMethod ?? "GET") \(place): no stub answers this request"
@@ -358,13 +366,13 @@ extension StandaloneStore {
 
     /// Removes this API's stubs and its block on other requests. Returns a line for each request that had no stub
     /// or broke the contract, so that a test can end with `XCTAssertEqual(StandaloneStore.resetStubs(), [])`.
-    static func resetStubs() -> [String] { _Ledger.shared.reset() }
+    nonisolated static func resetStubs() -> [String] { _Ledger.shared.reset() }
 }
 
 extension StandaloneStore {
     /// A canned answer, which does nothing until it is registered.
-    struct Stub: Sendable, CustomStringConvertible {
-        enum Outcome: Hashable, Sendable {
+    struct Stub: _StandaloneStoreNonisolated, CustomStringConvertible {
+        enum Outcome: _StandaloneStoreNonisolated, Hashable {
             case status(Int)
             case transport(Foundation.URLError.Code)
         }
@@ -379,29 +387,44 @@ extension StandaloneStore {
         @discardableResult
         func register(
             delay: Double = 0, where condition: @escaping @Sendable (URLRequest) -> Bool = { _ in true }
-        ) -> HTTPStubsDescriptor {
+        ) -> any HTTPStubsDescriptor {
             let accepts: @Sendable (URLRequest) -> Bool = { self.operation.matches($0) && condition($0) }
-            // A condition runs several times for one request, so the check goes with the response.
-            let descriptor = HTTPStubs.stubRequests(passingTest: accepts) { request in
+            // A condition runs several times for one request, so all else goes with the response.
+            let respond: @Sendable (URLRequest) -> HTTPStubsResponse = { request in
                 _Ledger.shared.check(request)
-                let response: HTTPStubsResponse
+                // The request time holds back a status. An error waits for the response time alone.
                 switch self.outcome {
                 case .status(let code):
-                    response = HTTPStubsResponse(data: self.body, statusCode: Int32(clamping: code), headers: self.headers)
+                    return self.response(code, to: request).requestTime(Swift.max(delay, 0), responseTime: 0)
                 case .transport(let code):
-                    response = HTTPStubsResponse(error: Foundation.URLError(code))
+                    return HTTPStubsResponse(error: Foundation.URLError(code)).requestTime(0, responseTime: delay)
                 }
-                // An error waits for the response time alone.
-                return response.requestTime(0, responseTime: delay)
             }
+            let descriptor = HTTPStubs.stubRequests(passingTest: accepts, withStubResponse: respond)
             _Ledger.shared.keep(descriptor)
             return descriptor
+        }
+
+        /// OHHTTPStubs knows three headers by one spelling, does not resolve a redirect's target, and sends any body.
+        private func response(_ code: Int, to request: URLRequest) -> HTTPStubsResponse {
+            var fields: [String: String] = [:]
+            for (name, value) in headers {
+                let known = ["Content-Length", "Location", "Set-Cookie"].first { $0.lowercased() == name.lowercased() }
+                fields[known ?? name] = value
+            }
+            if (301..<400).contains(code), let target = fields["Location"] {
+                fields["Location"] = Foundation.URL(string: target, relativeTo: request.url)?.absoluteString ?? target
+            }
+            let isHead = request.httpMethod?.uppercased() == "HEAD"
+            if isHead, fields["Content-Length"] == nil { fields["Content-Length"] = String(body.count) }
+            let data = isHead || [204, 205, 304].contains(code) ? Foundation.Data() : body
+            return HTTPStubsResponse(data: data, statusCode: Int32(clamping: code), headers: fields)
         }
     }
 }
 
 extension StandaloneStore {
-    struct _Operation: Sendable {
+    struct _Operation: _StandaloneStoreNonisolated {
         let name: String
         let method: String
         let path: String
@@ -442,11 +465,11 @@ extension StandaloneStore {
 
 extension StandaloneStore {
     /// What has been registered, and what has gone wrong, since the last reset.
-    fileprivate final class _Ledger: @unchecked Sendable {
+    fileprivate final class _Ledger: _StandaloneStoreNonisolated, @unchecked Sendable {
         static let shared = _Ledger()
 
         private let lock = Foundation.NSLock()
-        private var entries: [HTTPStubsDescriptor] = []
+        private var entries: [any HTTPStubsDescriptor] = []
         private var problems: [String] = []
 
         private func locked<Value>(_ body: () -> Value) -> Value {
@@ -455,44 +478,52 @@ extension StandaloneStore {
             return body()
         }
 
-        func keep(_ descriptor: HTTPStubsDescriptor) { locked { entries.append(descriptor) } }
+        func keep(_ descriptor: any HTTPStubsDescriptor) { locked { entries.append(descriptor) } }
 
         func note(_ found: [String]) { locked { problems += found } }
 
         func reset() -> [String] {
-            let (registered, found) = locked { () -> ([HTTPStubsDescriptor], [String]) in
+            let (registered, found) = locked { () -> ([any HTTPStubsDescriptor], [String]) in
                 defer { (entries, problems) = ([], []) }
                 return (entries, problems)
             }
             for entry in registered { _ = HTTPStubs.removeStub(entry) }
             return found
         }
+    }
+}
 
-        func check(_ request: URLRequest) {
-            #if canImport(StubwrightStubs)
-                note(StandaloneStore.contract.violations(in: request, body: body(of: request)))
-            #endif
+extension StandaloneStore._Ledger {
+    nonisolated func check(_ request: URLRequest) {
+        // The session adds cookies only after OHHTTPStubs has the request. That keeps them in the shared store.
+        var sent = request
+        if request.httpShouldHandleCookies, request.value(forHTTPHeaderField: "Cookie") == nil, let url = request.url {
+            let cookies = HTTPCookieStorage.shared.cookies(for: url) ?? []
+            sent.setValue(HTTPCookie.requestHeaderFields(with: cookies)["Cookie"], forHTTPHeaderField: "Cookie")
         }
+        note(StandaloneStore.contract.violations(in: sent, body: body(of: request)))
+    }
 
-        #if canImport(StubwrightStubs)
-            /// Nil where there may be a body that cannot be read, as with an upload task.
-            private func body(of request: URLRequest) -> Foundation.Data? {
-                if let body = request.ohhttpStubs_httpBody ?? request.httpBody { return body }
-                guard let stream = request.httpBodyStream else {
-                    let length = request.value(forHTTPHeaderField: "Content-Length")
-                    let mayHaveOne = ["POST", "PUT", "PATCH"].contains(request.httpMethod?.uppercased() ?? "")
-                    return length == "0" || (length == nil && !mayHaveOne) ? Foundation.Data() : nil
-                }
-                var body = Foundation.Data()
-                var buffer = [UInt8](repeating: 0, count: 16384)
-                stream.open()
-                defer { stream.close() }
-                while true {
-                    let count = stream.read(&buffer, maxLength: 16384)
-                    guard count > 0 else { return count == 0 ? body : nil }
-                    body.append(contentsOf: buffer[..<count])
-                }
-            }
-        #endif
+    /// Nil where there may be a body that cannot be read, as with an upload task.
+    private nonisolated func body(of request: URLRequest) -> Foundation.Data? {
+        if let body = request.httpBody { return body }
+        guard let stream = request.httpBodyStream else {
+            // The library's copy outlives a body that the app has taken away again.
+            let length = request.value(forHTTPHeaderField: "Content-Length")
+            let mayHaveOne = ["POST", "PUT", "PATCH"].contains(request.httpMethod?.uppercased() ?? "")
+            return length == "0" || (length == nil && !mayHaveOne) ? Foundation.Data() : request.ohhttpStubs_httpBody
+        }
+        if let copy = request.ohhttpStubs_httpBody { return copy }
+        // A stream is read once: a condition may have had it, or the request before a redirect.
+        guard stream.streamStatus == .notOpen else { return nil }
+        var body = Foundation.Data()
+        var buffer = [UInt8](repeating: 0, count: 16384)
+        stream.open()
+        defer { stream.close() }
+        while true {
+            let count = stream.read(&buffer, maxLength: 16384)
+            guard count > 0 else { return count == 0 ? body : nil }
+            body.append(contentsOf: buffer[..<count])
+        }
     }
 }

@@ -10,7 +10,7 @@ enum StoreAPI {
     /// List the items
     ///
     /// `GET /items`
-    static var listItems: ListItemsStubs {
+    nonisolated static var listItems: ListItemsStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "listItems", method: "GET", path: "/items")
@@ -69,14 +69,14 @@ enum StoreAPI {
                 "default", status: 500, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "title-1"
+                      "title": "Sample problem"
                     }
                     """#)
         }
     }
 
     /// `POST /items`
-    static var addItem: AddItemStubs {
+    nonisolated static var addItem: AddItemStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "addItem", method: "POST", path: "/items")
@@ -102,7 +102,7 @@ enum StoreAPI {
                 "badRequest", status: 400, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "title-1"
+                      "title": "Sample problem"
                     }
                     """#)
         }
@@ -115,14 +115,14 @@ enum StoreAPI {
                 "clientError", status: 401, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "title-1"
+                      "title": "Sample problem"
                     }
                     """#)
         }
     }
 
     /// `GET /items/{id}`
-    static var getItem: GetItemStubs {
+    nonisolated static var getItem: GetItemStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "getItem", method: "GET", path: "/items/{id}")
@@ -209,7 +209,7 @@ enum StoreAPI {
     }
 
     /// `GET /items/newest` (deprecated)
-    static var getNewest: GetNewestStubs {
+    nonisolated static var getNewest: GetNewestStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "getNewest", method: "GET", path: "/items/newest")
@@ -235,7 +235,7 @@ enum StoreAPI {
     }
 
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "store",
         files: [
             StubwrightStubs.Generated.File(
@@ -247,12 +247,12 @@ enum StoreAPI {
                     "paths":{"/items":{"get":{"operationId":"listItems","responses":{"200":{"content":{"application/json":{"schema":{"type":"array","items":{"$ref":"parts/item.yaml"}},"examples":{"wrong":{"value":[{"id":"one"}]},"right":{"value":[{"id":1,"description":"From the example"}]}}}}},"default":{"$ref":"#/components/responses/Problem"}}},
                     "post":{"operationId":"addItem","requestBody":{"required":true,"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}},"responses":{"201":{"headers":{"Location":{"required":true,"schema":{"type":"string","const":"/v1/items/1"}}}},"400":{"$ref":"#/components/responses/Problem"},"4XX":{"$ref":"#/components/responses/Problem"}}}},
                     "/items/{id}":{"get":{"operationId":"getItem","parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"integer"}}],"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}},"text/plain":{},"image/png":{}}},"404":{"$ref":"#/components/responses/Problem"}}}},
-                    "/items/newest":{"get":{"operationId":"getNewest","deprecated":true,"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}}}}}},
+                    "/items/newest":{"get":{"operationId":"getNewest","deprecated":true,"parameters":[{"name":"visits","in":"cookie","schema":{"type":"integer"}}],"responses":{"200":{"content":{"application/json":{"schema":{"$ref":"parts/item.yaml"}}}}}}}},
                     "components":{"responses":{"Problem":{"content":{"application/problem+json":{"schema":{"$ref":"https://schemas.example/problem.json"}}}}}}}
                     """##,
                 lines: #"""
                     000101100011010100310111010000000011000000010000000010001100110011010000110111000000000010001000110100110000000000011011101000010101000
-                    1101001011011101000011010111010000
+                    110100101000000000011011101000011010111010000
                     """#),
             StubwrightStubs.Generated.File(
                 path: "contracts/parts/item.yaml",

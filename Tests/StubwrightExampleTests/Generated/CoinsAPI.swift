@@ -10,7 +10,7 @@ enum CoinsAPI {
     /// List every coin
     ///
     /// `GET /data/all/coinlist`
-    static var coinList: CoinListStubs {
+    nonisolated static var coinList: CoinListStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "coinList", method: "GET", path: "/data/all/coinlist")
@@ -1623,7 +1623,7 @@ enum CoinsAPI {
     }
 
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "coins",
         files: [
             StubwrightStubs.Generated.File(

@@ -10,7 +10,7 @@ enum ReceiptsAPI {
     /// List a user's receipts, newest first
     ///
     /// `GET /users/{userId}/receipts`
-    static var listReceipts: ListReceiptsStubs {
+    nonisolated static var listReceipts: ListReceiptsStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "listReceipts", method: "GET", path: "/users/{userId}/receipts")
@@ -188,7 +188,7 @@ enum ReceiptsAPI {
     /// Get the cash back that a user has earned
     ///
     /// `GET /users/{userId}/balance`
-    static var fetchBalance: FetchBalanceStubs {
+    nonisolated static var fetchBalance: FetchBalanceStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "fetchBalance", method: "GET", path: "/users/{userId}/balance")
@@ -317,7 +317,7 @@ enum ReceiptsAPI {
     }
 
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "receipts",
         files: [
             StubwrightStubs.Generated.File(

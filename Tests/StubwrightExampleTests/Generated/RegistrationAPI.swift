@@ -10,7 +10,7 @@ enum RegistrationAPI {
     /// Register a new user
     ///
     /// `POST /users`
-    static var registerUser: RegisterUserStubs {
+    nonisolated static var registerUser: RegisterUserStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "registerUser", method: "POST", path: "/users")
@@ -97,7 +97,7 @@ enum RegistrationAPI {
     /// Register a new user, with the whole body encrypted
     ///
     /// `POST /sealed/users`
-    static var registerUserSealed: RegisterUserSealedStubs {
+    nonisolated static var registerUserSealed: RegisterUserSealedStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "registerUserSealed", method: "POST", path: "/sealed/users")
@@ -116,7 +116,7 @@ enum RegistrationAPI {
     }
 
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "registration",
         files: [
             StubwrightStubs.Generated.File(

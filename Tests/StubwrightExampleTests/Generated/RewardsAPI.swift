@@ -10,7 +10,7 @@ enum RewardsAPI {
     /// Get what the user has won
     ///
     /// `GET /rewards`
-    static var fetchRewards: FetchRewardsStubs {
+    nonisolated static var fetchRewards: FetchRewardsStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "fetchRewards", method: "GET", path: "/rewards")
@@ -214,7 +214,7 @@ enum RewardsAPI {
     }
 
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "rewards",
         files: [
             StubwrightStubs.Generated.File(

@@ -10,7 +10,7 @@ enum VillainsAPI {
     /// List the team
     ///
     /// `GET /team`
-    static var fetchTeam: FetchTeamStubs {
+    nonisolated static var fetchTeam: FetchTeamStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "fetchTeam", method: "GET", path: "/team")
@@ -96,7 +96,7 @@ enum VillainsAPI {
     }
 
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "villains",
         files: [
             StubwrightStubs.Generated.File(
