@@ -127,15 +127,16 @@ class Check:
         interface = swift_symbols.toolchain_interface()
         slips = self.slips["Symbols"]
         self.expect_compiles(slips, setting, *OBJECTS)
-        for target in [slips, *targets]:
-            if objects := sorted((setting.folder / target.name).glob("*.o")):
-                found = swift_symbols.too_new(objects, interface)
-                if target is slips:
-                    missed = set(swift_symbols.CAUGHT) - set(found)
-                    self.tally.expect("each slip is found among the symbols", not missed, missed)
-                else:
-                    uses = "\n".join(f"{what}\n  {place}" for what, place in found.items())
-                    self.tally.expect(f"{target.name} uses nothing too new", not found, uses)
+
+        def too_new(target: Target) -> dict[str, str]:
+            objects = sorted((setting.folder / target.name).glob("*.o"))
+            return swift_symbols.too_new(objects, interface) if objects else {"no object was made": target.name}
+
+        missed = set(swift_symbols.CAUGHT) - set(too_new(slips))
+        self.tally.expect("each slip is found among the symbols", not missed, missed)
+        for target in targets:
+            uses = "\n".join(f"{what}\n  {place}" for what, place in too_new(target).items())
+            self.tally.expect(f"{target.name} uses nothing too new", not uses, uses)
 
     def check_all_are_seen(self) -> None:
         """The builds for Linux compile the real sources, so the directives alone show which branches they take."""

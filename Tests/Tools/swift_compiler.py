@@ -14,7 +14,7 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 SWIFT_FLAGS = os.environ.get("SWIFT_FLAGS", "").split()
 # The debug modules. Each compiler finds its own there.
 MODULES = REPOSITORY / ".build/debug/Modules"
-# Put before a command, this runs it with Swift 6.0. It needs root on Linux.
+# Put before a command, this runs it with Swift 6.0: `run(*SWIFT_60, "swiftc", …)`. It needs root on Linux.
 SWIFT_60 = ("bash", str(REPOSITORY / "Tests/Tools/swift60.sh"))
 
 
@@ -50,12 +50,6 @@ def build_with_60() -> None:
         # A crash prints its cause first, then pages of addresses.
         causes = re.findall(r"(?m)^(?:.*(?:error:|Assertion).*|\d+\.\tWhile .*)", result.output)
         raise SystemExit("\n".join(["error: Swift 6.0 cannot build the package:", *dict.fromkeys(causes)]))
-
-
-def swiftc_60(*arguments: str | Path, folder: Path = REPOSITORY) -> Run:
-    """The files must be in this checkout, the temporary folder or `folder`. They can import the package's modules."""
-    build_with_60()
-    return run(*SWIFT_60, "swiftc", "-I", MODULES, *arguments, folder=folder)
 
 
 def misjudged_lines(source: str, output: str) -> list[str]:
