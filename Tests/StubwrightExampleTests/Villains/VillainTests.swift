@@ -2,7 +2,9 @@ import StubwrightTesting
 import XCTest
 
 /// A response that the test releases, with XCTest and completion handlers.
-final class VillainTests: XCTestCase {
+///
+/// On Linux, Swift 6.0 runs async tests on the main actor only if their class is `Sendable`.
+final class VillainTests: XCTestCase, @unchecked Sendable {
     private var stubs: Stubs!
 
     override func setUp() { stubs = makeStubs(VillainsAPI.contract) }
@@ -16,7 +18,7 @@ final class VillainTests: XCTestCase {
 
     @MainActor func testAsksForTheTeam() async throws {
         stubs.add(VillainsAPI.fetchTeam.ok)
-        await waitFor(load().finished)
+        await fulfillment(of: [load().finished], timeout: 30)
         let request = try XCTUnwrap(stubs.requests.first)
         XCTAssertEqual(request.url.scheme, "https")
         XCTAssertEqual(request.url.host, "api.villains.example")
@@ -29,11 +31,11 @@ final class VillainTests: XCTestCase {
         let requested = expectation(description: "the request is sent")
         response.onRequest { requested.fulfill() }
         let (model, finished) = load()
-        await waitFor(requested)
+        await fulfillment(of: [requested], timeout: 30)
         XCTAssertEqual(model.state, .loading)
 
         response.release()
-        await waitFor(finished)
+        await fulfillment(of: [finished], timeout: 30)
         guard case .loaded(let villains) = model.state else { return XCTFail("the state is \(model.state)") }
         XCTAssertEqual(villains.map(\.name), ["Doctor Deadlock", "The Null Pointer", "Baroness Race"])
     }
@@ -42,7 +44,7 @@ final class VillainTests: XCTestCase {
         for failure in VillainsAPI.fetchTeam.failures {
             stubs.add(failure)
             let (model, finished) = load()
-            await waitFor(finished)
+            await fulfillment(of: [finished], timeout: 30)
             XCTAssertEqual(model.state, .failed, "\(failure)")
         }
     }
@@ -52,14 +54,8 @@ final class VillainTests: XCTestCase {
         let (model, finished) = load()
         await response.waitForRequest()
         model.cancel()
-        await waitFor(finished)
+        await fulfillment(of: [finished], timeout: 30)
         XCTAssertEqual(model.state, .cancelled)
         XCTAssertTrue(response.isCancelled)
     }
-}
-
-/// On Linux, Swift 6.0 does not let a test on the main actor call its own `fulfillment(of:)`.
-private func waitFor(_ expectation: XCTestExpectation, line: UInt = #line) async {
-    let result = await XCTWaiter.fulfillment(of: [expectation], timeout: 30)
-    XCTAssertEqual(result, .completed, line: line)
 }
