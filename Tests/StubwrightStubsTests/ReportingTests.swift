@@ -86,6 +86,11 @@ import StubwrightTesting
         #expect(outcomes == [.status(200)])
     }
 
+    @Test func xcTestIsNotTakenToBeRunning() async {
+        #expect(await Task.detached { XCTestRun.isInProgress }.value == false)
+    }
+
+    // Scoping traits came with Swift 6.1.
     #if compiler(>=6.1)
         @Suite(.stubs(ShopAPI.contract)) struct WithTheTrait {
             static let other = OneOperation(responses: #"{"202": {}}"#)
