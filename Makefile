@@ -49,6 +49,7 @@ lint: python
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --strict --cache-dir .build/mypy Tests/Tools Tests/Benchmarks
+	bash Tests/Tools/lint_workflows.sh
 
 format: python
 	swift format --in-place --parallel --recursive $(SWIFT_FILES)

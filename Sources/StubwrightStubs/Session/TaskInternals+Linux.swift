@@ -88,15 +88,21 @@
             }
         }
 
-        /// Foundation answers a Basic challenge by hanging, or by sending the request again over the network.
+        /// Foundation answers a Basic challenge by hanging, or by sending the request again over the network. That of
+        /// Swift 6.0 crashes on a challenge that ends in a bare word, such as `Bearer`.
         func deliverable(_ response: HTTPURLResponse) -> HTTPURLResponse {
             guard response.statusCode == 401, let url = response.url,
-                response.value(forHTTPHeaderField: "WWW-Authenticate")?.lowercased().contains(substring: "basic")
-                    == true
+                let challenge = response.value(forHTTPHeaderField: "WWW-Authenticate")
             else { return response }
-            let fields: [String: String] = (response.allHeaderFields as? [String: String] ?? [:]).filter {
+            #if compiler(>=6.1)
+                let padding: String = ""
+            #else
+                let padding: String = " "
+            #endif
+            var fields: [String: String] = (response.allHeaderFields as? [String: String] ?? [:]).filter {
                 $0.key.lowercased() != "www-authenticate"
             }
+            if !challenge.lowercased().contains(substring: "basic") { fields["WWW-Authenticate"] = challenge + padding }
             return HTTPURLResponse(url: url, statusCode: 401, httpVersion: "HTTP/1.1", headerFields: fields) ?? response
         }
 
