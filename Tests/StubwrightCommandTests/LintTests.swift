@@ -15,6 +15,14 @@ import Testing
     #expect(try Sandbox().run("lint").status == 2)
 }
 
+@Test func aPathThroughALinkToTheProjectIsLintedOnce() throws {
+    let sandbox = try Sandbox(Shop.files([Shop.fixture: Shop.bad]))
+    let outside = try Sandbox()
+    try FileManager.default.createSymbolicLink(at: outside.url("link"), withDestinationURL: sandbox.url("."))
+    let path = outside.url("link/" + Shop.fixture).path
+    #expect(try sandbox.run("lint", path, "--format=json").report().digest == ["\(Shop.fixture):1 required"])
+}
+
 private let aSecretIsAnErrorAndIsNeverPrintedCases = [
     (Shop.fixture, #"[{"name": "\#(Shop.token)"}]"#), (Shop.fixture, #"[{"\#(Shop.token)": {"a": 1, "a": 2}}]"#),
     (Shop.fixture, "[] // \(Shop.token)"), (Shop.fixture, "[\(Shop.token)"),

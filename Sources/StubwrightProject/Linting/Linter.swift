@@ -61,11 +61,23 @@ package struct Linter: Sendable {
                 missing.append(.noSuchPath(path))
                 continue
             }
-            found.append(disk.canonical(path))
+            found.append(disk.canonical(withoutLinks(above: path, on: disk)))
             let real: String? = Disk.realPath(path).map { disk.canonical($0) }
             if let real, real != found.last { found.append(real) }
         }
         return (found, missing)
+    }
+
+    /// Resolves the links on the way to the working directory, and leaves those in the project as they are written.
+    private static func withoutLinks(above path: String, on disk: Disk) -> String {
+        var folder: String = Path.join(disk.workingDirectory, path)
+        while folder != "/" {
+            if let real = Disk.realPath(folder), Path.isInside(disk.workingDirectory, real) {
+                return Path.join(real, Path.relative(Path.join(disk.workingDirectory, path), to: folder))
+            }
+            folder = Path.folder(of: folder)
+        }
+        return path
     }
 
     package func run() -> Report {
