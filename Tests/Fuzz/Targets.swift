@@ -7,7 +7,7 @@ import StubwrightYAML
 /// Each takes any bytes, and traps if the code under test crashes or breaks a promise.
 let targets: [String: @Sendable (Source) -> Void] = [
     "json": fuzzJSON, "yaml": fuzzYAML, "pattern": fuzzPattern, "request": fuzzRequest, "har": fuzzHAR,
-    "contract": fuzzContract, "secrets": fuzzSecrets,
+    "contract": fuzzContract, "secrets": fuzzSecrets, "http": fuzzHTTP,
 ]
 
 /// Printing a finding is part of the work: it reads the source again.

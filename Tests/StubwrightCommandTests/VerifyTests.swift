@@ -1,5 +1,8 @@
 import Foundation
+import StubwrightResponder
 import Testing
+
+import class StubwrightLoopback.RawClient
 
 private let contract = """
     openapi: 3.1.0
@@ -210,7 +213,11 @@ extension Sandbox {
     }
 
     @Test func aRefusedConnectionAndAMissingCurlAreNamed() throws {
-        let (box, server) = (try shop(), try LoopbackServer(listens: false))
+        // The near end of a connection holds a port on which nothing listens.
+        let other = try HTTPServer { _, _ in }
+        let client = try #require(RawClient(port: other.port))
+        defer { withExtendedLifetime((other, client)) {} }
+        let (box, server) = (try shop(), LoopbackServer(port: client.localPort))
         for (environment, message) in [
             ([:], "was refused"), (["PATH": box.root.path], "cannot run curl: it is not installed"),
         ] {

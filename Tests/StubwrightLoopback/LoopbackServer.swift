@@ -1,47 +1,26 @@
-import Foundation
 import StubwrightDocument
+import StubwrightHTTP
+import StubwrightResponder
 
-/// Stands for the network: a server on this machine that counts its connections and gives each the same answer.
+/// Stands for the network: a server on this machine that keeps its requests and gives each the same answer.
 public final class LoopbackServer: Sendable {
-    public let port: UInt16
-    private let listener: Int32
+    private let server: HTTPServer
     private let heads = Locked<[String]>([])
 
-    public var url: String { "http://127.0.0.1:\(port)" }
-    /// The first line of each request.
+    public var port: UInt16 { UInt16(server.port) }
+    public var url: String { server.origin }
+    /// The first line of each request, or why it was refused.
     public var requests: [String] { heads.withLock { $0 } }
 
+    /// `answer` is the status, its words, and any header lines.
     public init(answer: String = "200 OK") {
-        #if os(Linux)
-            let listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue), 0)
-        #else
-            let listener = socket(AF_INET, SOCK_STREAM, 0)
-        #endif
-        var address = sockaddr_in()
-        address.sin_family = sa_family_t(AF_INET)
-        address.sin_addr.s_addr = inet_addr("127.0.0.1")
-        var size = socklen_t(MemoryLayout<sockaddr_in>.size)
-        withUnsafeMutablePointer(to: &address) {
-            $0.withMemoryRebound(to: sockaddr.self, capacity: 1) {
-                precondition(bind(listener, $0, size) == 0 && listen(listener, 8) == 0)
-                precondition(getsockname(listener, $0, &size) == 0)
-            }
-        }
-        self.listener = listener
-        port = UInt16(bigEndian: address.sin_port)
-        Thread.detachNewThread { [heads] in
-            defer { close(listener) }
-            while case let connection = accept(listener, nil, nil), connection >= 0 {
-                var buffer = [UInt8](repeating: 0, count: 8192)
-                let count = read(connection, &buffer, 8192)
-                let head = String(decoding: buffer.prefix(max(0, count)).prefix { $0 != 13 }, as: UTF8.self)
-                heads.withLock { $0.append(head) }
-                let reply = "HTTP/1.1 \(answer)\r\nContent-Length: 4\r\nConnection: close\r\n\r\nlive"
-                _ = write(connection, reply, reply.utf8.count)
-                close(connection)
-            }
+        let head = Array("HTTP/1.1 \(answer)\r\n\r\n".utf8)
+        let response = HTTPResponse(heads: head, body: HTTPBody(text: "live"))!
+        server = try! HTTPServer { [heads] refusal in
+            heads.withLock { $0.append(refusal.reason) }
+        } handler: { [heads] request, reply in
+            heads.withLock { $0.append("\(request.method) \(request.target) HTTP/1.1") }
+            reply.send(response)
         }
     }
-
-    deinit { shutdown(listener, Int32(SHUT_RDWR)) }
 }
