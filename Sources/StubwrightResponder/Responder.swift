@@ -30,6 +30,8 @@ package final class Responder<Entry: TableEntry>: Sendable {
     }
 
     private let state: Locked<State>
+    /// Nil once they have been drained.
+    private let sources: Locked<[String: any RequestSource]?> = Locked([:])
 
     package init(apis: [ServedAPI]) { state = Locked(State(setup: Setup(apis: apis))) }
 
@@ -42,7 +44,8 @@ package final class Responder<Entry: TableEntry>: Sendable {
     /// Every request so far, in the order of arrival.
     package var journal: [RequestRecord<Entry>] { state.withLock { $0.journal } }
 
-    /// Adds to the table. Where several entries match a request, the one added last answers it.
+    /// Adds to the table. Where several entries match a request, the one added last answers it. Those for a
+    /// whole contract come after all others.
     package func add(_ entries: [Entry]) { state.withLock { $0.setup.rows += entries.map { Row(entry: $0) } } }
 
     /// Stops every entry so far from answering.
@@ -63,8 +66,23 @@ package final class Responder<Entry: TableEntry>: Sendable {
         }
     }
 
-    /// Stops answering, so that the journal is final.
-    package func close() { state.withLock { $0.isClosed = true } }
+    /// The source with this name, which `make` starts if there is none yet. Nil once the responder is closing.
+    package func source(named name: String, make: () throws -> any RequestSource) rethrows -> (any RequestSource)? {
+        try sources.withLock { sources in
+            if sources != nil, sources?[name] == nil { sources?[name] = try make() }
+            return sources?[name]
+        }
+    }
+
+    /// Takes in what is on its way from the sources, and stops answering, so that the journal is final.
+    package func close() {
+        let open: [String: any RequestSource]? = sources.withLock { sources in
+            defer { sources = nil }
+            return sources
+        }
+        for (_, source) in open ?? [:] { source.drain() }
+        state.withLock { $0.isClosed = true }
+    }
 
     /// Decides what becomes of a request, and adds that to the journal. Nil once the responder is closed.
     package func answer(_ request: HTTPRequest, original: Entry.Original) -> RequestRecord<Entry>? {
@@ -119,7 +137,9 @@ package final class Responder<Entry: TableEntry>: Sendable {
         var declined: [(entry: Entry, reason: String)] = []
         var spent: [(entry: Entry, reason: String)] = []
         var others: [Entry] = []
-        for (index, row) in setup.rows.enumerated().reversed() where !row.isRemoved {
+        let rows: [(offset: Int, element: Row)] = setup.rows.enumerated().reversed().filter { !$0.element.isRemoved }
+        let fallbacks: [(offset: Int, element: Row)] = rows.filter(\.element.entry.target.isFallback)
+        for (index, row) in rows.filter({ !$0.element.entry.target.isFallback }) + fallbacks {
             guard let request = candidates.first(where: row.entry.target.covers) else {
                 others.append(row.entry)
                 continue
@@ -127,8 +147,8 @@ package final class Responder<Entry: TableEntry>: Sendable {
             if let reason = row.entry.objection(to: request) {
                 declined.append((row.entry, reason))
             } else if (!row.isUsed && use(index)) || !row.entry.isOnceOnly {
-                return RequestRecord(
-                    request: request, fate: .answered(by: row.entry), optionsVersion: setup.optionsVersion)
+                let entry: Entry = row.entry.answering(request)
+                return RequestRecord(request: request, fate: .answered(by: entry), optionsVersion: setup.optionsVersion)
             } else {
                 spent.append((row.entry, "it answers once and has done so"))
             }

@@ -9,7 +9,7 @@ package struct RequestReading: Sendable {
     package let verdict: ExchangeVerdict
     /// The request's secrets.
     package let evidence: Evidence
-    private let owner: ObjectIdentifier
+    let owner: ObjectIdentifier
 
     /// A reading by each contract whose business the request is. Those that found an operation come first.
     static func all(of request: HTTPRequest, by apis: [ServedAPI]) -> [RequestReading] {

@@ -61,7 +61,7 @@ struct ListeningAddress: Sendable {
 
     private mutating func openAll() throws(ListenError) -> [Socket] {
         let addresses: [[UInt8]] = (host == "localhost" ? ["127.0.0.1", "::1"] : [host]).flatMap {
-            Self.resolve($0, flags: 0)
+            Self.resolve($0, flags: Self.isAddress($0) ? AI_NUMERICHOST : 0)
         }
         guard !addresses.isEmpty else { throw error("no host has this name") }
         var bound: ListeningAddress = self

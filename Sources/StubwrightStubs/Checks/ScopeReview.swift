@@ -36,6 +36,7 @@ struct ScopeReview {
         var review = ScopeReview(state: state, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
         review.failures = state.failures
         for entry in responder.entries { review.check(entry) }
+        for case let entry? in review.journal.map(\.entry) where entry.isFromClosure { review.check(entry) }
         for record in review.journal { review.check(record) }
         for row in responder.rows { review.checkUse(of: row) }
         review.checkExpectations()

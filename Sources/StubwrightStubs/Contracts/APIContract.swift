@@ -5,6 +5,8 @@ public struct APIContract: Sendable {
     package let embedded: EmbeddedContract
     /// Takes the place of the contract's servers.
     var baseURL: String?
+    /// The default for an operation, which is named as in `GET /orders/{id}`. Nil where the generated file has none.
+    package var firstSuccess: (@Sendable (String) -> Stub?)?
 
     init(embedded: EmbeddedContract) {
         self.embedded = embedded

@@ -27,7 +27,19 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
             headers: HTTPHeaders(request.allHTTPHeaderFields ?? [:]), body: body.map { HTTPBody($0) } ?? .notCaptured)
     }
 
-    /// The URL as it was sent.
+    /// For a request that came over a connection. It is checked as it is, whatever Foundation makes of it.
+    init(_ message: HTTPRequest) {
+        self.message = message
+        let url = URLParts(message.url)
+        var request = URLRequest(
+            url: URL(string: (url.origin ?? "") + url.target.escapedForURL) ?? URL(fileURLWithPath: "/"))
+        request.httpMethod = message.method
+        request.httpBody = message.body.bytes.map { Data($0) }
+        for field in message.headers.fields { request.addValue(field.value, forHTTPHeaderField: field.name) }
+        urlRequest = request
+    }
+
+    /// The URL as it was sent. For a request to `Stubs.serve(_:)`, the URL at the API that it stands for.
     public var url: URL { Self.url(of: urlRequest) }
     /// In upper case.
     public var method: String { message.method }

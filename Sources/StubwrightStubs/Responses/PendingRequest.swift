@@ -71,6 +71,11 @@ extension URLError {
     init(refusal reason: String) {
         self.init(.unsupportedURL, userInfo: [NSLocalizedDescriptionKey: "Stubwright: \(reason)"])
     }
+
+    /// The text of an error that `init(refusal:)` made.
+    var refusal: String? {
+        (userInfo[NSLocalizedDescriptionKey] as? String).flatMap { $0.hasPrefix("Stubwright: ") ? $0 : nil }
+    }
 }
 
 /// Runs timers. A queue of its own gets a thread even when tests have blocked all those of the shared pool.

@@ -63,6 +63,10 @@ public struct Stub: Sendable, CustomStringConvertible {
         if case .operation(let operation) = target { operation } else { nil }
     }
 
+    var statusFault: String? {
+        response.status.flatMap { (100...999).contains($0) ? nil : "\($0) is not an HTTP status" }
+    }
+
     /// Adds headers, each in place of any with the same name, whatever its letter case.
     mutating func setHeaders(_ added: [String: String]) {
         for field in HTTPHeaders(added).fields { response.givenHeaders.merge(HTTPHeaders([field])) }

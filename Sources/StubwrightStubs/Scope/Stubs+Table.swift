@@ -78,9 +78,7 @@ extension Stubs {
 
     private func append(_ entries: [StubEntry]) {
         for entry in entries {
-            if let status = entry.response.status, !(100...999).contains(status) {
-                fail("\(status) is not an HTTP status", at: entry.site)
-            }
+            if let fault = entry.stub.statusFault { fail(fault, at: entry.site) }
             guard entry.host == nil, let operation = entry.stub.operation else { continue }
             requireContract(of: operation, at: entry.site)
         }

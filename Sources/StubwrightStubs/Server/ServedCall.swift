@@ -1,0 +1,82 @@
+import Foundation
+import StubwrightDocument
+import StubwrightHTTP
+import StubwrightResponder
+
+/// A request to a scope's server, and how its answer must change for a client to see what a stubbed session would.
+struct ServedCall: Sendable {
+    /// These are about the connection, and would mislead a host that the request is passed through to.
+    private static let connectionHeaders: Set<String> = [
+        "host", "connection", "keep-alive", "transfer-encoding", "expect",
+    ]
+    /// Longer than `URLSession` waits by default.
+    private static let silence: TimeInterval = 75
+
+    /// With the URL that it stands for.
+    let request: RecordedRequest
+    private let sentURL: URLParts
+    private let map: URLMap
+
+    init(_ sent: HTTPRequest, map: URLMap) {
+        self.map = map
+        sentURL = URLParts(sent.url)
+        var message: HTTPRequest = sent
+        message.method = sent.method.uppercased()
+        message.url = map.url(for: sentURL.target, method: sent.method)
+        message.headers.fields.removeAll { Self.connectionHeaders.contains($0.name.lowercased()) }
+        request = RecordedRequest(message)
+    }
+
+    func deliver(_ outcome: Reply, by reply: HTTPReply) {
+        switch outcome {
+        case .success((let data, let response)):
+            var headers = HTTPHeaders(response.allHeaderFields as? [String: String] ?? [:])
+            headers.fields = headers.fields.compactMap { adapted($0, status: response.statusCode) }
+            // The app's cache would hide its later requests from the stubs.
+            if headers["Cache-Control"] == nil { headers.merge(["Cache-Control": "no-store"]) }
+            reply.send(HTTPResponse(status: response.statusCode, headers: headers, body: HTTPBody(data)))
+        case .failure(let error):
+            guard let reason = error.refusal else {
+                return reply.drop(after: error.code == .timedOut ? Self.silence : 0)
+            }
+            reply.send(HTTPRefusal(reason, status: 501).response)
+        }
+    }
+
+    private func adapted(_ field: HTTPHeaders.Field, status: Int) -> HTTPHeaders.Field? {
+        var field: HTTPHeaders.Field = field
+        switch field.name.lowercased() {
+        // A stub's body is what the app gets, after any decoding.
+        case "content-encoding": return nil
+        case "location": field.value = local(field.value, mustStay: (300..<400).contains(status))
+        case "link":
+            let links: [String] = field.value.split(atEach: "<")
+            field.value = links.dropFirst().reduce(into: links[0]) { text, link in
+                let (url, rest): (String, String?) = link.split(atFirst: ">")
+                text += "<" + (rest.map { local(url, mustStay: false) + ">" + $0 } ?? url)
+            }
+        case "set-cookie":
+            // A client keeps no cookie that is for another domain, and sends no secure one over plain HTTP.
+            field.value = field.value.split(atEach: ";").enumerated().filter { index, part in
+                index == 0 || !["domain", "secure"].contains(part.split(atFirst: "=").before.trimmed.lowercased())
+            }.map(\.element).joined(separator: ";")
+        default: break
+        }
+        return field
+    }
+
+    /// A reference in the response, changed where it would otherwise lead away from the server.
+    private func local(_ text: String, mustStay: Bool) -> String {
+        let reference = URLParts(text)
+        let (asWritten, meant): (URLParts, URLParts) = (
+            sentURL.resolving(reference), URLParts(request.message.url).resolving(reference)
+        )
+        if asWritten.origin == sentURL.origin,
+            reference.host != nil || map.url(for: asWritten.target, method: "GET") == meant.address
+        {
+            return text
+        }
+        guard let origin = sentURL.origin, let target = map.target(for: meant, mustStay: mustStay) else { return text }
+        return origin + target
+    }
+}
