@@ -14,8 +14,11 @@ func statuses(in text: String) -> [Int] {
 
 /// Whether something that another thread brings about comes true.
 func eventually(_ condition: () -> Bool) -> Bool {
-    for _ in 0..<6000 where !condition() { usleep(10_000) }
-    return condition()
+    for _ in 0..<6000 {
+        if condition() { return true }
+        usleep(10_000)
+    }
+    return false
 }
 
 /// A server that answers `<path body>`, unless the path says otherwise.

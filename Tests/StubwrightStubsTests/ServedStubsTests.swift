@@ -22,7 +22,8 @@ extension Stubs {
 /// How a request ends through a session that knows nothing of the stubs.
 private func fetch(_ url: String, by session: URLSession, timeout: TimeInterval = 60) async -> Stub.Outcome {
     do {
-        let request = URLRequest(url: URL(string: url)!, timeoutInterval: timeout)
+        var request = URLRequest(url: URL(string: url)!)
+        request.timeoutInterval = timeout
         return .status(try await (session.data(for: request).1 as? HTTPURLResponse)?.statusCode ?? 0)
     } catch {
         return .transport((error as? URLError)?.code ?? .unknown)
