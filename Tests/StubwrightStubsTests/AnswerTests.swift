@@ -3,7 +3,7 @@ import StubwrightTesting
 /// The shop with a default for `getOrder` alone.
 private let shop: APIContract = {
     var contract = ShopAPI.contract
-    contract.firstSuccess = { $0 == "GET /orders/{id}" ? ShopAPI.getOrder.ok : nil }
+    contract.defaults = ["GET /orders/{id}": { ShopAPI.getOrder.ok }]
     return contract
 }()
 
@@ -41,7 +41,7 @@ private let shop: APIContract = {
     @Test func saysWhyThereAreNoDefaults() async {
         #expect(
             await failures { $0.addDefaults(for: ShopAPI.contract) } == [
-                "the stubs for shop were generated without defaults; run `stubwright generate` again"
+                "the stubs for shop have no defaults; run `stubwright generate` again, with the default back end"
             ])
         #expect(
             await failures(of: OneOperation(responses: "{}").contract) { $0.addDefaults(for: shop) } == [

@@ -8,6 +8,15 @@ struct OperationMember {
     let stubs: [StubMember]
     /// The error statuses that the contract declares, with or without a stub.
     let errorStatuses: [Int]
+
+    /// Of the stubs with the lowest status that is no error, the one that is named for it, such as `ok`, or else the first.
+    var firstSuccess: StubMember? {
+        let successes: [StubMember] = stubs.filter {
+            (200..<400).contains($0.entry.status) && !$0.entry.response.isBrokenOnPurpose
+        }
+        let lowest: [StubMember] = successes.filter { $0.entry.status == successes[0].entry.status }
+        return lowest.first { $0.name == MemberName.of($0.entry.key) } ?? lowest.first
+    }
 }
 
 /// An entry of a catalogue, and its name in generated code.

@@ -162,7 +162,27 @@ struct FilePrinter {
         }
     }
 
+    /// Returns the argument that hands the defaults to the contract. They are a statement each, since one large literal
+    /// is slow to compile, and one large `switch` takes more stack than a secondary thread has.
+    private mutating func writeDefaults() -> String {
+        let statements: [String] = members.compactMap { member in
+            member.firstSuccess.map {
+                "        defaults[\(SwiftLiteral.line(member.operation.title))] = "
+                    + "{ Self.\(SwiftLiteral.identifier(member.name)).\($0.name) }"
+            }
+        }
+        guard !statements.isEmpty else { return "defaults: [:]" }
+        var name = "_defaults"
+        while !typeNames.insert(name).inserted { name += "_" }
+        line("    private nonisolated static var \(name): StubwrightStubs.Generated.Defaults {")
+        line("        var defaults: StubwrightStubs.Generated.Defaults = [:]")
+        for statement in statements { line(statement) }
+        line("        return defaults\n    }\n")
+        return "defaults: \(name)"
+    }
+
     private mutating func writeContract() {
+        let defaults: [String] = isStandalone ? [] : [writeDefaults()]
         let files: [SlicedFile] = ContractSlice(generator.contract, operations: generator.operations).files
         comment([["The part of the contract that requests are checked against."]], indent: 4)
         line(
@@ -178,7 +198,7 @@ struct FilePrinter {
             )
             line("                lines: \(SwiftLiteral.block(Array(table.text.utf8), indent: 20))\(others)),")
         }
-        line((["        ]"] + settings(for: files)).joined(separator: ",\n        ") + ")")
+        line((["        ]"] + settings(for: files) + defaults).joined(separator: ",\n        ") + ")")
     }
 
     private func settings(for files: [SlicedFile]) -> [String] {

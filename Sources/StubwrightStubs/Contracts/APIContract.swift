@@ -5,10 +5,11 @@ public struct APIContract: Sendable {
     package let embedded: EmbeddedContract
     /// Takes the place of the contract's servers.
     var baseURL: String?
-    /// The default for an operation, which is named as in `GET /orders/{id}`. Nil where the generated file has none.
-    package var firstSuccess: (@Sendable (String) -> Stub?)?
+    /// Nil where the generated file has none.
+    package var defaults: Generated.Defaults?
 
-    init(embedded: EmbeddedContract) {
+    init(embedded: EmbeddedContract, defaults: Generated.Defaults?) {
+        self.defaults = defaults
         self.embedded = embedded
     }
 

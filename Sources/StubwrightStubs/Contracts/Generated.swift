@@ -10,6 +10,9 @@ public enum Generated {
     /// The latest format that this library reads. It reads every earlier one too.
     static let latestFormat: Int = 1
 
+    /// What makes the first success of each operation, which is named as in `GET /orders/{id}`.
+    public typealias Defaults = [String: @Sendable () -> Stub]
+
     /// One file of a contract, as JSON.
     public struct File: Sendable {
         let path: String
@@ -39,15 +42,16 @@ public enum Generated {
     ///   - refs: The folders that stand in for URL prefixes in references.
     ///   - dates: How often the server sends `fractions` and `offsets`: `never`, `sometimes` or `always`.
     ///   - leftOut: The operations that have no member, as the JSON of a contract's `paths`.
+    ///   - defaults: What `Stubs.addDefaults(for:)` answers with.
     /// - Returns: The value of the generated type's `contract`.
     public static func contract(
         format: Int, name: String, files: [File], servers: [String] = [], rules: [String: String] = [:],
-        refs: [String: String] = [:], dates: [String: String] = [:], leftOut: String? = nil
+        refs: [String: String] = [:], dates: [String: String] = [:], leftOut: String? = nil, defaults: Defaults? = nil
     ) -> APIContract {
         APIContract(
             embedded: EmbeddedContract(
                 format: format, name: name, files: files, servers: servers, rules: rules, refs: refs,
-                dates: DateHabits(settings: dates), leftOut: leftOut))
+                dates: DateHabits(settings: dates), leftOut: leftOut), defaults: defaults)
     }
 
     /// Names one operation of a contract, and makes its stubs.

@@ -8,7 +8,7 @@ struct StubEntry: TableEntry {
     /// Makes the stub when a request comes.
     enum Maker: Sendable {
         case closure(@Sendable (RecordedRequest) -> Stub)
-        case defaults(of: EmbeddedContract, @Sendable (String) -> Stub?)
+        case defaults(of: EmbeddedContract, Generated.Defaults)
     }
 
     /// Where there is a `maker`, only a stand-in.
@@ -59,8 +59,8 @@ struct StubEntry: TableEntry {
     }
 
     private func defaultStub(for request: ReceivedRequest<RecordedRequest>) -> Stub? {
-        guard case .defaults(_, let firstSuccess)? = maker else { return nil }
-        return (request.reading?.verdict.operation?.title).flatMap(firstSuccess)
+        guard case .defaults(_, let defaults)? = maker else { return nil }
+        return (request.reading?.verdict.operation?.title).flatMap { defaults[$0]?() }
     }
 }
 

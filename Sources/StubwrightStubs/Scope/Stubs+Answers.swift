@@ -18,12 +18,13 @@ extension Stubs {
         let embedded: EmbeddedContract = contract.embedded
         if !apis.contains(where: { $0.embedded === embedded }) {
             fail("there are no defaults to add: " + reasonForAbsence(of: contract), at: site)
-        } else if let firstSuccess = contract.firstSuccess {
+        } else if let defaults = contract.defaults {
             let stub = Stub(standingFor: "the defaults of \(embedded.name)", target: .unchecked { _ in false })
-            responder.add([StubEntry(stub: stub, site: site, maker: .defaults(of: embedded, firstSuccess))])
+            responder.add([StubEntry(stub: stub, site: site, maker: .defaults(of: embedded, defaults))])
         } else {
             fail(
-                "the stubs for \(embedded.name) were generated without defaults; run `stubwright generate` again",
+                "the stubs for \(embedded.name) have no defaults; run `stubwright generate` again, "
+                    + "with the default back end",
                 at: site)
         }
         return self

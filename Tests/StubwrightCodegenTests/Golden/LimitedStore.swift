@@ -94,6 +94,12 @@ public enum LimitedStore {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /items/{id}"] = { Self.getItem.ok }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     public nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "store",
@@ -140,5 +146,6 @@ public enum LimitedStore {
         leftOut: #"""
             {"/items":{"get":{},"post":{}},
             "/items/newest":{"get":{}}}
-            """#)
+            """#,
+        defaults: _defaults)
 }

@@ -438,6 +438,29 @@ enum NamesAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /self"] = { Self.self_.ok }
+        defaults["GET /keywords"] = { Self.init_.noContent }
+        defaults["PUT /keywords"] = { Self.`class`.noContent }
+        defaults["POST /keywords"] = { Self.type.noContent }
+        defaults["DELETE /keywords"] = { Self.`protocol`.noContent }
+        defaults["GET /shadows"] = { Self.string.noContent }
+        defaults["PUT /shadows"] = { Self.stubwright.noContent }
+        defaults["POST /shadows"] = { Self.contract_.noContent }
+        defaults["DELETE /shadows"] = { Self.operation.noContent }
+        defaults["GET /reactions"] = { Self.plus1.noContent }
+        defaults["PUT /reactions"] = { Self.minus1.noContent }
+        defaults["POST /reactions"] = { Self._2fa.noContent }
+        defaults["DELETE /reactions"] = { Self.名前.noContent }
+        defaults["PATCH /reactions"] = { Self.名前Stubs.noContent }
+        defaults["GET /twins"] = { Self.getTwin.noContent }
+        defaults["PUT /twins"] = { Self.putTwins.noContent }
+        defaults["POST /twins"] = { Self.postTwins.noContent }
+        defaults["GET /a\"b\\(c)"] = { Self.getABC.noContent }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "names",
@@ -472,5 +495,6 @@ enum NamesAPI {
                     (17)0000(-17)00(18)0000(-18)00(19)1000(-20)00
                     """#),
         ],
-        rules: ["undeclared-property": "error"])
+        rules: ["undeclared-property": "error"],
+        defaults: _defaults)
 }

@@ -234,6 +234,15 @@ enum StoreAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /items"] = { Self.listItems.ok }
+        defaults["POST /items"] = { Self.addItem.created }
+        defaults["GET /items/{id}"] = { Self.getItem.ok }
+        defaults["GET /items/newest"] = { Self.getNewest.ok }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "store",
@@ -279,5 +288,6 @@ enum StoreAPI {
         ],
         servers: ["https://staging.store.example/v1"],
         rules: ["undeclared-property": "error"],
-        refs: ["https://schemas.example/": "vendor"])
+        refs: ["https://schemas.example/": "vendor"],
+        defaults: _defaults)
 }

@@ -1622,6 +1622,12 @@ enum CoinsAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /data/all/coinlist"] = { Self.coinList.ok }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "coins",
@@ -1639,5 +1645,6 @@ enum CoinsAPI {
                 lines: #"""
                     00011310001101010021011101010011110101001101010010000001101001001100110010110010111011001100100011010010110010111010
                     """#),
-        ])
+        ],
+        defaults: _defaults)
 }

@@ -316,6 +316,13 @@ enum ReceiptsAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /users/{userId}/receipts"] = { Self.listReceipts.ok }
+        defaults["GET /users/{userId}/balance"] = { Self.fetchBalance.ok }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "receipts",
@@ -344,5 +351,6 @@ enum ReceiptsAPI {
                     11010100101101001010110010101101110101001111010100110100100000110100101100101100101100110010110010001101001010111010
                     110010001101001100
                     """#),
-        ])
+        ],
+        defaults: _defaults)
 }

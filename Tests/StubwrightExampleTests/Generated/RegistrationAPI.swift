@@ -115,6 +115,13 @@ enum RegistrationAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["POST /users"] = { Self.registerUser.ok }
+        defaults["POST /sealed/users"] = { Self.registerUserSealed.noContent }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "registration",
@@ -136,5 +143,6 @@ enum RegistrationAPI {
                     0001131000110101002100110101001101110101010001001111010100110100210011010100110010110011011101010010001011010010110010
                     1100100010110100101100110010100000110010000011010010101100101100001011000011001000110100101100
                     """#),
-        ])
+        ],
+        defaults: _defaults)
 }

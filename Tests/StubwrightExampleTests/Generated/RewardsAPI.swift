@@ -213,6 +213,12 @@ enum RewardsAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /rewards"] = { Self.fetchRewards.ok }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "rewards",
@@ -232,5 +238,6 @@ enum RewardsAPI {
                     0001131000110101002101110101001101010010001101001011001100001010110001000110100001001000110100001001100011010011000000000000100000000000
                     1100011010010000000000110010011010010000
                     """#),
-        ])
+        ],
+        defaults: _defaults)
 }

@@ -95,6 +95,12 @@ enum VillainsAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /team"] = { Self.fetchTeam.ok }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
     nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "villains",
@@ -112,5 +118,6 @@ enum VillainsAPI {
                 lines: #"""
                     000113100011010100210111010100111101010011010100100011010010101100110011001000110100101100
                     """#),
-        ])
+        ],
+        defaults: _defaults)
 }

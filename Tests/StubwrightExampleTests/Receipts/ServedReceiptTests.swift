@@ -22,7 +22,7 @@ import XCTest
 
         func testAnotherProcessGetsTheStubs() throws {
             let stubs = makeStubs(ReceiptsAPI.contract)
-            stubs.add(ReceiptsAPI.fetchBalance.ok)  // DEFAULTS
+            stubs.addDefaults(for: ReceiptsAPI.contract)
             stubs.answer(ReceiptsAPI.listReceipts) { request in
                 request.parameter("userId") == "42" ? ReceiptsAPI.listReceipts.ok : ReceiptsAPI.listReceipts.empty
             }
