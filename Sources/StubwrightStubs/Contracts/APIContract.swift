@@ -5,8 +5,11 @@ public struct APIContract: Sendable {
     package let embedded: EmbeddedContract
     /// Takes the place of the contract's servers.
     var baseURL: String?
+    /// Nil where the generated file has none.
+    package var defaults: Generated.Defaults?
 
-    init(embedded: EmbeddedContract) {
+    init(embedded: EmbeddedContract, defaults: Generated.Defaults?) {
+        self.defaults = defaults
         self.embedded = embedded
     }
 
