@@ -85,6 +85,9 @@ package final class Project: Sendable {
             at: nil)
     }
 
+    /// Whether a contract is one of the project's. A file given on the command line may only share a name with one.
+    func owns(_ entry: ContractEntry) -> Bool { contracts.contains { $0.path == entry.path && $0.name == entry.name } }
+
     /// The contract that is meant where none is named.
     package func onlyContract() throws(Finding) -> ContractEntry {
         guard contracts.count == 1 else {
@@ -101,6 +104,12 @@ package final class Project: Sendable {
             return slot
         }
         return try slot.cached { Result { () throws(Finding) -> ContractChecker in try load(entry) } }.get()
+    }
+
+    /// Takes the contracts that another has read, where none of the files that they rest on has changed since.
+    func adoptContracts(of other: Project) {
+        let slots: [String: Locked<Result<ContractChecker, Finding>?>] = other.loaded.withLock { $0 }
+        loaded.withLock { $0 = slots }
     }
 
     private func load(_ entry: ContractEntry) throws(Finding) -> ContractChecker {

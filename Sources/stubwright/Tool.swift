@@ -9,6 +9,7 @@ let commands: [Command] = [
     .validate,
     .list,
     .generate,
+    .serve,
     .sample,
     .setUp,
     .infer,

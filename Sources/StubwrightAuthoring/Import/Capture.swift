@@ -8,8 +8,21 @@ package struct Capture: Sendable {
         package let request: HTTPRequest
         package let response: HTTPResponse
         package let url: URLParts
-        let number: Int
+        /// Its place in its file. Nil for a call that no file holds.
+        let number: Int?
         package let location: Location
+
+        /// Nil for one that got no answer of its own, or was a browser's or a proxy's business. The method is in upper case.
+        package init?(_ request: HTTPRequest, _ response: HTTPResponse?, number: Int? = nil, at location: Location) {
+            url = URLParts(request.url)
+            guard let response, (200..<600).contains(response.status), response.status != 304, url.origin != nil,
+                !request.isPreflight, request.method != "CONNECT"
+            else { return nil }
+            self.request = request
+            self.response = response
+            self.number = number
+            self.location = location
+        }
 
         /// Nil for a body that is absent or was not captured.
         func body(_ part: BodyPart) -> Body? {
@@ -48,8 +61,11 @@ package struct Capture: Sendable {
         }
 
         package func finding(_ rule: Rule, _ message: String) -> Finding {
-            Finding(rule, "entry \(number): \(message)", at: location, severity: .warning, cause: message)
-                .withoutExcerpt
+            Finding(
+                rule, number.map { "entry \($0): \(message)" } ?? message, at: location, severity: .warning,
+                cause: message
+            )
+            .withoutExcerpt
         }
     }
 
@@ -70,7 +86,6 @@ package struct Capture: Sendable {
         for entry in file.entries {
             var request: HTTPRequest = entry.exchange.request
             request.method = request.method.uppercased()
-            let url = URLParts(request.url)
             var response: HTTPResponse? = entry.exchangeAsReceived.response
             // Tools say that they did not keep a body even where there was none to keep.
             let status: Int = response?.status ?? 0
@@ -79,16 +94,11 @@ package struct Capture: Sendable {
             {
                 response?.body = .absent
             }
-            guard let response, (200..<600).contains(response.status), response.status != 304, url.origin != nil,
-                !request.isPreflight, request.method != "CONNECT"
-            else {
+            if let call = Call(request, response, number: entry.number, at: entry.node.location) {
+                calls.append(call)
+            } else {
                 passedOver += 1
-                continue
             }
-            calls.append(
-                Call(
-                    request: request, response: response, url: url, number: entry.number, location: entry.node.location)
-            )
         }
     }
 }

@@ -9,6 +9,8 @@ package struct FixturePlan {
         /// `<status>[.<name>].<ext>`
         package let name: String
         package let content: Redactor.Outcome
+        package let part: BodyPart
+        package let mediaType: MediaType?
     }
 
     package private(set) var files: [File] = []
@@ -22,6 +24,8 @@ package struct FixturePlan {
     /// By operation, since two of its fixtures with one name would be one member in generated code.
     private var names: [String: Set<String>] = [:]
     private var bodies: [String: Set<[UInt8]>] = [:]
+    /// The bodies that have a file with no name.
+    private var plain: Set<String> = []
 
     /// A `name` goes into every file's name.
     package init(checker: ContractChecker, redactor: Redactor, name: String?, indent: Int) {
@@ -29,6 +33,14 @@ package struct FixturePlan {
         self.redactor = redactor
         self.name = name
         self.indent = indent
+    }
+
+    /// Takes a file that is there already, so that neither its name nor its content is planned again.
+    package mutating func keep(_ bytes: [UInt8], named name: String?, as part: BodyPart, of operation: APIOperation) {
+        let head: String = if case .response(let key) = part { key.text } else { "request" }
+        let slot = "\(operation.identifier)/\(head)"
+        bodies[slot, default: []].insert(bytes)
+        if let name { names[operation.identifier, default: []].insert(name.lowercased()) } else { plain.insert(slot) }
     }
 
     package mutating func add(_ call: Capture.Call, to operation: APIOperation) {
@@ -53,8 +65,8 @@ package struct FixturePlan {
             from: body, as: part, of: operation, checker: checker, indent: indent)
         let head: String = part == .request ? "request" : String(call.response.status)
         let slot = "\(operation.identifier)/\(head)"
-        let isFirst: Bool = bodies[slot] == nil
         guard bodies[slot, default: []].insert(content.bytes).inserted else { return }
+        let isFirst: Bool = plain.insert(slot).inserted
         var middle = ""
         if !isFirst || name != nil {
             let status: String? = part == .request ? "request" : head == "200" ? nil : "status-\(head)"
@@ -62,7 +74,10 @@ package struct FixturePlan {
             middle =
                 "." + names[operation.identifier, default: []].claim([words.joined(separator: "-")], separator: "-")
         }
-        files.append(File(operation: operation, name: "\(head)\(middle).\(fileExtension)", content: content))
+        files.append(
+            File(
+                operation: operation, name: "\(head)\(middle).\(fileExtension)", content: content, part: part,
+                mediaType: body.mediaType))
     }
 
     /// What sets a call apart, such as `user-97` or `page-2`. Only a small number is sure to be no secret.

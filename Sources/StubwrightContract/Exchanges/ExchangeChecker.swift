@@ -15,6 +15,7 @@ package struct ExchangeVerdict: Sendable {
     /// Whether something that the contract requires is absent, and may be only because the recorder removes credentials.
     fileprivate(set) var lacksRemovedCredentials: Bool = false
     var request: MessageText
+    let url: URLParts
     var response: MessageText?
     let status: Int?
 
@@ -22,7 +23,8 @@ package struct ExchangeVerdict: Sendable {
         request = MessageText(exchange.request)
         response = exchange.response.map(MessageText.init)
         status = exchange.response?.status
-        self.routing = routing(URLParts(request.subject))
+        url = URLParts(request.subject)
+        self.routing = routing(url)
     }
 
     package var findings: [Finding] { requestFindings + responseFindings }
@@ -72,8 +74,7 @@ package struct ExchangeChecker: Sendable {
 
     private func judge(_ verdict: ExchangeVerdict) -> ExchangeVerdict {
         var verdict = verdict
-        let request: MessageText = verdict.request
-        let url = URLParts(request.subject)
+        let url: URLParts = verdict.url
         switch verdict.routing {
         case .otherHost: return verdict
         case .unknown(let miss):

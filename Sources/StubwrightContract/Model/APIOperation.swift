@@ -21,6 +21,15 @@ package struct APIOperation: Hashable, Sendable {
     package var title: String { "\(method) \(path)" }
     package var location: Location { node.keyLocation }
 
+    /// Stands for the operation as a key that is quick to hash. Two paths that refer to one item share it.
+    struct Place: Hashable, Sendable {
+        fileprivate let node: Node
+        fileprivate let pathItem: Node
+        fileprivate let isSound: Bool
+    }
+
+    var place: Place { Place(node: node, pathItem: pathItem, isSound: defect == nil) }
+
     fileprivate var derivedIdentifier: String {
         let segments: [String] = path.split(atEach: "/").map { $0.hasPrefix("{") ? "by \($0)" : $0 }
         return Identifier.camelCase(([method.lowercased()] + segments).joined(separator: " "))

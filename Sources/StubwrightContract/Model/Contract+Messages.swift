@@ -62,6 +62,12 @@ extension Contract {
 
     /// Nil if the operation takes no body.
     package func requestBody(of operation: APIOperation) throws(Finding) -> BodyDeclaration? {
+        try knownRequestBodies.value(for: operation.place) {
+            Result { () throws(Finding) -> BodyDeclaration? in try readRequestBody(of: operation) }
+        }.get()
+    }
+
+    private func readRequestBody(of operation: APIOperation) throws(Finding) -> BodyDeclaration? {
         try requireSound(operation)
         guard version != .swagger2 else { return try swaggerRequestBody(of: operation) }
         guard let written = operation.node["requestBody"] else { return nil }

@@ -34,6 +34,10 @@ package final class Contract: @unchecked Sendable {
     package let validators: ValidatorPool
     /// The schemas made from Swagger 2.0's `formData` parameters, by operation.
     let formSchemas: Locked<[Node: Node]> = Locked([:])
+    /// What each request to an operation would otherwise read anew.
+    let knownParameters: Memo<APIOperation.Place, Result<[Parameter], Finding>> = Memo()
+    let knownRequestBodies: Memo<APIOperation.Place, Result<BodyDeclaration?, Finding>> = Memo()
+    let knownMarks: Memo<APIOperation.Place, SecretMarks> = Memo()
 
     /// A contract that `isGenerated` had its schemas mended before it was embedded, which spares each test process that work.
     package init(

@@ -3,7 +3,7 @@ import StubwrightHTTP
 
 /// Why a request on the contract's host calls none of its operations, and which one it came nearest to.
 package struct RouteMiss: Sendable {
-    private typealias Candidate = (operation: APIOperation, server: Server, path: [Template])
+    private typealias Candidate = (operation: APIOperation, server: Server, path: [Template], distance: Int)
 
     private let method: String
     private let url: URLParts
@@ -27,6 +27,16 @@ package struct RouteMiss: Sendable {
 
     package var nearest: APIOperation? { closest?.operation }
 
+    /// How far the request is from the nearest operation, which is 0 where that has its path.
+    package var distance: Int { closest?.distance ?? .max }
+
+    /// The methods that the path takes. Empty unless the method is all that is wrong.
+    package var allowedMethods: [String] {
+        let query: [NamedSlice] = url.query
+        guard !samePath.contains(where: hasMethod) else { return [] }
+        return Set(samePath.filter { $0.template.accepts(query) }.map(\.operation.method)).sorted()
+    }
+
     package var finding: Finding {
         let closest: Candidate? = closest
 
@@ -40,7 +50,7 @@ package struct RouteMiss: Sendable {
             let methods: [String] = samePath.filter { $0.rank == route.rank }.map { $0.operation.method }
             message += ": that path takes \(Set(methods).sorted().listed("or"))"
         }
-        let notes: [Note] = (closest.map { [$0] } ?? []).map { operation, server, _ in
+        let notes: [Note] = (closest.map { [$0] } ?? []).map { operation, server, _, _ in
             let isThere: Bool =
                 server.hosts(url)
                 && (server.hasOpenBase || server.remainder(of: url.segments.map { $0.decodedText(.percent) }) != nil)
@@ -67,9 +77,9 @@ package struct RouteMiss: Sendable {
                 let target: Router.Target? = site.targets[route.template.length]?.first {
                     $0.operation.method == method && $0.operation.path == route.operation.path
                 }
-                if let target { return (target.operation, site.server, route.path) }
+                if let target { return (target.operation, site.server, route.path, 0) }
             }
-            return (route.operation, route.server, route.path)
+            return (route.operation, route.server, route.path, 0)
         }
         let segments: [String] = url.segments.prefix(32).map { $0.decodedText(.percent) }
         var costs: [Template: [Int]] = [:]
@@ -84,7 +94,9 @@ package struct RouteMiss: Sendable {
                     Self.distance(from: segments, to: path, costs: &costs) + (isElsewhere ? 3 : 0)
                     + (target.operation.method == method ? 0 : 2)
                 let score: (Int, Int) = (cost, target.operation.node.index)
-                if best.map({ score < $0.score }) ?? true { best = (score, (target.operation, site.server, path)) }
+                if best.map({ score < $0.score }) ?? true {
+                    best = (score, (target.operation, site.server, path, cost + 1))
+                }
             }
         }
         return best?.candidate

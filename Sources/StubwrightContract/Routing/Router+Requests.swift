@@ -7,7 +7,11 @@ extension Router {
 
     /// The operation's parameters, other than its body.
     package func parameters(of operation: APIOperation) throws(Finding) -> [Parameter] {
-        try contract.parameters(of: operation).compactMap { Parameter($0, in: contract) }
+        try contract.knownParameters.value(for: operation.place) {
+            Result { () throws(Finding) -> [Parameter] in
+                try contract.parameters(of: operation).compactMap { Parameter($0, in: contract) }
+            }
+        }.get()
     }
 
     /// Where the operation is served: this router's base URL, else its first server with variables at their defaults.

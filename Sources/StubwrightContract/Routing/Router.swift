@@ -26,6 +26,16 @@ package struct Router: Sendable {
 
     /// With a `baseURL`, operations are looked for under it alone: it replaces each server's host and base path.
     package init(_ contract: Contract, baseURL: String? = nil) {
+        self.init(contract, baseURL: baseURL, localPaths: nil)
+    }
+
+    /// For a server that stands in for the contract's. On any host, operations are looked for under their own base paths,
+    /// under none, and under each of `paths`.
+    package init(serving contract: Contract, alsoUnder paths: [String] = []) {
+        self.init(contract, baseURL: nil, localPaths: ["/"] + paths)
+    }
+
+    private init(_ contract: Contract, baseURL: String?, localPaths: [String]?) {
         self.contract = contract
         self.baseURL = baseURL
         security = Security(contract)
@@ -38,7 +48,9 @@ package struct Router: Sendable {
             if lists[list] == nil {
                 var seen: Set<Server> = []
                 let own: [Server] = baseURL == nil ? Self.servers(from: list, in: contract) : []
-                lists[list] = (own + added).filter { seen.insert($0).inserted }.map { server in
+                let servers: [Server] =
+                    localPaths.map { (own + added).map(Server.init(pathOf:)) + $0.map { Server($0) } } ?? own + added
+                lists[list] = servers.filter { seen.insert($0).inserted }.map { server in
                     if let number = numbers[server] { return number }
                     numbers[server] = sites.count
                     sites.append(Site(server: server))
@@ -162,6 +174,9 @@ package struct Route: Sendable {
     /// The template of the URL's whole path.
     var path: [Template] { (0..<skipped).map { _ in Template("{}") } + server.base + template.segments }
 
+    /// How many segments of the URL's path stand before the operation's own.
+    package var baseLength: Int { skipped + server.base.count }
+
     /// Compared from the left. A route whose variables all fit comes first.
-    var rank: [Int] { [misfits.isEmpty ? 1 : 0] + server.base.map { _ in .max } + template.rank }
+    package var rank: [Int] { [misfits.isEmpty ? 1 : 0] + server.base.map { _ in .max } + template.rank }
 }

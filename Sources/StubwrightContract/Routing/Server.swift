@@ -40,6 +40,15 @@ struct Server: Hashable, Sendable {
         self.init(SecretPolicy.withoutSecrets(server: text), defaults: defaults)
     }
 
+    /// The same base path, on any host and over any scheme.
+    init(pathOf other: Server) {
+        scheme = nil
+        authority = nil
+        base = other.base
+        hasOpenBase = other.hasOpenBase
+        url = other.base.map { "/" + $0.text }.joined()
+    }
+
     /// Takes a server's URL apart as its author meant it, where by the letter it would have no host.
     private static func parts(of text: String, filled: String) -> URLParts {
         let parts = URLParts(text)

@@ -48,16 +48,7 @@ struct ReadExchange {
 
     /// A request that calls no operation is read as the nearest one, whose secrets it most likely has.
     init(_ verdict: ExchangeVerdict, checker: ContractChecker?) {
-        var operation: APIOperation?
-        var path: [Template] = []
-        switch verdict.routing {
-        case .otherHost: break
-        case .unknown(let miss): (operation, path) = miss.nearestRoute ?? (nil, [])
-        case .found(let routes):
-            let route: Route = routes.first { $0.operation == verdict.operation } ?? routes[0]
-            operation = route.operation
-            path = route.path
-        }
+        let (operation, path): (APIOperation?, [Template]) = verdict.nearestRoute
         request = Message(verdict.request, as: .request, of: operation, checker: checker)
         request.path = path
         response = verdict.response.map {

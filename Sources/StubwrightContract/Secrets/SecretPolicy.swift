@@ -9,7 +9,7 @@ import StubwrightSchema
 package struct SecretPolicy: Sendable {
     /// The folded names under which API keys travel.
     private var credentialNames: Set<[UInt8]>
-    private var known: KnownSecrets = KnownSecrets()
+    var known: KnownSecrets = KnownSecrets()
 
     package init(credentialNames: [String] = []) {
         self.credentialNames = Set(credentialNames.map { SecretName.folded($0.utf8) })

@@ -53,6 +53,12 @@ package struct MessageText: Sendable {
         if let source = self.body, source.bytes.count <= 4, content?.isEmpty == true { self.body = nil }
     }
 
+    /// Lets go of a body that is larger than this, and returns how many bytes are still held.
+    package mutating func trim(to size: Int) -> Int {
+        if body?.bytes.count ?? 0 > size { body = nil }
+        return head.bytes.count + (body?.bytes.count ?? 0)
+    }
+
     package func header(_ lowercasedName: String) -> SourceSlice? {
         headers.first { $0.name == lowercasedName }?.value.trimmed
     }

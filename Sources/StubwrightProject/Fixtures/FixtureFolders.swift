@@ -6,9 +6,9 @@ struct FixtureFolders {
     private let root: String
     private let existing: Set<String>
 
-    init(of contract: Contract, in project: Project) {
+    init(of contract: Contract, in project: Project, on system: (any FileSystem)? = nil) {
         root = project.path("fixtures/\(contract.name)")
-        existing = Set(((try? project.system.entries(in: root)) ?? []).map(\.name))
+        existing = Set(((try? (system ?? project.system).entries(in: root)) ?? []).map(\.name))
     }
 
     /// An operation keeps the folder that it has. A new one is named so that a Mac can tell it from the others.

@@ -13,10 +13,7 @@ struct StubJob {
     /// quietly.
     private(set) var fixtures: [Fixture] = []
     private var identifiers: Set<String> = []
-    /// Whether the contract is one of the project's. A file given on the command line may only share a name with one.
-    private var isProjectContract: Bool {
-        project.contracts.contains { $0.path == entry.path && $0.name == entry.name }
-    }
+    private var isProjectContract: Bool { project.owns(entry) }
 
     init(_ output: StubOutput, in project: Project, fixtures all: [Fixture]) throws(Finding) {
         self.project = project
@@ -112,28 +109,13 @@ struct StubJob {
                 let operation = try? contract.operation(named: name)
             else { continue }
             let source: Source = try relocated.read(relocated.inward(fixture.path))
-            var response = ResponseFixture(source: source, operation: operation, key: key)
-            response.name = fixture.memberName
-            response.mediaType = fixture.binding.mediaType
-            response.isMediaTypeExact =
-                fixture.binding.mediaType != MediaType(fileExtension: Path.fileExtension(of: fixture.path))
-            response.headers = fixture.headers
-            response.isInvalid = fixture.isInvalid
+            var response = ResponseFixture(fixture, holding: source, operation: operation, key: key)
             response.entry = fixture.binding.location.map {
                 Location(path: relocated.inward($0.path), source: $0.source, offset: $0.offset)
             }
             generator.fixtures.append(response)
         }
         return generator
-    }
-}
-
-extension Fixture {
-    fileprivate var memberName: ResponseFixture.Name {
-        guard binding.location != nil else { return name.map(ResponseFixture.Name.file) ?? .status }
-        if let name { return .configured(name) }
-        let stem: String = Path.stem(of: path)
-        return .file(FixtureName.marksInvalid(path) ? Path.stem(of: stem) : stem)
     }
 }
 

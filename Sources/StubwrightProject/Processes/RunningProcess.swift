@@ -11,19 +11,31 @@ package final class RunningProcess {
     private var id: pid_t?
     /// Standard input, output and error. A closed one is -1, which `poll` passes over.
     private var descriptors: [Int32]
+    /// Takes the place of standard input once that is sent.
+    private var second: (descriptor: Int32, input: [UInt8])?
     private let outputLimit: Int
     private var outcome: Subprocess.Outcome = Subprocess.Outcome()
 
     private static let errorLimit: Int = 1 << 16
 
-    init(id: pid_t, descriptors: [Int32], outputLimit: Int) {
+    private static let running: Locked<Set<pid_t>> = Locked([])
+
+    /// For a tool that ends while other threads still wait for programs.
+    static func endAll() { running.withLock { ids in for id in ids { kill(id, SIGKILL) } } }
+
+    init(id: pid_t, descriptors: [Int32], outputLimit: Int, second: (descriptor: Int32, input: [UInt8])?) {
         self.id = id
         self.descriptors = descriptors
         self.outputLimit = outputLimit
-        _ = fcntl(descriptors[0], F_SETFL, O_NONBLOCK)
-        #if canImport(Darwin)
-            _ = fcntl(descriptors[0], F_SETNOSIGPIPE, 1)
-        #elseif os(Linux)
+        self.second = second
+        Self.running.withLock { _ = $0.insert(id) }
+        for input in [descriptors[0], second?.descriptor].compactMap({ $0 }) {
+            _ = fcntl(input, F_SETFL, O_NONBLOCK)
+            #if canImport(Darwin)
+                _ = fcntl(input, F_SETNOSIGPIPE, 1)
+            #endif
+        }
+        #if os(Linux)
             // Lets a program finish a long answer before it is read. Swift does not import this name.
             let setPipeSize: Int32 = 1031
             _ = fcntl(descriptors[1], setPipeSize, 1 << 20)
@@ -31,6 +43,7 @@ package final class RunningProcess {
     }
 
     deinit {
+        if let second { systemClose(second.descriptor) }
         for stream in 0..<3 { close(stream: stream) }
         wait()
     }
@@ -45,7 +58,15 @@ package final class RunningProcess {
 
     /// Sends the last of the input, and waits for the program to end.
     package func finish(input: [UInt8] = []) -> Subprocess.Outcome {
-        serve(input, closingInput: true) { _ in false }
+        var last: [UInt8] = input
+        if let (descriptor, next) = second {
+            serve(input, closingInput: true) { _ in true }
+            close(stream: 0)
+            descriptors[0] = descriptor
+            second = nil
+            last = next
+        }
+        serve(last, closingInput: true) { _ in false }
         for stream in 0..<3 { close(stream: stream) }
         wait()
         return outcome
@@ -112,6 +133,7 @@ package final class RunningProcess {
     private func wait() {
         guard let id else { return }
         self.id = nil
+        Self.running.withLock { _ = $0.remove(id) }
         var status: Int32 = 0
         while waitpid(id, &status, 0) < 0, errno == EINTR {}
         outcome.status = status & 0x7F == 0 ? (status >> 8) & 0xFF : 128 + (status & 0x7F)

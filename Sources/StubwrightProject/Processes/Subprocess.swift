@@ -29,6 +29,8 @@ package struct Subprocess: Sendable {
     package var outputLimit: Int?
     /// Whether the program's standard error is taken for its output, and its standard output for its errors.
     package var swapsStreams: Bool = false
+    /// What the program can read from descriptor 3, once it has read its standard input to the end.
+    package var secondInput: [UInt8]?
 
     package init(
         _ program: String, _ arguments: [String], environment: [String: String?] = [:], outputLimit: Int? = nil
@@ -54,24 +56,26 @@ package struct Subprocess: Sendable {
         let result: (code: Int32, id: pid_t) = Self.starting.withLock { _ in
             // If the parent left this ignored, no exit status would be kept, and a failure would read as success.
             signal(SIGCHLD, SIG_DFL)
-            for _ in 0..<3 {
+            for _ in 0..<(secondInput == nil ? 3 : 4) {
                 var ends: [Int32] = [0, 0]
                 guard pipe(&ends) == 0 else { return (errno, 0) }
                 for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
                 pipes.append((ends[0], ends[1]))
             }
             let outputs: [Int32] = [pipes[1].write, pipes[2].write]
+            let second: [Int32] = pipes.dropFirst(3).map(\.read)
             return Self.spawn(
-                words, variables, streams: [pipes[0].read] + (swapsStreams ? outputs.reversed() : outputs))
+                words, variables, streams: [pipes[0].read] + (swapsStreams ? outputs.reversed() : outputs) + second)
         }
         guard result.code == 0 else {
             for end in pipes.flatMap({ [$0.read, $0.write] }) { close(end) }
             throw failure(result.code)
         }
-        for end in [pipes[0].read, pipes[1].write, pipes[2].write] { close(end) }
+        for end in [pipes[0].read, pipes[1].write, pipes[2].write] + pipes.dropFirst(3).map(\.read) { close(end) }
         return RunningProcess(
-            id: result.id, descriptors: [pipes[0].write, pipes[1].read, pipes[2].read], outputLimit: outputLimit ?? .max
-        )
+            id: result.id, descriptors: [pipes[0].write, pipes[1].read, pipes[2].read],
+            outputLimit: outputLimit ?? .max,
+            second: secondInput.map { (pipes[3].write, $0) })
     }
 
     private static let starting: Locked<Void> = Locked(())

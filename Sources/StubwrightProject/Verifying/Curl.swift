@@ -8,6 +8,8 @@ struct Curl {
         let reason: String
         /// Whether any other request would fail the same way.
         var isGeneral: Bool = false
+        /// The option of `verify` that raises the limit which was met.
+        var option: String?
     }
 
     private static let mostRedirects: Int = 5
@@ -18,6 +20,26 @@ struct Curl {
     let megabytes: Int
     /// The variables that hold credentials, which curl has no use for.
     let withheld: [String]
+
+    /// Whether a request goes without the headers that curl would add to it.
+    var addsNoHeaders: Bool = false
+
+    /// The origin of a base URL from the command line. Nothing of it is repeated in an error, since it may hold a secret.
+    static func origin(ofBase base: String, option: String) throws(Finding) -> String {
+        guard let origin = URLParts(base).origin,
+            origin.split(atFirst: "/").after?.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "/.-_:[]".utf8.contains($0) })
+                == true
+        else {
+            throw Finding(.usage, "\(option) takes an http or https URL, such as https://api.shop.example/v1", at: nil)
+        }
+        guard !base.utf8.contains(where: "?#{".utf8.contains), !base.split(atEach: "/")[2].contains(substring: "@")
+        else {
+            let source: String = option == "--proxy" ? "the client" : "the environment"
+            throw Finding(
+                .usage, "\(option) takes no user, query or variable; credentials come from \(source)", at: nil)
+        }
+        return origin
+    }
 
     /// Follows a redirect of a GET or HEAD only while it stays at the origin, and unless `isFinal` accepts its status.
     func send(_ first: HTTPRequest, isFinal: (Int) -> Bool) throws(Failure) -> HTTPResponse {
@@ -40,28 +62,33 @@ struct Curl {
         throw Failure(reason: "the server redirects more than \(Self.mostRedirects) times")
     }
 
-    private func run(_ request: HTTPRequest) throws(Failure) -> HTTPResponse {
+    /// Follows no redirect.
+    func run(_ request: HTTPRequest) throws(Failure) -> HTTPResponse {
         // `--disable` keeps ~/.curlrc out only as the first argument. All that comes from the user, the contract or the
         // environment goes through standard input, where no other process can list it. Headers come back apart from the
         // body, since `--include` would append any trailers to it. It is the body that takes standard error: curl 7.87
         // and 7.88 open a file for headers to read as well, which macOS refuses for the end of a pipe.
         let arguments: [String] = [
             "--disable", "--silent", "--show-error", "--stderr", "-", "--dump-header", "-", "--output", "/dev/stderr",
-            "--globoff", "--compressed",
+            "--globoff", "--path-as-is", "--compressed",
             "--proto", "=http,https", "--noproxy", "*", "--max-time", String(seconds), "--max-filesize",
             String(megabytes << 20), "--config", "-",
         ]
+        // curl reads its arguments in order, and so the body after the settings.
+        let sent: [UInt8]? = request.method == "HEAD" ? nil : request.body.bytes
+        let data: [String] = sent == nil ? [] : ["--data-binary", "@/dev/fd/3"]
         var environment: [String: String?] = [:]
         for name in withheld { environment.updateValue(nil, forKey: name) }
         let input: [UInt8] = try configuration(for: request)
         let outcome: Subprocess.Outcome
         do {
             // Before 8.4, curl applies its own cap only to an answer that states its length.
-            var curl = Subprocess("curl", arguments, environment: environment, outputLimit: megabytes << 20)
+            var curl = Subprocess("curl", arguments + data, environment: environment, outputLimit: megabytes << 20)
             curl.swapsStreams = true
+            curl.secondInput = sent
             outcome = try curl.run(input: input)
         } catch {
-            throw Failure(reason: "\(error.message); verify sends its requests with it", isGeneral: true)
+            throw Failure(reason: "\(error.message); requests are sent with it", isGeneral: true)
         }
         guard outcome.succeeded else { throw failure(of: outcome) }
         // For a HEAD request, curl prints the headers in place of a body.
@@ -79,6 +106,10 @@ struct Curl {
         let query: String = url.rawQuery.map { "?" + $0.text } ?? ""
         let target: String = (url.path + query).percentEncoded(keeping: "/?%:@!$&'()*+,;=[]")
         var settings: [(name: String, value: String)] = [("url", origin + target), ("user-agent", "stubwright")]
+        for name in addsNoHeaders ? ["Accept", "Content-Type", "Expect", "User-Agent"] : []
+        where request.headers[name] == nil {
+            settings.append(("header", name + ":"))
+        }
         for field in request.headers.fields {
             guard Self.isToken(field.name), !field.value.utf8.contains(where: { $0 < 0x20 && $0 != "\t" }) else {
                 throw Failure(reason: "the header \(field.name.quoted) has a character that HTTP does not allow")
@@ -87,14 +118,7 @@ struct Curl {
         }
         guard Self.isToken(request.method) else { throw Failure(reason: "its method is not one that HTTP allows") }
         if request.method != "HEAD" { settings.append(("request", request.method)) }
-        if let body = request.body.bytes {
-            let text = String(decoding: body, as: UTF8.self)
-            guard !body.contains(0), text.utf8.elementsEqual(body) else {
-                throw Failure(reason: "a binary body cannot be sent")
-            }
-            // Unlike `data`, this takes a leading `@` as text, and not as the name of a file.
-            settings.append(("data-raw", text))
-        } else if ["POST", "PUT", "PATCH"].contains(request.method) {
+        if request.body.bytes == nil, ["POST", "PUT", "PATCH"].contains(request.method) {
             settings.append(("header", "Content-Length: 0"))
         }
         var lines: [UInt8] = request.method == "HEAD" ? Array("head\n".utf8) : []
@@ -103,8 +127,6 @@ struct Curl {
             for byte in value.utf8 {
                 switch byte {
                 case "\"", "\\": lines += [0x5C, byte]
-                case "\n": lines += "\\n".utf8
-                case "\r": lines += "\\r".utf8
                 default: lines.append(byte)
                 }
             }
@@ -123,9 +145,12 @@ struct Curl {
         case 6: return Failure(reason: "the host of \(origin) cannot be found", isGeneral: true)
         case 7: return Failure(reason: "the connection to \(origin) was refused, or could not be made", isGeneral: true)
         case 28 where !outcome.errorText.hasPrefix("HTTP/"):
-            return Failure(reason: "it timed out: no answer came in \(limit) (--timeout)")
-        case 28: return Failure(reason: "it timed out: the answer began, but had not ended after \(limit) (--timeout)")
-        case 63: return Failure(reason: "the answer is larger than \(megabytes) MB, or never ends (--max-size)")
+            return Failure(reason: "it timed out: no answer came in \(limit)", option: "--timeout")
+        case 28:
+            return Failure(
+                reason: "it timed out: the answer began, but had not ended after \(limit)", option: "--timeout")
+        case 63:
+            return Failure(reason: "the answer is larger than \(megabytes) MB, or never ends", option: "--max-size")
         case 18, 52, 56: return Failure(reason: "the server closed the connection before its answer was complete")
         case 1, 8: return Failure(reason: "the answer is not HTTP")
         default:

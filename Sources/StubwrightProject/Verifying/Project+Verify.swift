@@ -24,17 +24,7 @@ extension Project {
         -> Report
     {
         let base: String = options.baseURL.trimmed
-        guard let origin = URLParts(base).origin,
-            origin.split(atFirst: "/").after?.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "/.-_:[]".utf8.contains($0) })
-                == true
-        else {
-            throw Finding(.usage, "--base-url takes an http or https URL, such as https://api.shop.example/v1", at: nil)
-        }
-        guard !base.utf8.contains(where: "?#{".utf8.contains), !base.split(atEach: "/")[2].contains(substring: "@")
-        else {
-            throw Finding(
-                .usage, "--base-url takes no user, query or variable; credentials come from the environment", at: nil)
-        }
+        let origin: String = try Curl.origin(ofBase: base, option: "--base-url")
         for case let name? in configuration.verify.map(\.contract)
         where !contracts.contains(where: { $0.name == name.scalarText }) {
             throw name.unknown("contract", among: contracts.map(\.name))
@@ -125,7 +115,7 @@ private struct LiveRun {
                 failures = 0
             } catch {
                 progress("failed\n")
-                fail(operation, error.reason)
+                fail(operation, error.reason + (error.option.map { " (\($0))" } ?? ""))
                 failures += 1
                 let left: Int = operations.count - index - 1
                 guard left > 0, error.isGeneral || failures == Self.patience else { continue }

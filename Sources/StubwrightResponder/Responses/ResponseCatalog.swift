@@ -76,7 +76,7 @@ package struct ResponseCatalog: Sendable {
 
     /// The status that stands for a key: for a range or `default`, one that no narrower response claims. `default` is
     /// an error beside a success.
-    private func status(for key: ResponseKey) -> Int {
+    func status(for key: ResponseKey) -> Int {
         let keys: Set<ResponseKey> = Set(declared.map(\.key))
         switch key {
         case .exact(let status): return status

@@ -15,6 +15,7 @@ package struct ResponseMaker {
     private let checker: ContractChecker
     private let exampleSecrets: ExampleSecrets
     private let dates: DateHabits
+    private let cipher: (any Cipher)?
     /// The samples made so far, since a large API gives hundreds of responses one schema.
     private var samples: [SampleKey: Body] = [:]
     var contract: Contract { checker.contract }
@@ -25,9 +26,18 @@ package struct ResponseMaker {
         dates: DateHabits = DateHabits()
     ) {
         self.dates = dates
+        cipher = nil
         exampleSecrets = ExampleSecrets(contract)
         let judge = EncryptedValueJudge(cipher: WithheldKeys(names: keyNames))
         checker = ContractChecker(contract: contract, options: ValidationOptions(rules: rules, encryption: judge))
+    }
+
+    /// For answers that are sent and not saved, so that their samples may be encrypted with the project's keys.
+    init(checker: ContractChecker, cipher: (any Cipher)?, dates: DateHabits) {
+        self.checker = checker
+        self.cipher = cipher
+        self.dates = dates
+        exampleSecrets = ExampleSecrets(checker.contract)
     }
 
     /// The fixture's exact bytes, with the media type and the headers that the contract has for them.
@@ -47,24 +57,42 @@ package struct ResponseMaker {
         return response
     }
 
-    /// A response from the contract alone. `subject` is what a failure calls it.
-    mutating func response(to method: String, status: Int, declaration: BodyDeclaration, subject: String)
-        throws(Finding) -> CannedResponse
-    {
+    /// A response from the contract alone, in any of its media types or in that of `content`. `subject` is what a
+    /// failure calls it.
+    mutating func response(
+        to method: String, status: Int, declaration: BodyDeclaration, as content: MediaContent? = nil, subject: String
+    ) throws(Finding) -> CannedResponse {
         let isEmpty: Bool = declaration.contents.isEmpty || HTTPResponse.hasNoBody(status: status, method: method)
-        let made: (body: Body, origin: CannedResponse.Origin)? = isEmpty ? nil : try body(for: declaration, of: subject)
+        let made: (body: Body, origin: CannedResponse.Origin)? =
+            isEmpty ? nil : try body(among: content.map { [$0] } ?? declaration.preferredContents, of: subject)
         return CannedResponse(
             .status(status), mediaType: made?.body.mediaType?.text, headers: headers(of: declaration, beside: [:]),
             body: made.map { Array($0.body.source.bytes) } ?? [], origin: made?.origin ?? .noBody)
     }
 
-    /// JSON if the response can be that, and an example before a sample. Throws why the first type has neither.
-    private mutating func body(for declaration: BodyDeclaration, of subject: String) throws(Finding)
+    /// One of the contract's named examples as a response. Throws if it breaks the contract.
+    func response(from example: Example, status: Int, declaration: BodyDeclaration, as content: MediaContent)
+        throws(Finding) -> CannedResponse
+    {
+        let bodies: [Body] = Array(spellings(of: [example.value], in: content))
+        guard let body = bodies.first(where: { fault(of: $0, in: content) == nil }).map({ respelled($0, of: content) })
+        else {
+            throw Finding(
+                .invalidExample, "this example breaks the contract, so it is not served; `stubwright check` says how",
+                at: example.value.keyLocation
+            ).withoutExcerpt
+        }
+        return CannedResponse(
+            .status(status), mediaType: body.mediaType?.text, headers: headers(of: declaration, beside: [:]),
+            body: body.bytes, origin: .example)
+    }
+
+    /// An example before a sample, of the first type that has either. Throws why the first type has neither.
+    private mutating func body(among contents: [MediaContent], of subject: String) throws(Finding)
         -> (body: Body, origin: CannedResponse.Origin)
     {
-        let preferred: [MediaContent] = declaration.content(for: nil).map { [$0] } ?? []
         var failures: [Finding] = []
-        for content in preferred + declaration.contents.filter({ $0.mediaType != preferred.first?.mediaType }) {
+        for content in contents {
             if let example = examples(of: content).first(where: { fault(of: $0, in: content) == nil }) {
                 return (respelled(example, of: content), .example)
             }
@@ -103,6 +131,10 @@ package struct ResponseMaker {
         for schema in [content.schema, try? content.schema.map(contract.resolve)] {
             values += [schema?["example"]].compactMap { $0 } + (schema?["examples"]?.items ?? [])
         }
+        return spellings(of: values, in: content)
+    }
+
+    private func spellings(of values: [Node], in content: MediaContent) -> some Sequence<Body> {
         let type: MediaType = content.mediaType.type == "text" ? MediaType("text/plain") : .json
         let sent: MediaType = content.mediaType.isWildcard ? type : content.mediaType
         return values.lazy.compactMap { [exampleSecrets] in exampleSecrets.redacted($0, of: content.node) }.flatMap {
@@ -142,7 +174,7 @@ package struct ResponseMaker {
         }
         if let known = key.flatMap({ samples[$0] }) { return known }
         let body: Body = try Sampler(
-            contract: contract, content: content, direction: .response, subject: subject
+            contract: contract, content: content, direction: .response, subject: subject, cipher: cipher
         ).body(indent: 2, dates: dates)
         if var fault = fault(of: body, in: content) {
             fault.message = "in its sample, \(fault.message)"
@@ -157,5 +189,13 @@ package struct ResponseMaker {
     private func fault(of body: Body, in content: MediaContent) -> Finding? {
         let findings: [Finding] = checker.findings(for: body, against: .content(content, .response))
         return findings.first { $0.severity == .error || checker.options.rules.refuses([$0]) }
+    }
+}
+
+extension BodyDeclaration {
+    /// JSON first, and then the rest in the contract's order.
+    var preferredContents: [MediaContent] {
+        guard let first = content(for: nil) else { return [] }
+        return [first] + contents.filter { $0.mediaType != first.mediaType }
     }
 }

@@ -94,7 +94,7 @@ struct TextReport {
         return " (\(report.entries.counted("HAR entry", "HAR entries"))\(skipped))"
     }
 
-    private func paint(_ text: String, _ code: String) -> String {
+    func paint(_ text: String, _ code: String) -> String {
         style.usesColor && !text.isEmpty ? "\u{1B}[\(code)m\(text)\u{1B}[0m" : text
     }
 }

@@ -21,8 +21,12 @@ package struct SecretMarks: Sendable {
 extension Contract {
     /// For the URL and the headers of a request or its response.
     func marks(ofHeadOf operation: APIOperation?) -> SecretMarks {
+        guard let operation else { return SecretMarks(validators) }
+        return knownMarks.value(for: operation.place) { readMarks(ofHeadOf: operation) }
+    }
+
+    private func readMarks(ofHeadOf operation: APIOperation) -> SecretMarks {
         var marks = SecretMarks(validators)
-        guard let operation else { return marks }
         let answers: [BodyDeclaration] = declaredResponses(of: operation)
         let parameters: [Parameter] =
             ((try? self.parameters(of: operation)) ?? []).compactMap { Parameter($0, in: self) }

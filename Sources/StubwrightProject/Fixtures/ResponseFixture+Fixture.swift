@@ -1,0 +1,28 @@
+import StubwrightContract
+import StubwrightDocument
+import StubwrightHTTP
+import StubwrightResponder
+
+extension ResponseFixture {
+    init(_ fixture: Fixture, holding source: Source, operation: APIOperation, key: ResponseKey) {
+        self.init(source: source, operation: operation, key: key)
+        if fixture.binding.location != nil, let given = fixture.name {
+            name = .configured(given)
+        } else {
+            name = fixture.ownName.map(Name.file) ?? .status
+        }
+        mediaType = fixture.binding.mediaType
+        isMediaTypeExact = mediaType != MediaType(fileExtension: Path.fileExtension(of: fixture.path))
+        headers = fixture.headers
+        isInvalid = fixture.isInvalid
+    }
+}
+
+extension Fixture {
+    /// Its `name`, or for a file that the configuration binds without one, the file's stem.
+    var ownName: String? {
+        guard name == nil, binding.location != nil else { return name }
+        let stem: String = Path.stem(of: path)
+        return FixtureName.marksInvalid(path) ? Path.stem(of: stem) : stem
+    }
+}
