@@ -98,6 +98,7 @@ package struct ExchangeChecker: Sendable {
                 }
                 return tried
             }
+            if verdicts.count == 1 { return verdicts[0] }
             return verdicts.min { Self.weight(of: $0.findings) < Self.weight(of: $1.findings) } ?? verdict
         }
     }

@@ -16,6 +16,8 @@ package struct Parameter: Sendable {
     /// Set where `content` describes the value, in place of a style.
     let content: (type: MediaType, node: Node)?
     let serialization: Serialization
+    /// As in `the query parameter "limit"`.
+    let title: String
 
     /// Nil for Swagger 2.0's `body` and `formData`, which are the request's body, and for the headers that OpenAPI 3
     /// describes by other means and says to ignore here.
@@ -31,6 +33,12 @@ package struct Parameter: Sendable {
         self.name = name
         self.place = place
         self.node = node
+        title =
+            switch place {
+            case .path, .query: "the \(place.rawValue) parameter \(name.quoted)"
+            case .querystring: "the query string"
+            case .header, .cookie: "the \(place.rawValue) \(name.quoted)"
+            }
         isRequired = node["required"]?.bool == true
         content = node["content"].flatMap { try? contract.resolve($0) }?.members.first.map {
             (MediaType($0.name), (try? contract.resolve($0.value)) ?? $0.value)
@@ -40,15 +48,6 @@ package struct Parameter: Sendable {
             contract.version == .swagger2
             ? Serialization(swagger: node, isNamed: place == .query)
             : Serialization(node, usual: place == .path || place == .header ? .simple : .form)
-    }
-
-    /// As in `the query parameter "limit"`.
-    var title: String {
-        switch place {
-        case .path, .query: "the \(place.rawValue) parameter \(name.quoted)"
-        case .querystring: "the query string"
-        case .header, .cookie: "the \(place.rawValue) \(name.quoted)"
-        }
     }
 
     var escaping: Escaping {

@@ -67,7 +67,7 @@ struct ParameterCheck {
             }
         }
         for (template, text) in route.misfits { check(text, thatDoesNotFit: template, of: route.operation) }
-        guard !parameters.contains(where: { $0.place == .querystring }) else { return }
+        guard !named.rest.isEmpty, !parameters.contains(where: { $0.place == .querystring }) else { return }
         let names: [String] = parameters.filter { $0.place == .query }.map(\.name)
         var reported: Set<String> = []
         for pair in named.rest where reported.insert(pair.name).inserted {
@@ -127,6 +127,7 @@ struct ParameterCheck {
     ) {
         var shares: [String: [NamedSlice]] = [:]
         var rest: [NamedSlice] = []
+        guard !pairs.isEmpty else { return (shares, rest) }
         let names: Set<String> = Set(parameters.map(\.name))
         for pair in pairs {
             if names.contains(pair.name) {
@@ -165,7 +166,8 @@ struct ParameterCheck {
         }
         let outline: SchemaOutline = outline(of: parameter)
         // A credential that was redacted counts as present.
-        if first.value.text.split(atEach: " ").last == Placeholder.word,
+        if first.value.range.count >= Placeholder.word.utf8.count,
+            first.value.text.split(atEach: " ").last == Placeholder.word,
             outline.isSecret || parameter.place == .cookie || security.policy.isSecret(name: parameter.name)
         {
             return

@@ -93,12 +93,12 @@ package struct Router: Sendable {
         let hosting: [Site] = url.isWeb ? sites.filter { $0.server.hosts(url) } : []
         guard !hosting.isEmpty else { return .otherHost }
         let found: [Route] = routes(to: url, at: hosting)
-        let query: [NamedSlice] = url.query
         let method: String = method.uppercased()
         let usable: [Route] = found.filter {
             $0.operation.method == method && $0.server.allows(scheme: url.scheme)
-                && $0.template.accepts(query)
+                && ($0.template.demands.isEmpty || $0.template.accepts(url.query))
         }
+        if usable.count == 1 { return .found(usable) }
         guard let best = usable.map(\.rank).max(by: { $0.lexicographicallyPrecedes($1) }) else {
             return .unknown(RouteMiss(method: method, url: url, samePath: found, sites: hosting, router: self))
         }

@@ -13,10 +13,12 @@ package struct MediaType: Hashable, Sendable {
     package static func == (left: MediaType, right: MediaType) -> Bool { left.text == right.text }
     package func hash(into hasher: inout Hasher) { hasher.combine(text) }
 
-    package static let json: MediaType = MediaType("application/json")
+    package static let json: MediaType = MediaType(parsing: "application/json")
     package static let any: MediaType = MediaType("*/*")
 
-    package init(_ text: String) {
+    package init(_ text: String) { self = text == Self.json.text ? .json : MediaType(parsing: text) }
+
+    private init(parsing text: String) {
         self.text = text
         var pieces: [[UInt8]] = [[]]
         var isQuoted = false
@@ -51,7 +53,7 @@ package struct MediaType: Hashable, Sendable {
 
     /// How well a body of this type fits a declared one: lower is closer, and nil is not at all.
     package func distance(to declared: MediaType) -> Int? {
-        if essence == declared.essence {
+        if subtype == declared.subtype, type == declared.type {
             let agrees: Bool = declared.parameters.allSatisfy { parameters[$0]?.lowercased() == $1.lowercased() }
             guard agrees else { return 3 }
             return declared.parameters.count == parameters.count ? 0 : declared.parameters.isEmpty ? 2 : 1

@@ -1,3 +1,5 @@
+import StubwrightDocument
+
 /// Header fields in the order in which they were sent. Names are compared without regard to case.
 package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral {
     package struct Field: Equatable, Sendable {
@@ -23,8 +25,10 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
 
     /// The value of the first field of this name.
     package subscript(name: String) -> String? {
-        let wanted: String = name.lowercased()
-        return fields.first { $0.name.lowercased() == wanted }?.value
+        fields.first { field in
+            field.name.utf8.count == name.utf8.count
+                && field.name.utf8.elementsEqual(name.utf8) { $0.lowercasedASCII == $1.lowercasedASCII }
+        }?.value
     }
 
     /// The values by name, as Foundation holds headers. A repeated name keeps its first value.

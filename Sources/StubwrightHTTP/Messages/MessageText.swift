@@ -11,6 +11,7 @@ package struct MessageText: Sendable {
     /// Nil unless the body is present.
     package private(set) var body: Source?
     package let isBodyCaptured: Bool
+    package private(set) var mediaType: MediaType?
     package private(set) var lacksFiles: Bool = false
     package var recording: Recording = Recording()
 
@@ -28,15 +29,19 @@ package struct MessageText: Sendable {
         headers = part.headers
         body = nil
         isBodyCaptured = true
+        mediaType = statedType
     }
 
     private init(_ name: String, lead: String, _ subject: String, _ headers: HTTPHeaders, _ body: HTTPBody) {
         var text: [UInt8] = []
         func write(_ piece: String, then suffix: String) -> Range<Int> {
-            defer { text += (piece + suffix).utf8 }
-            return text.count..<text.count + piece.utf8.count
+            let start: Int = text.count
+            piece.withUTF8Bytes { text.append(contentsOf: $0) }
+            suffix.withUTF8Bytes { text.append(contentsOf: $0) }
+            return start..<start + piece.utf8.count
         }
-        text += lead.utf8
+        text.reserveCapacity(512)
+        _ = write(lead, then: "")
         let subjectRange: Range<Int> = write(subject, then: "\n")
         let ranges: [(name: Range<Int>, value: Range<Int>)] = headers.fields.map {
             (write($0.name, then: ": "), write($0.value, then: "\n"))
@@ -45,10 +50,11 @@ package struct MessageText: Sendable {
         self.head = head
         self.subject = SourceSlice(head, subjectRange)
         self.headers = zip(headers.fields, ranges).map {
-            NamedSlice(name: $0.name.lowercased(), key: SourceSlice(head, $1.name), value: SourceSlice(head, $1.value))
+            NamedSlice(name: $0.name.lowercasedASCII, key: SourceSlice(head, $1.name), value: SourceSlice(head, $1.value))
         }
         self.body = body.bytes.flatMap { $0.isEmpty ? nil : Source(path: name + " body", bytes: $0) }
         isBodyCaptured = body != .notCaptured
+        mediaType = statedType
         if case .withoutFiles = body { lacksFiles = true }
         if let source = self.body, source.bytes.count <= 4, content?.isEmpty == true { self.body = nil }
     }
@@ -63,7 +69,7 @@ package struct MessageText: Sendable {
         headers.first { $0.name == lowercasedName }?.value.trimmed
     }
 
-    package var mediaType: MediaType? { header("content-type").flatMap { $0.isEmpty ? nil : MediaType($0.text) } }
+    private var statedType: MediaType? { header("content-type").flatMap { $0.isEmpty ? nil : MediaType($0.text) } }
 
     /// The body with what the headers say of it.
     package var content: Body? {
@@ -76,5 +82,17 @@ package struct MessageText: Sendable {
 
     package var cookies: [NamedSlice] {
         headers.filter { $0.name == "cookie" }.flatMap { NamedSlice.cookies($0.value) }
+    }
+}
+
+extension String {
+    /// For a header's name. Unlike `lowercased`, it asks no table of Unicode's.
+    fileprivate var lowercasedASCII: String {
+        withUTF8Bytes { bytes in
+            String(unsafeUninitializedCapacity: bytes.count) { buffer in
+                for index in bytes.indices { buffer[index] = bytes[index].lowercasedASCII }
+                return bytes.count
+            }
+        }
     }
 }

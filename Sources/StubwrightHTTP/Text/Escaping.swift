@@ -17,8 +17,8 @@ package enum Escaping: Equatable, Sendable {
     var marks: [UInt8] {
         switch self {
         case .verbatim: []
-        case .percent: Array("%".utf8)
-        case .form: Array("%+".utf8)
+        case .percent: [UInt8(ascii: "%")]
+        case .form: [UInt8(ascii: "%"), UInt8(ascii: "+")]
         case .json: Array("\\".utf8)
         case .xml: Array("&".utf8)
         case .doubledQuote(let quote): [quote]

@@ -84,9 +84,14 @@ package struct SourceSlice: Sendable {
     }
 
     package func decoded(_ escaping: Escaping) -> [UInt8] {
-        let hasEscape: Bool = escaping.marks.contains { source.bytes.firstOffset(of: $0, in: range) != nil }
-        return hasEscape ? UnescapedText(UnsafeBytes(rebasing: source.bytes[range]), escaping).bytes : bytes
+        hasEscape(escaping) ? UnescapedText(UnsafeBytes(rebasing: source.bytes[range]), escaping).bytes : bytes
     }
 
-    package func decodedText(_ escaping: Escaping) -> String { String(decoding: decoded(escaping), as: UTF8.self) }
+    package func decodedText(_ escaping: Escaping) -> String {
+        hasEscape(escaping) ? String(decoding: decoded(escaping), as: UTF8.self) : text
+    }
+
+    private func hasEscape(_ escaping: Escaping) -> Bool {
+        escaping.marks.contains { source.bytes.firstOffset(of: $0, in: range) != nil }
+    }
 }

@@ -183,10 +183,12 @@ package final class ServeSession: Sendable {
             ? findings : Array(findings.filter { $0.severity == .error }.prefix(Self.mostFindings))
         let masked: [Finding] = FindingFinisher(policy: policy).masked(shown)
         let target: String = policy.maskedTarget(of: call.verdict, in: checker.bodies.contract)
+        // A fixture may be named after a secret that chose it.
+        let namesSecret: Bool = answer.problem != nil || target.utf8.contains(UInt8(ascii: "*"))
         var entry = LogEntry(
-            status: answer.response.status,
+ status: answer.response.status,
             text: "\(call.verdict.operation == nil ? policy.masking(method) : method) \(target)",
-            origin: policy.masking(answer.origin), notes: answer.notes.map(policy.masking), findings: masked)
+            origin: namesSecret ? policy.masking(answer.origin) : answer.origin, notes: answer.notes.map(policy.masking), findings: masked)
         if shown.count < findings.count {
             entry.notes.append("\(findings.count - shown.count) more findings are left out")
         }

@@ -110,10 +110,10 @@ struct AnswerChooser {
     private func missing(_ preferences: Preferences) -> String {
         let choices: [String] =
             preferences.example == nil
-            ? Set(offers.all.map(\.key.text)).sorted().map { "code=" + $0 }
-            : Set(offers.fixturesByName.keys).union(offers.examplesByName.keys).sorted().map { "example=" + $0 }
+            ? Set(offers.all.map(\.key.text)).sorted()
+            : Set(offers.fixturesByName.keys).union(offers.examplesByName.keys).sorted().map(\.quoted)
         let known: String = choices.isEmpty ? "" : "; it has \(choices.listed("and"))"
-        return "\(operation.identifier) has no answer that Prefer asks for\(known)"
+        return "\(operation.identifier) cannot give what Prefer asks for\(known)"
     }
 
     private func suits(_ accepted: AcceptedTypes, _ index: Int) -> Bool {

@@ -32,7 +32,7 @@ package struct MockAnswer: Sendable {
     package func response(listing masked: [Finding]) -> HTTPResponse {
         guard let problem else { return response }
         let first: Finding? = masked.first { $0.severity == .error }
-        let words: [String] = [problem] + (first.map { [$0.message] + $0.notes.prefix(1).map(\.message) } ?? [])
+        let words: [String] = first.map { [$0.message] + $0.notes.prefix(1).map(\.message) } ?? [problem]
         let listed: [JSON] = masked.prefix(Self.mostFindings).map { finding in
             var item: JSON = [
                 "rule": .string(finding.rule.rawValue), "severity": .string(finding.severity.rawValue),
@@ -43,8 +43,8 @@ package struct MockAnswer: Sendable {
             return item
         }
         let body: JSON = [
-            "title": .string(problem), "status": JSON(response.status),
-            "detail": .string(words.dropFirst(first == nil ? 0 : 1).joined(separator: "; ")),
+            "title": .string(HTTPResponse.phrase(for: response.status)), "status": JSON(response.status),
+            "detail": .string(words.joined(separator: "; ")),
             "findings": .array(listed),
         ]
         var whole: HTTPResponse = response

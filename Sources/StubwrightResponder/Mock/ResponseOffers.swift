@@ -30,6 +30,7 @@ struct ResponseOffers {
     private var usual: [ResponseKey: [Int]] = [:]
     /// Those that are broken on purpose come last.
     private(set) var fixturesByName: [String: [Int]] = [:]
+    /// These answer only to `Prefer`, as does `200.invalid.json`, by the name `invalid`.
     private(set) var examplesByName: [String: [Int]] = [:]
     /// The statuses to try for a valid request, each with its offers: the successes, or else the errors.
     private(set) var defaults: [(status: Int, offers: [Int])] = []
@@ -64,7 +65,7 @@ struct ResponseOffers {
             supply: .fixture(served, entry.response))
         if let name = served.name { fixturesByName[name, default: []].append(all.count) }
         guard !served.fixture.isInvalid else {
-            examplesByName[served.name.map { $0 + ".invalid" } ?? "invalid", default: []].append(all.count)
+            if served.name == nil { examplesByName["invalid", default: []].append(all.count) }
             return all.append(offer)
         }
         // An operation may have thousands of fixtures, and only the first of each type can answer unnamed.
@@ -170,7 +171,7 @@ struct ResponseOffers {
             response.headers.merge(["Content-Type": type.text])
         }
         if !canned.isBrokenOnPurpose { findings += faults(inHeadOf: response) }
-        return MockAnswer(response, origin: origin)
+        return MockAnswer(response, origin: SecretPolicy().masking(origin))
     }
 
     /// Bodies have been checked, but a header may come from the configuration, or be one that has no sample.

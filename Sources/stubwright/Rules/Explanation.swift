@@ -173,8 +173,8 @@ extension Rule {
             "The app would be tested against an answer that the contract does not promise.",
             "Use a declared status, or add this one to the contract.")
         case .undeclaredMediaType: ("A body has one of the media types that are declared for it.",
-            "There is no schema to hold it to, and a server would answer 415.",
-            "Correct `Content-Type`, the fixture's extension or its `mediaType`.")
+            "There is no schema to hold it to, and a server would answer 415, or 406 to an `Accept` that allows none.",
+            "Correct `Content-Type` or `Accept`, the fixture's extension or its `mediaType`.")
         case .unexpectedBody: ("There is no body where the contract declares none.",
             "The other side does not read it.",
             "Leave the body empty, or declare it.")
@@ -217,9 +217,9 @@ extension Rule {
         case .invalidOverlay: ("Each overlay is well formed, and each of its targets matches something.",
             "A correction that no longer applies would lapse in silence.",
             "Aim the target at where the contract now has that part, or delete the action.")
-        case .requestFailed: ("Each request of `verify` gets a whole answer from the API itself.",
+        case .requestFailed: ("Each request of `verify` or `serve --proxy` gets a whole answer from the API itself.",
             "A refusal, a time-out or an error page says nothing about the contract.",
-            "Check `--base-url` and the credentials. For a slow or large answer, raise `--timeout` or `--max-size`.")
+            "Check the URL and the credentials. For a slow or large answer, `verify` has `--timeout` and `--max-size`.")
         case .skippedOperation: ("`verify` has a value for each required parameter and body.",
             "An operation that is not called can drift unseen.",
             "Give the parameter an example, or a value under `verify`, where `skip` leaves an operation out.")
@@ -229,7 +229,7 @@ extension Rule {
         case .staleFixture: ("A fixture has the keys and types of the live answer.",
             "Tests would pass on a response that the server no longer sends.",
             "Run `stubwright verify --update`.")
-        case .notSaved: ("Each body that `import` or `verify --update` has can be saved as a fixture.",
+        case .notSaved: ("Each body that `import`, `verify --update` or `serve --record` has can be saved as a fixture.",
             "A body that cannot be searched for secrets, or rid of them, must not be committed.",
             "Follow the message, or write the fixture by hand.")
         case .staleStubs: ("Generated files match the contract and its fixtures.",

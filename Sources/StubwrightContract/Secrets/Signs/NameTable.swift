@@ -26,11 +26,25 @@ final class NameTable {
         let text = UnsafeBytes(rebasing: name.suffix(128))
         let key: UInt64 = isInQuery ? ~text.fingerprint : text.fingerprint
         if let known = classified[key] { return known }
-        var found = SecretName(text.string, isInQuery: isInQuery)
+        var found: SecretName = Self.classify(text.string, isInQuery: isInQuery)
         let folded: [UInt8] = SecretName.folded(text)
         if credentials.contains(folded) { found.suspicion = max(found.suspicion, isInQuery ? .always : .ifRandom) }
         found.isMarked = marked.contains(folded)
         classified[key] = found
+        return found
+    }
+
+    /// What names are by themselves. A server makes many small searches, which all meet the same few.
+    private static let recent: Locked<[[String: SecretName]]> = Locked([[:], [:]])
+
+    private static func classify(_ name: String, isInQuery: Bool) -> SecretName {
+        let place: Int = isInQuery ? 1 : 0
+        if let known = recent.withLock({ $0[place][name] }) { return known }
+        let found = SecretName(name, isInQuery: isInQuery)
+        recent.withLock { tables in
+            if tables[place].count >= 2048 { tables[place] = [:] }
+            tables[place][name] = found
+        }
         return found
     }
 
