@@ -143,7 +143,11 @@ def authorize(request: Request, file: str, operation: Operation) -> None:
     root = load(file)
     steps = ["securityDefinitions"] if "swagger" in root else ["components", "securitySchemes"]
     for name in next(iter(operation.node.get("security", root.get("security")) or []), {}):
-        scheme = follow(child(file + "#", *steps, name))[1]
+        try:
+            scheme = follow(child(file + "#", *steps, name))[1]
+        except KeyError:
+            # Some descriptions name a scheme that they do not define, and no request can be held to it.
+            continue
         if scheme["type"] == "apiKey":
             request.add(scheme["in"], scheme["name"], "dummy")
         else:

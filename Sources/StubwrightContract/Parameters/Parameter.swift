@@ -2,7 +2,7 @@ import StubwrightDocument
 import StubwrightHTTP
 
 /// A parameter of an operation, or a header of a response, with the defaults of its OpenAPI version filled in.
-package struct Parameter: Sendable {
+package final class Parameter: Sendable {
     package enum Place: String, CaseIterable, Sendable {
         case path, query, querystring, header, cookie
     }
@@ -21,7 +21,7 @@ package struct Parameter: Sendable {
 
     /// Nil for Swagger 2.0's `body` and `formData`, which are the request's body, and for the headers that OpenAPI 3
     /// describes by other means and says to ignore here.
-    package init?(_ node: Node, in contract: Contract) {
+    package convenience init?(_ node: Node, in contract: Contract) {
         guard let name = node["name"]?.scalarText, let place = node["in"]?.string.flatMap(Place.init),
             contract.version == .swagger2 || place != .header
                 || !["accept", "content-type", "authorization"].contains(name.lowercased())

@@ -4,9 +4,14 @@ import StubwrightHTTP
 /// Finds the operation that a method and URL call. Make one for a contract and keep it: it indexes every path.
 package struct Router: Sendable {
     /// An operation at one of its servers.
-    struct Target: Sendable {
+    final class Target: Sendable {
         let operation: APIOperation
         let template: PathTemplate
+
+        init(operation: APIOperation, template: PathTemplate) {
+            self.operation = operation
+            self.template = template
+        }
     }
 
     /// A server, and the operations on it by how many segments their paths have. Nil is for those where that varies.
@@ -90,7 +95,8 @@ package struct Router: Sendable {
     package func route(method: String, url: String) -> Routing { route(method: method, url: URLParts(url)) }
 
     func route(method: String, url: URLParts) -> Routing {
-        let hosting: [Site] = url.isWeb ? sites.filter { $0.server.hosts(url) } : []
+        let isAnyHost: Bool = sites.allSatisfy { $0.server.authority == nil }
+        let hosting: [Site] = !url.isWeb ? [] : isAnyHost ? sites : sites.filter { $0.server.hosts(url) }
         guard !hosting.isEmpty else { return .otherHost }
         let found: [Route] = routes(to: url, at: hosting)
         let method: String = method.uppercased()
@@ -148,10 +154,9 @@ package enum Routing: Sendable {
     case otherHost
 }
 
-/// An operation that a URL leads to.
-package struct Route: Sendable {
-    package let operation: APIOperation
-    let template: PathTemplate
+/// An operation that a URL leads to. It is a class because it is large, and is passed around for every request.
+package final class Route: Sendable {
+    private let target: Router.Target
     let server: Server
     /// The path's variables.
     let values: [NamedSlice]
@@ -162,14 +167,16 @@ package struct Route: Sendable {
 
     /// `path` is what follows the server's base path.
     fileprivate init(to target: Router.Target, at server: Server, skipped: Int, path: [SourceSlice]) {
-        operation = target.operation
-        template = target.template
+        self.target = target
         self.server = server
         self.skipped = skipped
         let stretches: [(template: Template, text: SourceSlice)] = target.template.segments.stretches(of: path)
         values = stretches.flatMap { $0.template.values(in: $0.text) }
         misfits = stretches.filter { !$0.template.fits($0.text) }
     }
+
+    package var operation: APIOperation { target.operation }
+    var template: PathTemplate { target.template }
 
     /// The template of the URL's whole path.
     var path: [Template] { (0..<skipped).map { _ in Template("{}") } + server.base + template.segments }

@@ -8,13 +8,14 @@ struct ReadExchange {
         /// Nil for a response.
         var path: [Template]?
         private(set) var headMarks: SecretMarks = SecretMarks()
-        /// Nil where no operation is known.
+        /// Nil where there is no body, or no operation is known.
         private(set) var contract: (checker: ContractChecker, expectation: BodyExpectation)?
 
         init(_ text: MessageText, as part: BodyPart, of operation: APIOperation?, checker: ContractChecker?) {
             self.text = text
             guard let checker, let operation else { return }
             headMarks = checker.contract.marks(ofHeadOf: operation)
+            guard text.body != nil else { return }
             contract = (checker, checker.expectation(for: text.mediaType, as: part, of: operation))
         }
 

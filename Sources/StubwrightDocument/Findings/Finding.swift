@@ -111,6 +111,11 @@ package struct Finding: Error, Hashable, Sendable {
     }
 }
 
+extension Array where Element == Finding {
+    /// Unlike that of a sequence, this is compiled for its type.
+    package var hasErrors: Bool { contains { $0.severity == .error } }
+}
+
 extension Sequence where Element == Finding {
     package var hasErrors: Bool { contains { $0.severity == .error } }
 }

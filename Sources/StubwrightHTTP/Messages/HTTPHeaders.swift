@@ -10,6 +10,11 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
             self.name = name
             self.value = value
         }
+
+        package func isNamed(_ other: String) -> Bool {
+            name.utf8.count == other.utf8.count
+                && name.utf8.elementsEqual(other.utf8) { $0.lowercasedASCII == $1.lowercasedASCII }
+        }
     }
 
     package var fields: [Field]
@@ -25,10 +30,7 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
 
     /// The value of the first field of this name.
     package subscript(name: String) -> String? {
-        fields.first { field in
-            field.name.utf8.count == name.utf8.count
-                && field.name.utf8.elementsEqual(name.utf8) { $0.lowercasedASCII == $1.lowercasedASCII }
-        }?.value
+        fields.first { $0.isNamed(name) }?.value
     }
 
     /// The values by name, as Foundation holds headers. A repeated name keeps its first value.

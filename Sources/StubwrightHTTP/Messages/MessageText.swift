@@ -7,7 +7,7 @@ package struct MessageText: Sendable {
     /// The URL of a request, or the status of a response.
     package let subject: SourceSlice
     /// In the order of the message's fields, with names in lower case.
-    package let headers: [NamedSlice]
+    package private(set) var headers: [NamedSlice]
     /// Nil unless the body is present.
     package private(set) var body: Source?
     package let isBodyCaptured: Bool
@@ -50,7 +50,8 @@ package struct MessageText: Sendable {
         self.head = head
         self.subject = SourceSlice(head, subjectRange)
         self.headers = zip(headers.fields, ranges).map {
-            NamedSlice(name: $0.name.lowercasedASCII, key: SourceSlice(head, $1.name), value: SourceSlice(head, $1.value))
+            NamedSlice(
+                name: $0.name.lowercasedASCII, key: SourceSlice(head, $1.name), value: SourceSlice(head, $1.value))
         }
         self.body = body.bytes.flatMap { $0.isEmpty ? nil : Source(path: name + " body", bytes: $0) }
         isBodyCaptured = body != .notCaptured
@@ -59,10 +60,10 @@ package struct MessageText: Sendable {
         if let source = self.body, source.bytes.count <= 4, content?.isEmpty == true { self.body = nil }
     }
 
-    /// Lets go of a body that is larger than this, and returns how many bytes are still held.
-    package mutating func trim(to size: Int) -> Int {
-        if body?.bytes.count ?? 0 > size { body = nil }
-        return head.bytes.count + (body?.bytes.count ?? 0)
+    /// For a search that has no need of a part.
+    package mutating func leaveOut(headers dropsHeaders: Bool = false, body dropsBody: Bool) {
+        if dropsHeaders { headers = [] }
+        if dropsBody { body = nil }
     }
 
     package func header(_ lowercasedName: String) -> SourceSlice? {

@@ -20,12 +20,12 @@ struct Recorder {
     }
 
     private let disk: Disk = Disk()
-    private var secrets: RecentSecrets = RecentSecrets(capacity: 100_000)
+    private let secrets: RecentSecrets = RecentSecrets(capacity: 100_000, largestBody: .max)
     private var saved: [Saved] = []
 
     mutating func record(_ call: MockCall, response: HTTPResponse?, in served: ServedProject) -> Outcome {
         var outcome = Outcome()
-        let fresh: SecretPolicy? = secrets.learn(from: call.api.checker.evidence(of: call.verdict))
+        let fresh: SecretPolicy? = secrets.learn(from: call.verdict, readBy: call.api.checker)
         let redactor = Redactor(secrets.informing(served.policy))
         let indent: Int = served.project.configuration.layout?.indent ?? 2
         // A value may turn out to be secret only after it was saved, as when a later request signs in with it.

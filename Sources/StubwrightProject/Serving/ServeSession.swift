@@ -32,7 +32,7 @@ package final class ServeSession: Sendable {
         package var requests: Int = 0
         /// The requests that broke the contract, or whose upstream answer did.
         package var broken: Int = 0
-        /// The requests that could not be checked, forwarded or saved.
+        /// The requests that could not be checked or saved.
         package var failed: Int = 0
     }
 
@@ -46,7 +46,7 @@ package final class ServeSession: Sendable {
     private let served: Locked<ServedProject>
     /// Of the latest load, even if that failed, and why it did.
     private let watched: Locked<(files: WatchedFiles, failure: Finding?)>
-    private let secrets: Locked<RecentSecrets> = Locked(RecentSecrets())
+    private let secrets: RecentSecrets = RecentSecrets()
     /// Nil unless it records, and once it has ended.
     private let recorder: Locked<Recorder?>
     private let forwarded: Locked<Int> = Locked(0)
@@ -130,7 +130,7 @@ package final class ServeSession: Sendable {
 
     /// For what the HTTP server has refused by itself.
     package func handle(_ refusal: HTTPRefusal) {
-        let policy: SecretPolicy = secrets.withLock { $0.informing(SecretPolicy()) }
+        let policy: SecretPolicy = secrets.informing(SecretPolicy())
         log(LogEntry(status: refusal.status, text: policy.masking(refusal.reason)))
     }
 
@@ -157,7 +157,9 @@ package final class ServeSession: Sendable {
     private func conclude(_ call: MockCall, method: String, _ answer: MockAnswer, in current: ServedProject)
         -> HTTPResponse
     {
-        let findings: [Finding] = call.findings + answer.findings
+        let findings: [Finding] =
+            call.findings + (upstream == nil ? current.finished(answer.findings) : answer.findings)
+            + current.untoldSlips(of: call)
         tally.withLock { tally in
             tally.requests += 1
             if call.findings.contains(where: \.blamesMessage) {
@@ -173,11 +175,12 @@ package final class ServeSession: Sendable {
         let isWorthALine: Bool =
             !options.isQuiet || findings.hasErrors || answer.problem != nil
             || (upstream == nil && !answer.notes.isEmpty)
-        let informed: SecretPolicy? = secrets.withLock { secrets in
+        guard isWorthALine else {
             secrets.remember(exchange, readBy: checker)
-            return isWorthALine ? secrets.informing(current.policy) : nil
+            return answer.response
         }
-        guard let policy = informed else { return answer.response }
+        secrets.learn(from: exchange, readBy: checker)
+        let policy: SecretPolicy = secrets.informing(current.policy)
         let shown: [Finding] =
             findings.count <= Self.mostFindings
             ? findings : Array(findings.filter { $0.severity == .error }.prefix(Self.mostFindings))
@@ -186,9 +189,10 @@ package final class ServeSession: Sendable {
         // A fixture may be named after a secret that chose it.
         let namesSecret: Bool = answer.problem != nil || target.utf8.contains(UInt8(ascii: "*"))
         var entry = LogEntry(
- status: answer.response.status,
+            status: answer.response.status,
             text: "\(call.verdict.operation == nil ? policy.masking(method) : method) \(target)",
-            origin: namesSecret ? policy.masking(answer.origin) : answer.origin, notes: answer.notes.map(policy.masking), findings: masked)
+            origin: namesSecret ? policy.masking(answer.origin) : answer.origin,
+            notes: answer.notes.map(policy.masking), findings: masked)
         if shown.count < findings.count {
             entry.notes.append("\(findings.count - shown.count) more findings are left out")
         }

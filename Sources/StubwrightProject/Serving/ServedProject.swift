@@ -16,6 +16,8 @@ final class ServedProject: Sendable {
     /// The files that the configuration and the contracts are made of, and then those with the fixtures.
     private let definition: [String: WatchedFiles.Stamp]
     private let stamps: [String: WatchedFiles.Stamp]
+    /// The identifiers of the operations that have been called, by contract.
+    private let called: Locked<[ObjectIdentifier: Set<String?>]> = Locked([:])
 
     /// Throws if there is nothing to serve, or if a contract has lost a part that it had in `previous`.
     init(_ options: ServeOptions, upstream: Upstream?, from files: WatchedFiles, after previous: ServedProject?)
@@ -60,6 +62,18 @@ final class ServedProject: Sendable {
     }
 
     var contracts: [Contract] { mock.apis.map(\.checker.bodies.contract) }
+
+    /// Findings about the project's own files, with its severities and without what its baseline accepts.
+    func finished(_ findings: [Finding]) -> [Finding] {
+        findings.isEmpty ? [] : project.finish(Report(findings: findings)).findings
+    }
+
+    /// The slips in the contract that a call's verdict rests on, at the first call of its operation.
+    func untoldSlips(of call: MockCall) -> [Finding] {
+        let name: String? = call.verdict.operation?.identifier
+        guard called.withLock({ $0[ObjectIdentifier(call.api), default: []].insert(name).inserted }) else { return [] }
+        return finished(call.api.checker.bodies.contract.slips(bearingOn: [.exchange(call.verdict.operation)]))
+    }
 
     private static func contracts(of project: Project, _ options: ServeOptions) throws(Finding)
         -> [(entry: ContractEntry, checker: ContractChecker)]

@@ -7,7 +7,7 @@ struct AcceptedTypes: Sendable {
     private var ranges: [(type: MediaType, weight: Int)] = []
 
     init(_ headers: HTTPHeaders) {
-        for field in headers.fields where field.name.utf8.count == 6 && field.name.lowercased() == "accept" {
+        for field in headers.fields where field.isNamed("Accept") {
             for text in field.value == "*/*" ? [] : field.value.split(atEach: ",") {
                 let range = MediaType(text)
                 guard !range.subtype.isEmpty else { continue }

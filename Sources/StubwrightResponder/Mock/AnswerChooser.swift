@@ -2,8 +2,8 @@ import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
 
-/// Chooses what one operation answers to each request.
-struct AnswerChooser {
+/// Chooses what one operation answers to each request, on one thread at a time.
+final class AnswerChooser {
     /// A request body as it is compared: by its value where it has one, and else by its bytes.
     private struct Content {
         let value: Document?
@@ -35,17 +35,14 @@ struct AnswerChooser {
     }
 
     /// Adds to the call's findings if it accepts none of the operation's media types.
-    mutating func answer(_ call: inout MockCall) -> MockAnswer {
+    func answer(_ call: inout MockCall) -> MockAnswer {
         var answer: MockAnswer = choose(for: &call)
         swap(&answer.notes, &offers.notes)
-        if !offers.findings.isEmpty {
-            answer.findings = FindingFinisher.graded(offers.findings) { _ in rules }
-            offers.findings = []
-        }
+        swap(&answer.findings, &offers.findings)
         return answer
     }
 
-    private mutating func choose(for call: inout MockCall) -> MockAnswer {
+    private func choose(for call: inout MockCall) -> MockAnswer {
         let accepted = AcceptedTypes(call.request.headers)
         let named: [Int] = offersNamed(by: call)
         let asked: [Int] = call.preferences.isEmpty ? named : offers(preferredBy: call.preferences, named: named)
@@ -154,7 +151,7 @@ struct AnswerChooser {
     }
 
     /// Of the fixtures that the request names, only one of the refusal's status may answer.
-    private mutating func refuse(with status: Int, preferring asked: [Int], accepted: AcceptedTypes) -> MockAnswer {
+    private func refuse(with status: Int, preferring asked: [Int], accepted: AcceptedTypes) -> MockAnswer {
         guard status != 500 else { return MockAnswer(problem: 500, "the request could not be checked") }
         let keys: ArraySlice<ResponseKey> = offers.keys(for: status)
         let candidates: [Int] = asked.filter { keys.contains(offers.all[$0].key) } + offers.offers(for: status)

@@ -27,13 +27,14 @@ package final class MockAPI: Sendable {
     /// Nil for a call that found no operation.
     func answer(_ call: inout MockCall, rules: RuleSettings) -> MockAnswer? {
         guard let operation = call.verdict.operation else { return nil }
-        return choosers[operation.identifier]?.withLock { chooser in
-            if chooser == nil {
-                chooser = AnswerChooser(
+        return choosers[operation.identifier]?.withLock { stored in
+            let chooser: AnswerChooser =
+                stored
+                ?? AnswerChooser(
                     of: operation, fixtures: fixtures[operation.identifier] ?? OperationFixtures(), checker: checker,
                     rules: rules, maker: ResponseMaker(checker: checker.bodies, cipher: cipher, dates: dates))
-            }
-            return chooser?.answer(&call)
+            stored = chooser
+            return chooser.answer(&call)
         }
     }
 }

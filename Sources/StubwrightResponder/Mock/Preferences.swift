@@ -14,7 +14,7 @@ struct Preferences: Sendable {
     init(takenFrom headers: inout HTTPHeaders) {
         guard headers["Prefer"] != nil else { return }
         headers.fields = headers.fields.compactMap { field in
-            guard field.name.lowercased() == "prefer" else { return field }
+            guard field.isNamed("Prefer") else { return field }
             let items: [(text: String, separator: String)] = Self.items(in: field.value)
             let others: [(text: String, separator: String)] = items.filter { !take($0.text) }
             guard others.count < items.count else { return field }

@@ -35,7 +35,7 @@ struct ResponseOffers {
     /// The statuses to try for a valid request, each with its offers: the successes, or else the errors.
     private(set) var defaults: [(status: Int, offers: [Int])] = []
     /// What was passed over since these were last taken.
-    var findings: [Finding]
+    var findings: [Finding] = []
     var notes: [String] = []
 
     init(
@@ -48,7 +48,7 @@ struct ResponseOffers {
         let ordered: [OperationFixtures.Response] = fixtures.sorted { $0.precedence < $1.precedence }
         let catalog = ResponseCatalog(of: operation, fixtures: ordered.map(\.fixture), using: &self.maker) { _ in true }
         declared = Set(catalog.declared.map(\.key))
-        findings = maker.contract.slips(bearingOn: [.exchange(operation)])
+
         if let defect = catalog.defect {
             addUsual(Offer(key: .exact(200), status: 200, mediaType: nil, supply: .defect(defect)))
         }

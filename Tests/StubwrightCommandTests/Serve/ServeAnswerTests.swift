@@ -56,20 +56,21 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         #expect(server.stop() == 0)
     }
 
-    @Test(arguments: [
-        ("DELETE /books/1", "X: y", nil, 401, "missing-credentials"),
-        ("DELETE /books/tea", "X: y", nil, 401, "missing-credentials"),
-        ("DELETE /books/tea", "Authorization: Bearer a", nil, 400, #""error": "bad""#),
-        ("POST /books", "Content-Type: text/plain", "tea", 415, "undeclared-media-type"),
-        ("POST /books", "Content-Type:", #"{"title": "Tea"}"#, 415, "missing-header"),
-        ("GET /books/1", "Accept: application/xml", nil, 406, "application/json or text/csv"),
-        ("GET /books/tea", "Prefer: code=200", nil, 422, "must be an integer"),
-        ("POST /books", "Content-Type: application/json", "{}", 422, #""rule": "required""#),
-        ("POST /books", "Content-Type: application/json", String(repeating: "[", count: 20_000), 422, "findings"),
-        ("POST /books", "X: y", nil, 422, "missing-body"),
-        ("GET /v1/boks/1", "X: y", nil, 404, "the nearest operation is GET /books/{id}"),
-        ("PUT /books/1", "X: y", nil, 405, "Allow: DELETE, GET"),
-    ] as [(String, String, String?, Int, String)])
+    @Test(
+        arguments: [
+            ("DELETE /books/1", "X: y", nil, 401, "missing-credentials"),
+            ("DELETE /books/tea", "X: y", nil, 401, "missing-credentials"),
+            ("DELETE /books/tea", "Authorization: Bearer a", nil, 400, #""error": "bad""#),
+            ("POST /books", "Content-Type: text/plain", "tea", 415, "undeclared-media-type"),
+            ("POST /books", "Content-Type:", #"{"title": "Tea"}"#, 415, "missing-header"),
+            ("GET /books/1", "Accept: application/xml", nil, 406, "application/json or text/csv"),
+            ("GET /books/tea", "Prefer: code=200", nil, 422, "must be an integer"),
+            ("POST /books", "Content-Type: application/json", "{}", 422, #""rule": "required""#),
+            ("POST /books", "Content-Type: application/json", String(repeating: "[", count: 20_000), 422, "findings"),
+            ("POST /books", "X: y", nil, 422, "missing-body"),
+            ("GET /v1/boks/1", "X: y", nil, 404, "the nearest operation is GET /books/{id}"),
+            ("PUT /books/1", "X: y", nil, 405, "Allow: DELETE, GET"),
+        ] as [(String, String, String?, Int, String)])
     func aBadRequestIsRefused(line: String, header: String, body: String?, status: Int, text: String) throws {
         let server = try Served()
         let answer = try server.ask(line, header, curl: body.map { ["--data-raw", $0] } ?? [])
@@ -103,13 +104,16 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         let server = try Served(["api.yaml": libraryContract], "--contract", "api.yaml")
         #expect(try server.ask("GET /books/1").body.contains("Classic"))
         try server.sandbox.write(try server.ask("POST /books", json: #"{"title": ""}"#).bytes, to: "answer.json")
-        let arguments = ["validate", "answer.json", "--contract", "api.yaml", "--operation", "addBook", "--status", "201"]
+        let arguments = [
+            "validate", "answer.json", "--contract", "api.yaml", "--operation", "addBook", "--status", "201",
+        ]
         #expect(try server.sandbox.run(arguments).status == 0)
     }
 
     @Test func everyContractOfAProjectIsServed() throws {
         let other = libraryContract.replacingOccurrences(of: "/v1", with: "/v2")
-        let server = try Served(library.merging(["contracts/shop.yaml": shopContract, "contracts/new.yaml": other]) { $1 })
+        let server = try Served(
+            library.merging(["contracts/shop.yaml": shopContract, "contracts/new.yaml": other]) { $1 })
         #expect(try server.ask("GET /items").status == 200)
         #expect(try server.ask("GET /v1/books/1").body == tea)
         #expect(try server.ask("GET /v2/books/1").body.contains("Classic"))
@@ -161,11 +165,13 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         for options in [[], ["--quiet"]] {
             let server = try Served(in: try Sandbox(library.merging(login) { $1 }), options)
             let answers = [
-                try server.ask("POST /books", "Authorization: Bearer fromAHeader99", json: #"{"title": "", "pin": "fromABody55"}"#),
+                try server.ask(
+                    "POST /books", "Authorization: Bearer fromAHeader99", json: #"{"title": "", "pin": "fromABody55"}"#),
                 try server.ask("GET /books/fromAHeader99?edition=fromABody55&x=fromAFixture77"),
                 try server.ask("GET /books/1?api_key=fromAQuery33"),
                 try server.ask("GET /\(token)/%1B%5B2J"),
-                try server.ask("POST /books", json: #"{"title": ["fromAQuery33", "\u001b[2J"], "pin": "muchTooLongAPin"}"#),
+                try server.ask(
+                    "POST /books", json: #"{"title": ["fromAQuery33", "\u001b[2J"], "pin": "muchTooLongAPin"}"#),
             ]
             let all = server.log + answers.dropFirst().map(\.body).joined()
             for secret in ["fromAHeader", "fromABody", "fromAFixture", "fromAQuery", "muchTooLong", token, "\u{1B}"] {
@@ -217,6 +223,8 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         let port = String(server.port)
         let outcome = try server.sandbox.run("serve", "--port", port)
         #expect(outcome.status == 2 && outcome.errors.contains("127.0.0.1:\(port): the port is in use; --port 0"))
-        #expect(try server.sandbox.run("serve", "--port", port, "--proxy", server.url).errors.contains("this server itself"))
+        #expect(
+            try server.sandbox.run("serve", "--port", port, "--proxy", server.url).errors.contains("this server itself")
+        )
     }
 }

@@ -113,7 +113,8 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
         waiting.write("GET /books/1 HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer \(token)\r\n\r\n")
         try server.wait { api.requests.count == 1 }
         #expect(try server.ask("GET /books/2").status == 200)
-        let processes = try server.sandbox.run(["ps", "-A", "-ww", "-o", "args"], program: URL(fileURLWithPath: "/usr/bin/env"))
+        let processes = try server.sandbox.run(
+            ["ps", "-A", "-ww", "-o", "args"], program: URL(fileURLWithPath: "/usr/bin/env"))
         #expect(processes.output.contains("--config -") && !processes.output.contains(token))
         #expect(withExtendedLifetime(waiting) { server.stop() } == 0)
     }
@@ -138,7 +139,8 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
         #expect(
             saved == [
                 "getBook/200.json": "mine", "getBook/200.id-1.json": "mine too",
-                "getBook/200.id-1-2.json": #"{  "title": "Book 1"}"#, "getBook/200.id-2.json": #"{  "title": "Book 2"}"#,
+                "getBook/200.id-1-2.json": #"{  "title": "Book 1"}"#,
+                "getBook/200.id-2.json": #"{  "title": "Book 2"}"#,
                 "addBook/request.json": #"{  "title": "Tea",  "pin": "REDACTED"}"#,
                 "addBook/201.json": #"{  "title": "REDACTED",  "handle": "REDACTED"}"#,
             ])

@@ -19,7 +19,10 @@ private let plain = "fixtures/library/getBook/200.json"
         (plain, "{", "(syntax)"),
         (plain, #"{"title": 1}"#, "(type)"),
         ("contracts/library.yaml", "openapi: [", "not reloaded"),
-        ("contracts/library.yaml", libraryContract.replacingOccurrences(of: "Book:\n", with: "Tome:\n"), "not reloaded"),
+        (
+            "contracts/library.yaml", libraryContract.replacingOccurrences(of: "Book:\n", with: "Tome:\n"),
+            "not reloaded"
+        ),
         ("stubwright.yaml", "rulez: {}", "not reloaded"),
     ])
     func aBrokenEditIsLoggedAndTheLastGoodStateStays(path: String, text: String, message: String) throws {

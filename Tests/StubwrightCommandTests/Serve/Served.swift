@@ -73,7 +73,9 @@ final class Served {
     func ask(_ line: String, _ headers: String..., json: String? = nil, curl options: [String] = []) throws -> Answer {
         let words = line.components(separatedBy: " ")
         let files = try Sandbox(["body": ""])
-        var arguments = ["curl", "--disable", "--silent", "--noproxy", "*", "--globoff", "--path-as-is", url + words[1]]
+        var arguments = [
+            "curl", "--disable", "--silent", "--noproxy", "*", "--globoff", "--path-as-is", url + words[1],
+        ]
         arguments += words[0] == "HEAD" ? ["--head"] : ["--request", words[0]]
         arguments += (headers + (json == nil ? [] : ["Content-Type: application/json"])).flatMap { ["--header", $0] }
         arguments += (json.map { ["--data-raw", $0] } ?? []) + options
