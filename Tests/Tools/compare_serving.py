@@ -34,7 +34,7 @@ EXTENSIONS = {
     ".bin": "application/octet-stream",
 }
 DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|", "ssv": " ", "tsv": "\t", "pipes": "|"}
-# These hold only if every refusal is declared, which the example contracts do not do.
+# Not those of the status and the media type: the example contracts do not declare every refusal.
 SCHEMATHESIS_CHECKS = (
     "not_a_server_error,response_schema_conformance,response_headers_conformance,negative_data_rejection,"
     "missing_required_header,unsupported_method,ignored_auth"
@@ -163,11 +163,12 @@ def request_for(file: str, operation: Operation, values: Path, bodies: Path) -> 
             request.add(parameter["in"], name, text)
     authorize(request, file, operation)
     for saved in bodies.glob("request.*"):
-        request.body = saved.read_bytes()
+        request.body = saved.read_bytes().removesuffix(b"\n" if saved.suffix == ".form" else b"")
         usual = EXTENSIONS.get(saved.suffix) or mimetypes.types_map[saved.suffix]
         named = [name for name in operation.body_types if saved.suffix == ".json" and "json" in name]
         request.headers["Content-Type"] = usual if usual in named or not named else named[0]
-    if operation.body_types and request.body is None:
+    # A form with no field is empty, and a type with no file extension has no schema to speak of.
+    if operation.body_types and request.body is None and operation.body_types[0] != EXTENSIONS[".form"]:
         request.body, request.headers["Content-Type"] = b"bytes", operation.body_types[0].replace("*", "any")
     return request
 
@@ -196,7 +197,10 @@ def try_description(tool: str, path: Path) -> tuple[int, list[str]]:
         listed = json.loads(must(project, tool, "list", "--contract", "api", "--format", "json"))["contracts"][0]
         identifiers = {(entry["method"], entry["path"]): entry["identifier"] for entry in listed["operations"]}
         faults, entries = [], []
-        with serving(tool, bare, "--contract", str(path)) as server:
+        with (
+            (bare / "log").open("w") as log,
+            serving(tool, bare, "--contract", str(path), "--quiet", log=log) as server,
+        ):
             connection = http.client.HTTPConnection(urlparse(server.url).netloc, timeout=120)
             for number, operation in enumerate(wanted):
                 bodies = project / "fixtures/api" / identifiers[operation.method, operation.path]
@@ -206,24 +210,28 @@ def try_description(tool: str, path: Path) -> tuple[int, list[str]]:
                 connection.request(operation.method, base + request.target, request.body, request.headers)
                 entries.append(har_entry(operation, request, connection.getresponse()))
                 answer = entries[-1]["response"]
-                has_success = any(key[0] in "23d" for key in operation.node.get("responses", {}))
+                declared = operation.node.get("responses", {})
+                if not declared:
+                    # No answer at all would be accepted.
+                    entries.pop()
+                has_success = not declared or any(key[0] in "23d" for key in declared)
                 if answer["status"] >= 400 and (has_success or '"findings"' in answer["content"]["text"]):
-                    faults.append(
-                        f"{operation.method} {request.target}: {answer['status']} {answer['content']['text'][:400]}"
-                    )
+                    faults.append(f"{operation.method} {request.target} got {answer['status']}")
             connection.close()
-        if server.process.returncode != 0 and not faults:
-            faults.append(f"it ended with status {server.process.returncode}")
-        # Only the answers are judged, so the archive is of no use for the requests.
+        if server.process.returncode != 0 or faults:
+            faults.append(
+                f"it ended with {server.process.returncode}, and logged:\n{(bare / 'log').read_text()[:4000]}"
+            )
+
         text = json.dumps({"log": {"entries": entries}}, indent=0)
         (bare / "answers.har").write_text(text)
         report = json.loads(
             run(bare, tool, "validate", "answers.har", "--contract", str(path), "--format", "json").stdout
         )
         faults += [
-            f"{finding['pointer']}: {finding['message']}"
+            finding["message"]
             for finding in report["findings"]
-            if finding["severity"] == "error" and not is_about_request(finding)
+            if entries and finding["severity"] == "error" and not is_about_request(finding)
         ]
     return len(wanted), [f"{path.name}: {fault}" for fault in faults]
 
@@ -231,7 +239,7 @@ def try_description(tool: str, path: Path) -> tuple[int, list[str]]:
 def is_about_request(finding: Any) -> bool:
     """The archive holds no header or body of a request, and so lacks these."""
     return finding["rule"] in ("missing-credentials", "missing-parameter") or bool(
-        re.match("the request of ", finding["message"])
+        re.search(": the request of ", finding["message"])
     )
 
 

@@ -103,7 +103,7 @@ package final class ServeSession: Sendable {
         var entry: LogEntry = original
         entry.text = SecretPolicy().masking(entry.text)
         entry.findings = errors
-        if !errors.isEmpty { entry.notes = ["a fixture that fails its check is not served; its last good version is"] }
+        if !errors.isEmpty { entry.notes = ["a faulty file is not served; its last good version is, if it had one"] }
         log(entry)
     }
 

@@ -64,7 +64,7 @@ private func runServe(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         var hasReloaded = false
         session.reload { hasReloaded = StopSignal.sleep(0.03) }
         // Looking at thousands of files takes a while, and is then done less often.
-        if !hasReloaded { pause = min(max(100 * (threadSeconds() - start), 0.1), 0.6) }
+        if !hasReloaded { pause = min(max(100 * (threadSeconds() - start), 0.1), 0.4) }
     }
     server.stop()
     let tally: ServeSession.Tally = session.finish()
