@@ -113,7 +113,7 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
     @Test func everyContractOfAProjectIsServed() throws {
         let other = libraryContract.replacingOccurrences(of: "/v1", with: "/v2")
         let server = try Served(
-            library.merging(["contracts/shop.yaml": shopContract, "contracts/new.yaml": other]) { $1 })
+            stockedLibrary.merging(["contracts/shop.yaml": shopContract, "contracts/new.yaml": other]) { $1 })
         #expect(try server.ask("GET /items").status == 200)
         #expect(try server.ask("GET /v1/books/1").body == tea)
         #expect(try server.ask("GET /v2/books/1").body.contains("Classic"))
@@ -123,7 +123,7 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
     }
 
     @Test func aFixtureThatFailsItsCheckIsServedOnlyIfTheProjectAcceptsIt() throws {
-        let files = library.merging(["fixtures/library/getBook/200.json": "{}"]) { $1 }
+        let files = stockedLibrary.merging(["fixtures/library/getBook/200.json": "{}"]) { $1 }
         let strict = try Served(files, "--quiet")
         #expect(strict.log.contains("fixtures/library/getBook/200.json:1:1: error:"))
         #expect(try strict.ask("GET /books/1").body.contains("Deluxe"))
@@ -163,7 +163,7 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         let token = "ghp_" + String(repeating: "a1B2", count: 9)
         let login = ["fixtures/library/addBook/201.json": #"{"title": "", "access_token": "fromAFixture77"}"#]
         for options in [[], ["--quiet"]] {
-            let server = try Served(in: try Sandbox(library.merging(login) { $1 }), options)
+            let server = try Served(in: try Sandbox(stockedLibrary.merging(login) { $1 }), options)
             let answers = [
                 try server.ask(
                     "POST /books", "Authorization: Bearer fromAHeader99", json: #"{"title": "", "pin": "fromABody55"}"#),
@@ -183,7 +183,7 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
     }
 
     @Test func aDelayedAnswerDoesNotComeAtOnce() throws {
-        let server = try Served(library, "--delay", "3600")
+        let server = try Served(stockedLibrary, "--delay", "3600")
         #expect(try server.ask("GET /books/1", curl: ["--max-time", "1"]).status == 0)
         try server.wait { server.log.contains("200 GET /books/1") }
         #expect(server.stop() == 0)
@@ -213,7 +213,7 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         (["--port", "0", "--contract", "librar"], "did you mean \"library\"?"),
     ])
     func aWrongCommandLineIsExplained(options: [String], message: String) throws {
-        let outcome = try Sandbox(library).run(["serve"] + options)
+        let outcome = try Sandbox(stockedLibrary).run(["serve"] + options)
         #expect(outcome.status == 2 && outcome.output.isEmpty && outcome.errors.contains(message), "\(outcome.errors)")
         #expect(!outcome.errors.contains("hunter2"))
     }

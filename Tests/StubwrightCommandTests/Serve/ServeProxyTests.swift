@@ -31,7 +31,7 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
         let api = try API { _ in
             book(#"{"title": "Live"}"#, ["Set-Cookie": "a=1; Path=/", "Set-Cookie": "b=2", "Upgrade": "h2c"])
         }
-        let server = try Served(library, "--proxy", api.url)
+        let server = try Served(stockedLibrary, "--proxy", api.url)
         let answer = try server.ask(
             "GET /v1/books/999?edition=a%20b", "Authorization: Bearer t0k3n", "Connection: X-Hop", "X-Hop: 1",
             "Proxy-Authorization: Basic YTpi", "Prefer: code=404", "Accept:", "User-Agent:")
@@ -45,7 +45,7 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
 
     @Test func theUpstreamsBasePathTakesThePlaceOfTheContracts() throws {
         let api = try API { _ in book(#"{"title": "Live"}"#) }
-        let server = try Served(library, "--proxy", api.url + "/stage/")
+        let server = try Served(stockedLibrary, "--proxy", api.url + "/stage/")
         for path in ["/books/1", "/v1/books/1", "/stage/books/1", "/stage/other", "//127.0.0.1:1/@x"] {
             try server.ask("GET \(path)")
         }
@@ -55,7 +55,7 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
 
     @Test func aRequestCannotChooseAnotherHost() throws {
         let (api, other) = (try API { _ in book("{}") }, try API { _ in book("{}") })
-        let server = try Served(library, "--proxy", api.url)
+        let server = try Served(stockedLibrary, "--proxy", api.url)
         let authority = other.url.dropFirst("http://".count)
         for target in [other.url + "/books/1", "//\(authority)/books/1", "/@\(authority)/", "@\(authority)/"] {
             _ = RawClient.exchange("GET \(target) HTTP/1.1\r\nHost: \(authority)\r\n\r\n", port: server.port)
@@ -66,7 +66,7 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
     @Test(arguments: [("/books/tea", #"{"title": ""}"#, "request:1:"), ("/books/1", "{}", "response body:1:1")])
     func eitherDirectionCanBreakTheContract(path: String, body: String, place: String) throws {
         let api = try API { _ in book(body) }
-        let server = try Served(library, "--proxy", api.url)
+        let server = try Served(stockedLibrary, "--proxy", api.url)
         #expect(try server.ask("GET \(path)").body == body)
         #expect(server.log.contains(place) && server.stop() == 1)
     }
@@ -93,13 +93,13 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
 
     @Test func aRedirectIsPassedOn() throws {
         let api = try API { _ in HTTPResponse(status: 302, headers: ["Location": "/books/2"]) }
-        let answer = try Served(library, "--proxy", api.url).ask("GET /books/1")
+        let answer = try Served(stockedLibrary, "--proxy", api.url).ask("GET /books/1")
         #expect(answer.status == 302 && answer.headers("Location") == ["/books/2"] && api.requests.count == 1)
     }
 
     @Test func aDeadUpstreamGives502() throws {
         let upstream = try HTTPServer(handler: { _, reply in reply.drop() })
-        let server = try Served(library, "--proxy", upstream.origin)
+        let server = try Served(stockedLibrary, "--proxy", upstream.origin)
         let answer = try server.ask("GET /books/1")
         #expect(answer.status == 502 && answer.body.contains("request-failed"))
         upstream.stop()
@@ -107,7 +107,7 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
 
     @Test func aSlowAnswerHoldsUpNobodyAndItsCredentialsAreInNoArguments() throws {
         let api = try API { $0.target == "/books/1" ? nil : book(#"{"title": ""}"#) }
-        let server = try Served(library, "--proxy", api.url)
+        let server = try Served(stockedLibrary, "--proxy", api.url)
         let token = UUID().uuidString
         let waiting = try #require(RawClient(port: server.port))
         waiting.write("GET /books/1 HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer \(token)\r\n\r\n")

@@ -26,7 +26,7 @@ private let plain = "fixtures/library/getBook/200.json"
         ("stubwright.yaml", "rulez: {}", "not reloaded"),
     ])
     func aBrokenEditIsLoggedAndTheLastGoodStateStays(path: String, text: String, message: String) throws {
-        let files = library.merging(["stubwright.yaml": "rules: {}"]) { $1 }
+        let files = stockedLibrary.merging(["stubwright.yaml": "rules: {}"]) { $1 }
         let server = try Served(files, "--quiet")
         try server.sandbox.write(text, to: path)
         try server.wait { server.log.contains(message) }

@@ -27,7 +27,7 @@ final class Served {
     var log: String { (try? streams.read("err")) ?? "" }
     var output: String { (try? streams.read("out")) ?? "" }
 
-    convenience init(_ files: [String: String] = library, _ options: String...) throws {
+    convenience init(_ files: [String: String] = stockedLibrary, _ options: String...) throws {
         try self.init(in: try Sandbox(files), options)
     }
 
@@ -152,7 +152,7 @@ let libraryContract = """
 
     """
 let bareLibrary = ["contracts/library.yaml": libraryContract]
-let library = bareLibrary.merging([
+let stockedLibrary = bareLibrary.merging([
     "fixtures/library/getBook/200.json": "{ \"title\":   \"Tea\" }\n",
     "fixtures/library/getBook/200.deluxe.json": #"{"title": "Deluxe"}"#,
     "fixtures/library/getBook/200.garbled.invalid.json": "{",
