@@ -2,7 +2,7 @@ import StubwrightDocument
 import StubwrightHTTP
 
 /// A parameter of an operation, or a header of a response, with the defaults of its OpenAPI version filled in.
-package struct Parameter: Sendable {
+package final class Parameter: Sendable {
     package enum Place: String, CaseIterable, Sendable {
         case path, query, querystring, header, cookie
     }
@@ -16,10 +16,12 @@ package struct Parameter: Sendable {
     /// Set where `content` describes the value, in place of a style.
     let content: (type: MediaType, node: Node)?
     let serialization: Serialization
+    /// As in `the query parameter "limit"`.
+    let title: String
 
     /// Nil for Swagger 2.0's `body` and `formData`, which are the request's body, and for the headers that OpenAPI 3
     /// describes by other means and says to ignore here.
-    package init?(_ node: Node, in contract: Contract) {
+    package convenience init?(_ node: Node, in contract: Contract) {
         guard let name = node["name"]?.scalarText, let place = node["in"]?.string.flatMap(Place.init),
             contract.version == .swagger2 || place != .header
                 || !["accept", "content-type", "authorization"].contains(name.lowercased())
@@ -31,6 +33,12 @@ package struct Parameter: Sendable {
         self.name = name
         self.place = place
         self.node = node
+        title =
+            switch place {
+            case .path, .query: "the \(place.rawValue) parameter \(name.quoted)"
+            case .querystring: "the query string"
+            case .header, .cookie: "the \(place.rawValue) \(name.quoted)"
+            }
         isRequired = node["required"]?.bool == true
         content = node["content"].flatMap { try? contract.resolve($0) }?.members.first.map {
             (MediaType($0.name), (try? contract.resolve($0.value)) ?? $0.value)
@@ -40,15 +48,6 @@ package struct Parameter: Sendable {
             contract.version == .swagger2
             ? Serialization(swagger: node, isNamed: place == .query)
             : Serialization(node, usual: place == .path || place == .header ? .simple : .form)
-    }
-
-    /// As in `the query parameter "limit"`.
-    var title: String {
-        switch place {
-        case .path, .query: "the \(place.rawValue) parameter \(name.quoted)"
-        case .querystring: "the query string"
-        case .header, .cookie: "the \(place.rawValue) \(name.quoted)"
-        }
     }
 
     var escaping: Escaping {

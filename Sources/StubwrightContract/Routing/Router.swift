@@ -4,9 +4,14 @@ import StubwrightHTTP
 /// Finds the operation that a method and URL call. Make one for a contract and keep it: it indexes every path.
 package struct Router: Sendable {
     /// An operation at one of its servers.
-    struct Target: Sendable {
+    final class Target: Sendable {
         let operation: APIOperation
         let template: PathTemplate
+
+        init(operation: APIOperation, template: PathTemplate) {
+            self.operation = operation
+            self.template = template
+        }
     }
 
     /// A server, and the operations on it by how many segments their paths have. Nil is for those where that varies.
@@ -26,6 +31,16 @@ package struct Router: Sendable {
 
     /// With a `baseURL`, operations are looked for under it alone: it replaces each server's host and base path.
     package init(_ contract: Contract, baseURL: String? = nil) {
+        self.init(contract, baseURL: baseURL, localPaths: nil)
+    }
+
+    /// For a server that stands in for the contract's. On any host, operations are looked for under their own base paths,
+    /// under none, and under each of `paths`.
+    package init(serving contract: Contract, alsoUnder paths: [String] = []) {
+        self.init(contract, baseURL: nil, localPaths: ["/"] + paths)
+    }
+
+    private init(_ contract: Contract, baseURL: String?, localPaths: [String]?) {
         self.contract = contract
         self.baseURL = baseURL
         security = Security(contract)
@@ -38,7 +53,9 @@ package struct Router: Sendable {
             if lists[list] == nil {
                 var seen: Set<Server> = []
                 let own: [Server] = baseURL == nil ? Self.servers(from: list, in: contract) : []
-                lists[list] = (own + added).filter { seen.insert($0).inserted }.map { server in
+                let servers: [Server] =
+                    localPaths.map { (own + added).map(Server.init(pathOf:)) + $0.map { Server($0) } } ?? own + added
+                lists[list] = servers.filter { seen.insert($0).inserted }.map { server in
                     if let number = numbers[server] { return number }
                     numbers[server] = sites.count
                     sites.append(Site(server: server))
@@ -78,15 +95,16 @@ package struct Router: Sendable {
     package func route(method: String, url: String) -> Routing { route(method: method, url: URLParts(url)) }
 
     func route(method: String, url: URLParts) -> Routing {
-        let hosting: [Site] = url.isWeb ? sites.filter { $0.server.hosts(url) } : []
+        let isAnyHost: Bool = sites.allSatisfy { $0.server.authority == nil }
+        let hosting: [Site] = !url.isWeb ? [] : isAnyHost ? sites : sites.filter { $0.server.hosts(url) }
         guard !hosting.isEmpty else { return .otherHost }
         let found: [Route] = routes(to: url, at: hosting)
-        let query: [NamedSlice] = url.query
         let method: String = method.uppercased()
         let usable: [Route] = found.filter {
             $0.operation.method == method && $0.server.allows(scheme: url.scheme)
-                && $0.template.accepts(query)
+                && ($0.template.demands.isEmpty || $0.template.accepts(url.query))
         }
+        if usable.count == 1 { return .found(usable) }
         guard let best = usable.map(\.rank).max(by: { $0.lexicographicallyPrecedes($1) }) else {
             return .unknown(RouteMiss(method: method, url: url, samePath: found, sites: hosting, router: self))
         }
@@ -136,10 +154,9 @@ package enum Routing: Sendable {
     case otherHost
 }
 
-/// An operation that a URL leads to.
-package struct Route: Sendable {
-    package let operation: APIOperation
-    let template: PathTemplate
+/// An operation that a URL leads to. It is a class because it is large, and is passed around for every request.
+package final class Route: Sendable {
+    private let target: Router.Target
     let server: Server
     /// The path's variables.
     let values: [NamedSlice]
@@ -150,8 +167,7 @@ package struct Route: Sendable {
 
     /// `path` is what follows the server's base path.
     fileprivate init(to target: Router.Target, at server: Server, skipped: Int, path: [SourceSlice]) {
-        operation = target.operation
-        template = target.template
+        self.target = target
         self.server = server
         self.skipped = skipped
         let stretches: [(template: Template, text: SourceSlice)] = target.template.segments.stretches(of: path)
@@ -159,9 +175,15 @@ package struct Route: Sendable {
         misfits = stretches.filter { !$0.template.fits($0.text) }
     }
 
+    package var operation: APIOperation { target.operation }
+    var template: PathTemplate { target.template }
+
     /// The template of the URL's whole path.
     var path: [Template] { (0..<skipped).map { _ in Template("{}") } + server.base + template.segments }
 
+    /// How many segments of the URL's path stand before the operation's own.
+    package var baseLength: Int { skipped + server.base.count }
+
     /// Compared from the left. A route whose variables all fit comes first.
-    var rank: [Int] { [misfits.isEmpty ? 1 : 0] + server.base.map { _ in .max } + template.rank }
+    package var rank: [Int] { [misfits.isEmpty ? 1 : 0] + server.base.map { _ in .max } + template.rank }
 }

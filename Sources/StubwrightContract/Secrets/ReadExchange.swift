@@ -8,13 +8,14 @@ struct ReadExchange {
         /// Nil for a response.
         var path: [Template]?
         private(set) var headMarks: SecretMarks = SecretMarks()
-        /// Nil where no operation is known.
+        /// Nil where there is no body, or no operation is known.
         private(set) var contract: (checker: ContractChecker, expectation: BodyExpectation)?
 
         init(_ text: MessageText, as part: BodyPart, of operation: APIOperation?, checker: ContractChecker?) {
             self.text = text
             guard let checker, let operation else { return }
             headMarks = checker.contract.marks(ofHeadOf: operation)
+            guard text.body != nil else { return }
             contract = (checker, checker.expectation(for: text.mediaType, as: part, of: operation))
         }
 
@@ -48,16 +49,7 @@ struct ReadExchange {
 
     /// A request that calls no operation is read as the nearest one, whose secrets it most likely has.
     init(_ verdict: ExchangeVerdict, checker: ContractChecker?) {
-        var operation: APIOperation?
-        var path: [Template] = []
-        switch verdict.routing {
-        case .otherHost: break
-        case .unknown(let miss): (operation, path) = miss.nearestRoute ?? (nil, [])
-        case .found(let routes):
-            let route: Route = routes.first { $0.operation == verdict.operation } ?? routes[0]
-            operation = route.operation
-            path = route.path
-        }
+        let (operation, path): (APIOperation?, [Template]) = verdict.nearestRoute
         request = Message(verdict.request, as: .request, of: operation, checker: checker)
         request.path = path
         response = verdict.response.map {

@@ -1,3 +1,5 @@
+import StubwrightDocument
+
 /// Header fields in the order in which they were sent. Names are compared without regard to case.
 package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral {
     package struct Field: Equatable, Sendable {
@@ -7,6 +9,11 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
         package init(_ name: String, _ value: String) {
             self.name = name
             self.value = value
+        }
+
+        package func isNamed(_ other: String) -> Bool {
+            name.utf8.count == other.utf8.count
+                && name.utf8.elementsEqual(other.utf8) { $0.lowercasedASCII == $1.lowercasedASCII }
         }
     }
 
@@ -23,8 +30,7 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
 
     /// The value of the first field of this name.
     package subscript(name: String) -> String? {
-        let wanted: String = name.lowercased()
-        return fields.first { $0.name.lowercased() == wanted }?.value
+        fields.first { $0.isNamed(name) }?.value
     }
 
     /// The values by name, as Foundation holds headers. A repeated name keeps its first value.
