@@ -58,6 +58,15 @@ package final class Responder<Entry: TableEntry>: Sendable {
     /// Lets through the requests to a host that no entry answers.
     package func passThrough(_ host: HostName) { state.withLock { $0.setup.openHosts.append(host) } }
 
+    package func passesThrough(_ url: URLParts) -> Bool {
+        state.withLock { $0.setup.openHosts }.contains { $0.names(url) }
+    }
+
+    /// Whether a URL leads to one of the sources.
+    package func listens(at url: URLParts) -> Bool {
+        sources.withLock { $0 ?? [:] }.values.contains { URLParts($0.url).origin == url.origin }
+    }
+
     /// Replaces the options of each API, in their order. They hold for the requests in the journal too.
     package func setOptions(_ options: [ValidationOptions]) {
         state.withLock { state in

@@ -92,7 +92,7 @@ func theManualsSwiftStandsInATest(page: String) {
     // Apple's frameworks and outside packages are not built here. Tests/Tools builds a package with that manifest.
     let notRunHere = [
         "AES.GCM.", "SecKey", "CCCrypt", "XCUIApplication", "OHPathForFile", "= Session(configuration:",
-        "URLSessionTransport", ".package(url:",
+        "URLSessionTransport", "API_URL", ".package(url:",
     ]
     for snippet in blocks("swift", in: page) where !notRunHere.contains(where: snippet.contains) {
         let parts = code(snippet).components(separatedBy: "…")

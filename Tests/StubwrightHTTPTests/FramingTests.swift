@@ -71,7 +71,10 @@ private let get = "GET /b HTTP/1.1\r\nHost: h\r\n\r\n"
     ]
     static let badChunks: [String] = ["\r\n", "-1\r\n", "0x1\r\n", "1\nx", "1\r\nxy\r\n", "1\r\nx\n", "0\r\nbad\r\n"]
 
-    @Test(arguments: malformed + badHeaders.map { post + $0 + "\r\n\r\n" } + badChunks.map { chunked + $0 })
+    private static let refusesWhatCouldBeReadInTwoWaysAndAllThatFollowsCases =
+        malformed + badHeaders.map { post + $0 + "\r\n\r\n" } + badChunks.map { chunked + $0 }
+
+    @Test(arguments: refusesWhatCouldBeReadInTwoWaysAndAllThatFollowsCases)
     func refusesWhatCouldBeReadInTwoWaysAndAllThatFollows(text: String) { #expect(events(text + get) == ["400"]) }
 
     @Test func refusesABodyPastTheLimitBeforeItComes() {

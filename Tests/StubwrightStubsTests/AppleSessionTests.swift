@@ -7,6 +7,12 @@ import XCTest
 ///
 /// These are XCTest cases because those run one at a time, so that no other test has the shared session.
 final class AppleSessionTests: XCTestCase {
+    #if canImport(ObjectiveC)
+        static let isApples = true
+    #else
+        static let isApples = false
+    #endif
+
     /// A client of the shop, and the stubs that record what it sends.
     struct Client {
         let stubs: Stubs
@@ -58,7 +64,11 @@ final class AppleSessionTests: XCTestCase {
         let isPlain = delegate == nil && change == nil
         try await body(
             Client(stubs: stubs, session: isPlain ? stubs.session : session(stubs.configuration), base: base))
-        // REAL
+        guard Self.isApples else { return }
+        let behindServer = makeStubs(ShopAPI.contract.at(base))
+        let url = try behindServer.serve(ShopAPI.contract.at(base)).absoluteString
+        print("\(name): from here on, failures are the real session's")
+        try await body(Client(stubs: behindServer, session: session(.ephemeral), base: url))
     }
 
     // MARK: Redirects
@@ -164,15 +174,22 @@ final class AppleSessionTests: XCTestCase {
         }
     }
 
-    func testACookieGoesOnlyUnderItsPathAndASecureOneOnlyOverTLS() async throws {
+    func testACookieGoesOnlyUnderItsPath() async throws {
         for change in [nil, { (_: URLSessionConfiguration) in }] {
             try await compare(configuring: change) { client in
-                client.answer("/in", ["Set-Cookie": "a=1; Path=/, b=2; Path=/v1/cart, c=3; Path=/; Secure"])
+                client.answer("/in", ["Set-Cookie": "a=1; Path=/, b=2; Path=/v1/cart"])
                 for path in ["/cart/7", "/cartoon"] { client.answer(path) }
                 for path in ["/in", "/cart/7", "/cartoon"] { try await client.send(path) }
                 XCTAssertEqual(client.sent("Cookie"), [nil, "b=2; a=1", "a=1"])
             }
         }
+    }
+
+    func testASecureCookieGoesOnlyOverTLS() async throws {
+        let stubs = makeStubs()
+        stubs.answer(host: "shop.example", headers: ["Set-Cookie": "a=1; Secure"])
+        for scheme in ["https", "http", "https"] { await stubs.send(get(scheme + "://shop.example/")) }
+        XCTAssertEqual(stubs.requests.map { $0.header("Cookie") }, [nil, nil, "a=1"])
     }
 
     func testACookieWithNoPathStaysInItsFolder() async throws {

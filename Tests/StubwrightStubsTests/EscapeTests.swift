@@ -53,6 +53,17 @@ final class EscapeTests: XCTestCase {
         XCTAssertEqual(server.requests, ["GET /image HTTP/1.1"])
     }
 
+    func testAScopesOwnServerIsNoEscape() async throws {
+        for sharedSession in [false, true] {
+            let api = OneOperation(responses: #"{"204": {}}"#, server: "/")
+            let other = Stubs(unreported: api.contract, sharedSession: sharedSession)
+            let stubs = makeStubs(api.contract)
+            stubs.add(api.status(204))
+            _ = await isAnswered(try stubs.serve(api.contract).absoluteString + "/it")
+            XCTAssertEqual([stubs.requests.count, other.finish().count], [1, 0])
+        }
+    }
+
     func testEachScopeThatMayHaveSentItFails() async {
         let scopes = [Stubs(unreported: shop), Stubs(unreported: shop), Stubs(unreported: ShopAPI.contract)]
         _ = await isAnswered(server.url + "/orders/7")

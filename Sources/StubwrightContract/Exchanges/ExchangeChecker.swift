@@ -212,7 +212,9 @@ package struct ExchangeChecker: Sendable {
             ]
         }
         guard let body = message.content else {
-            return unchecked(because: "\(message.recording.bodyFate ?? "was not captured"), so it was not checked")
+            let isCompressed: Bool = part == .request && message.header("content-encoding") != nil
+            let fate: String = message.recording.bodyFate ?? (isCompressed ? "is compressed" : "was not captured")
+            return unchecked(because: "\(fate), so it was not checked")
         }
         if let charset = body.unreadableCharset {
             return unchecked(because: "is in the charset \(charset.printable), so it was not checked")

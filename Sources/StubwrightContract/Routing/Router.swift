@@ -35,9 +35,9 @@ package struct Router: Sendable {
     }
 
     /// For a server that stands in for the contract's. On any host, operations are looked for under their own base paths,
-    /// under none, and under each of `paths`.
+    /// under none, and under each of `paths`, with or without their own after it.
     package init(serving contract: Contract, alsoUnder paths: [String] = []) {
-        self.init(contract, baseURL: nil, localPaths: ["/"] + paths)
+        self.init(contract, baseURL: nil, localPaths: paths)
     }
 
     private init(_ contract: Contract, baseURL: String?, localPaths: [String]?) {
@@ -53,8 +53,13 @@ package struct Router: Sendable {
             if lists[list] == nil {
                 var seen: Set<Server> = []
                 let own: [Server] = baseURL == nil ? Self.servers(from: list, in: contract) : []
-                let servers: [Server] =
-                    localPaths.map { (own + added).map(Server.init(pathOf:)) + $0.map { Server($0) } } ?? own + added
+                var servers: [Server] = own + added
+                if let localPaths {
+                    let bases: [Server] = servers.map(Server.init(pathOf:))
+                    servers =
+                        bases + [Server("/")]
+                        + localPaths.flatMap { path in ([""] + bases.map(\.url)).map { Server(path + $0) } }
+                }
                 lists[list] = servers.filter { seen.insert($0).inserted }.map { server in
                     if let number = numbers[server] { return number }
                     numbers[server] = sites.count

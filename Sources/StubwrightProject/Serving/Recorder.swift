@@ -37,6 +37,12 @@ struct Recorder {
         let checker: ContractChecker = call.api.checker.bodies
         let folders = FixtureFolders(of: checker.contract, in: served.project, on: disk)
         let folder: String = folders.path(of: "", for: operation)
+        // The answer may repeat a secret that nothing could find in the request.
+        guard call.request.body != .notCaptured else {
+            let message = "nothing was saved, since the request is compressed and cannot be searched for secrets"
+            outcome.findings.append(Finding(.notSaved, message, at: Location(path: folder)))
+            return outcome
+        }
         guard let captured = Capture.Call(call.request, response, at: Location(path: folder)) else { return outcome }
         var plan = FixturePlan(checker: checker, redactor: redactor, name: nil, indent: indent)
         for entry in (try? disk.entries(in: folder)) ?? [] {

@@ -160,11 +160,16 @@ package final class ServeSession: Sendable {
         let findings: [Finding] =
             call.findings + (upstream == nil ? current.finished(answer.findings) : answer.findings)
             + current.untoldSlips(of: call)
+        // A body of a type that has no reader, such as XML, has a pointer. This one could have been checked.
+        let hasUnreadBody: Bool = call.findings.contains { $0.rule == .uncheckedBody && $0.pointer == nil }
+        let isUnanswered: Bool = answer.problem != nil && [500, 502, 503].contains(answer.response.status)
         tally.withLock { tally in
             tally.requests += 1
             if call.findings.contains(where: \.blamesMessage) {
                 tally.broken += 1
-            } else if call.findings.hasErrors || answer.findings.contains(where: { $0.rule == .unwritable }) {
+            } else if call.findings.hasErrors || hasUnreadBody || isUnanswered
+                || answer.findings.contains(where: { $0.rule == .unwritable })
+            {
                 tally.failed += 1
             }
         }
@@ -173,7 +178,7 @@ package final class ServeSession: Sendable {
         let exchange: ExchangeVerdict =
             answer.isNew ? checker.route(Exchange(request: call.request, response: answer.response)) : call.verdict
         let isWorthALine: Bool =
-            !options.isQuiet || findings.hasErrors || answer.problem != nil
+            !options.isQuiet || findings.hasErrors || hasUnreadBody || answer.problem != nil
             || (upstream == nil && !answer.notes.isEmpty)
         guard isWorthALine else {
             secrets.remember(exchange, readBy: checker)

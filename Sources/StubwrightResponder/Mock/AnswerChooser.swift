@@ -69,8 +69,13 @@ final class AnswerChooser {
             if let answer = offers.answer(among: candidates, status: status, accepted: accepted, insists: insists) {
                 return answer
             }
+            // Another status is for another media type, and no stand-in for a body that cannot be made.
+            if offers.suit(candidates, accepted) { break }
         }
         guard offers.declared.isEmpty, offers.defaults.isEmpty else {
+            if offers.findings.contains(where: \.breaksAnswer) {
+                return MockAnswer(problem: 500, "the contract's answer to \(operation.identifier) is broken")
+            }
             return MockAnswer(problem: 501, "no answer can be made for \(operation.identifier); give it a fixture")
         }
         return MockAnswer(HTTPResponse(status: 200), origin: "no body (\(operation.identifier) declares no response)")
@@ -156,13 +161,19 @@ final class AnswerChooser {
         let keys: ArraySlice<ResponseKey> = offers.keys(for: status)
         let candidates: [Int] = asked.filter { keys.contains(offers.all[$0].key) } + offers.offers(for: status)
         let declared: MockAnswer? = offers.answer(among: candidates, status: status, accepted: accepted, insists: false)
-        if let declared, declared.response.body != .absent { return declared }
+        if var declared, declared.response.body != .absent {
+            declared.origin += ", as a refusal"
+            return declared
+        }
         return MockAnswer(
             problem: status, "the request breaks the contract", headers: declared?.response.headers ?? [:])
     }
 }
 
 extension Finding {
+    /// Whether this is a fault in the contract, and not a limit of the sampler.
+    package var breaksAnswer: Bool { isFatal && rule != .noSample && rule != .limit }
+
     /// Whether this is an error in a request or response, and not in the contract that it was held to.
     package var blamesMessage: Bool { severity == .error && (!isFatal || rule == .limit) }
 }

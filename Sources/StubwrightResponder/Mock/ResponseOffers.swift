@@ -127,6 +127,11 @@ struct ResponseOffers {
         return nil
     }
 
+    /// Whether the request takes any of these.
+    func suit(_ offers: [Int], _ accepted: AcceptedTypes) -> Bool {
+        offers.contains { accepted.rating(of: all[$0].mediaType) != nil }
+    }
+
     private mutating func answer(at index: Int) -> MockAnswer? {
         if case .fixture(let served, _) = all[index].supply, served.standing != .current {
             let fate: String = served.standing == .withheld ? "it is not served" : "its last good version is served"

@@ -10,6 +10,7 @@ package struct ResponseMaker {
     private struct SampleKey: Hashable {
         let schema: Node
         let mediaType: MediaType
+        let status: Int
     }
 
     private let checker: ContractChecker
@@ -64,7 +65,8 @@ package struct ResponseMaker {
     ) throws(Finding) -> CannedResponse {
         let isEmpty: Bool = declaration.contents.isEmpty || HTTPResponse.hasNoBody(status: status, method: method)
         let made: (body: Body, origin: CannedResponse.Origin)? =
-            isEmpty ? nil : try body(among: content.map { [$0] } ?? declaration.preferredContents, of: subject)
+            isEmpty
+            ? nil : try body(among: content.map { [$0] } ?? declaration.preferredContents, status: status, of: subject)
         return CannedResponse(
             .status(status), mediaType: made?.body.mediaType?.text, headers: headers(of: declaration, beside: [:]),
             body: made.map { Array($0.body.source.bytes) } ?? [], origin: made?.origin ?? .noBody)
@@ -88,7 +90,7 @@ package struct ResponseMaker {
     }
 
     /// An example before a sample, of the first type that has either. Throws why the first type has neither.
-    private mutating func body(among contents: [MediaContent], of subject: String) throws(Finding)
+    private mutating func body(among contents: [MediaContent], status: Int, of subject: String) throws(Finding)
         -> (body: Body, origin: CannedResponse.Origin)
     {
         var failures: [Finding] = []
@@ -97,7 +99,7 @@ package struct ResponseMaker {
                 return (respelled(example, of: content), .example)
             }
             do {
-                return (try sample(of: content, for: subject), .sample)
+                return (try sample(of: content, status: status, for: subject), .sample)
             } catch {
                 failures.append(error)
             }
@@ -165,16 +167,16 @@ package struct ResponseMaker {
         return fault(of: body, in: content) == nil ? body : example
     }
 
-    private mutating func sample(of content: MediaContent, for subject: String) throws(Finding) -> Body {
+    private mutating func sample(of content: MediaContent, status: Int, for subject: String) throws(Finding) -> Body {
         // The sampler starts from the entry's example, which makes the sample that entry's alone.
         let hasExample: Bool = content.node["example"] != nil || content.node["examples"] != nil
         let key: SampleKey? = (hasExample ? nil : content.schema).map { schema in
             let named: Node? = schema.count == 1 ? try? schema["$ref"].map(contract.registry.target(of:)) : nil
-            return SampleKey(schema: named ?? schema, mediaType: content.mediaType)
+            return SampleKey(schema: named ?? schema, mediaType: content.mediaType, status: status)
         }
         if let known = key.flatMap({ samples[$0] }) { return known }
         let body: Body = try Sampler(
-            contract: contract, content: content, direction: .response, subject: subject, cipher: cipher
+            contract: contract, content: content, direction: .response, subject: subject, status: status, cipher: cipher
         ).body(indent: 2, dates: dates)
         if var fault = fault(of: body, in: content) {
             fault.message = "in its sample, \(fault.message)"

@@ -57,7 +57,3 @@ extension RoutedContract {
         }
     }
 }
-
-extension Responder {
-    fileprivate func passesThrough(_ url: URLParts) -> Bool { false }
-}

@@ -1,5 +1,6 @@
 import Foundation
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Stands in the sessions that no scope made: `URLSession.shared`, and on Apple platforms those that the app makes from
 /// `.default` or `.ephemeral`. Their requests go to the scope that has the shared session, or are refused.
@@ -10,7 +11,9 @@ enum Interceptors {
         override class var isBorrowed: Bool { true }
 
         override class func canInit(with request: URLRequest) -> Bool {
-            guard let owner, Stubs.possibleSenders.contains(where: { $0 === owner }) else { return false }
+            guard let owner, Stubs.possibleSenders.contains(where: { $0 === owner }), !isServed(request) else {
+                return false
+            }
             return super.canInit(with: request)
         }
     }
@@ -24,7 +27,8 @@ enum Interceptors {
         /// The scopes are told here, since no later step runs on the sender's task.
         override class func canInit(with request: URLRequest) -> Bool {
             let escape = Escape(request, from: Stubs.possibleSenders)
-            guard escape.isForbidden, !otherLibraries.contains(where: { $0.canInit(with: request) }) else {
+            guard escape.isForbidden, !isServed(request), !otherLibraries.contains(where: { $0.canInit(with: request) })
+            else {
                 return false
             }
             escape.report()
@@ -45,6 +49,12 @@ enum Interceptors {
         let configurations: [URLSessionConfiguration] = [URLSession.shared.configuration, .default]
         return configurations.flatMap { ($0.protocolClasses ?? []).prefix { !isFoundations($0) } }
             .filter { !($0 is StubProtocol.Type) }.compactMap { $0 as? URLProtocol.Type }
+    }
+
+    /// Whether a request goes to a scope's own server, and so to its stubs.
+    private static func isServed(_ request: URLRequest) -> Bool {
+        let url = URLParts(request.url?.absoluteString ?? "")
+        return ProtocolClasses.openScopes.contains { $0.responder.listens(at: url) }
     }
 
     /// A new configuration whose requests reach the network whatever scopes are open.

@@ -93,6 +93,30 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         #expect([400, 413, 421, 431].allSatisfy { server.log.contains(" \($0) ") })
     }
 
+    @Test(arguments: ["Content-Encoding: gzip", "Content-Type: application/json; charset=iso-8859-1"])
+    func aBodyThatCannotBeReadIsNoPass(header: String) throws {
+        let server = try Served(stockedLibrary, "--quiet")
+        try server.sandbox.write(Data(#"{"title": 1, "by": ""#.utf8 + [0xE9] + #""}"#.utf8), to: "body")
+        let type = header.hasPrefix("Content-Type") ? "X: y" : "Content-Type: application/json"
+        try server.ask("POST /books", header, type, curl: ["--data-binary", "@body"])
+        #expect(server.stop() == 2 && server.log.contains("(unchecked-body)"), "\(server.log)")
+    }
+
+    @Test(arguments: [
+        ("{application/xml: {schema: {type: object}}}", 501, 0),
+        ("{application/json: {schema: {$ref: '#/no'}}}", 500, 2),
+    ])
+    func noOtherStatusStandsInForABodyThatCannotBeMade(content: String, status: Int, exit: Int) throws {
+        let contract = """
+            openapi: 3.1.0
+            info: {title: It, version: "1"}
+            paths: {/it: {get: {responses: {"200": {description: a, content: \(content)}, "304": {description: b}}}}}
+            """
+        let server = try Served(["contracts/it.yaml": contract])
+        #expect(try server.ask("GET /it").status == status)
+        #expect(server.stop() == exit)
+    }
+
     @Test func headIsAnsweredAsGetIs() throws {
         let server = try Served()
         let text = RawClient.exchange("HEAD /books/1 HTTP/1.1\r\nHost: localhost\r\n\r\n", port: server.port)
@@ -118,6 +142,7 @@ private let tea = "{ \"title\":   \"Tea\" }\n"
         #expect(try server.ask("GET /v1/books/1").body == tea)
         #expect(try server.ask("GET /v2/books/1").body.contains("Classic"))
         #expect(try server.ask("GET /new/books/1").body.contains("Classic"))
+        #expect(try server.ask("GET /new/v2/books/1").body.contains("Classic"))
         #expect(try server.ask("GET /itemz").body.contains("GET /items"))
         #expect(try server.ask("PUT /items").headers("Allow") == ["GET, POST"])
     }

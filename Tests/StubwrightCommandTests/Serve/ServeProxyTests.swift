@@ -102,6 +102,7 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
         let server = try Served(stockedLibrary, "--proxy", upstream.origin)
         let answer = try server.ask("GET /books/1")
         #expect(answer.status == 502 && answer.body.contains("request-failed"))
+        #expect(server.stop() == 2)
         upstream.stop()
     }
 
@@ -117,6 +118,16 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
             ["ps", "-A", "-ww", "-o", "args"], program: URL(fileURLWithPath: "/usr/bin/env"))
         #expect(processes.output.contains("--config -") && !processes.output.contains(token))
         #expect(withExtendedLifetime(waiting) { server.stop() } == 0)
+    }
+
+    @Test func theAnswerToACompressedRequestIsNotSaved() throws {
+        let api = try API { _ in book(#"{"title": "hunter2!x"}"#, status: 201) }
+        let server = try Served(bareLibrary, "--proxy", api.url, "--record")
+        try server.sandbox.must(#"printf '{"title": "", "pin": "hunter2!x"}' | gzip > body"#)
+        try server.ask(
+            "POST /books", "Content-Encoding: gzip", "Content-Type: application/json", curl: ["--data-binary", "@body"])
+        #expect(server.stop() == 2 && server.log.contains("(not-saved)"))
+        #expect(!FileManager.default.fileExists(atPath: server.sandbox.url("fixtures").path))
     }
 
     @Test func whatPassesIsSavedRedactedAndBesideWhatIsThere() throws {
