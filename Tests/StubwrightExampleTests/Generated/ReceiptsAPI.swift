@@ -10,7 +10,7 @@ enum ReceiptsAPI {
     /// List a user's receipts, newest first
     ///
     /// `GET /users/{userId}/receipts`
-    static var listReceipts: ListReceiptsStubs {
+    nonisolated static var listReceipts: ListReceiptsStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "listReceipts", method: "GET", path: "/users/{userId}/receipts")
@@ -188,7 +188,7 @@ enum ReceiptsAPI {
     /// Get the cash back that a user has earned
     ///
     /// `GET /users/{userId}/balance`
-    static var fetchBalance: FetchBalanceStubs {
+    nonisolated static var fetchBalance: FetchBalanceStubs {
         let operation = StubwrightStubs.Generated.Operation(
             contract,
             name: "fetchBalance", method: "GET", path: "/users/{userId}/balance")
@@ -316,8 +316,15 @@ enum ReceiptsAPI {
         }
     }
 
+    private nonisolated static var _defaults: StubwrightStubs.Generated.Defaults {
+        var defaults: StubwrightStubs.Generated.Defaults = [:]
+        defaults["GET /users/{userId}/receipts"] = { Self.listReceipts.ok }
+        defaults["GET /users/{userId}/balance"] = { Self.fetchBalance.ok }
+        return defaults
+    }
+
     /// The part of the contract that requests are checked against.
-    static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
+    nonisolated static let contract: StubwrightStubs.APIContract = StubwrightStubs.Generated.contract(
         format: 1, name: "receipts",
         files: [
             StubwrightStubs.Generated.File(
@@ -344,5 +351,6 @@ enum ReceiptsAPI {
                     11010100101101001010110010101101110101001111010100110100100000110100101100101100101100110010110010001101001010111010
                     110010001101001100
                     """#),
-        ])
+        ],
+        defaults: _defaults)
 }
