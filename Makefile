@@ -18,7 +18,7 @@ SWIFT_FILES := Package.swift Sources Tests
 # These wait for requests, with deadlines. They run first and apart, since long tests can hold every thread for a minute.
 WAITING_TESTS := ^Stubwright(Stubs|Example|Codegen)Tests
 
-.PHONY: build install dist check test lint format swift60 apple conformance bench fuzz libraries python shared
+.PHONY: build install dist check test lint format swift60 apple conformance bench fuzz races libraries python shared
 # SwiftPM and the package managers each hold a lock.
 .NOTPARALLEL:
 
@@ -40,7 +40,7 @@ check: build
 	$(TOOL) check
 
 test: libraries
-	@$(REQUIRE) git curl
+	@$(REQUIRE) git curl ps
 	swift test $(SWIFT_FLAGS) --filter '$(WAITING_TESTS)'
 	swift test --skip-build --skip '$(WAITING_TESTS)'
 
@@ -88,9 +88,14 @@ bench: python build
 	$(VENV)/bin/python Tests/Benchmarks/staged.py $(TOOL)
 	$(VENV)/bin/python Tests/Benchmarks/decoding.py $(TOOL)
 	$(VENV)/bin/python Tests/Benchmarks/stubs.py $(TOOL)
+	@$(REQUIRE) nginx wrk java
+	$(VENV)/bin/python Tests/Benchmarks/serve.py $(TOOL)
 
 fuzz: libraries
 	bash Tests/Fuzz/run.sh $(FUZZ_SECONDS)
+
+races: libraries
+	swift test --sanitize=thread --scratch-path .build/races --filter 'HTTPServerTests|ServedStubsTests|[.]AnswerTests|DefaultsTests'
 
 libraries:
 	@$(REQUIRE) pkg-config libyaml libcrypto

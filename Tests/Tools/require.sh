@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs those of the named system packages that are missing, or prints the one command that does.
 #
-#     require.sh [make] [pkg-config] [libyaml] [libcrypto] [git] [curl] [python] [node] [mmdebstrap]
+#     require.sh [make] [pkg-config] [libyaml] [libcrypto] [git] [curl] [python] [node] [ps] [nginx] [wrk] [java] [mmdebstrap]
 #
 # Keep this file working with bash 3.2, which macOS ships.
 set -eu
@@ -16,6 +16,10 @@ describe() {
     git | curl) probe=("$1" --version) debian=$1 homebrew=$1 ;;
     node) probe=(node --version) debian=nodejs homebrew=node ;;
     mmdebstrap) probe=(mmdebstrap --version) debian="mmdebstrap debian-archive-keyring" homebrew="" ;;
+    ps) probe=(ps -p $$) debian=procps homebrew= ;;
+    nginx) probe=(env PATH="$PATH:/usr/sbin" nginx -v) debian=nginx-light homebrew=nginx ;;
+    wrk) probe=(sh -c 'command -v wrk') debian=wrk homebrew=wrk ;;
+    java) probe=(java -version) debian=default-jre-headless homebrew=openjdk ;;
     python)
         probe=(python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 11))')
         debian=python3-venv homebrew=python

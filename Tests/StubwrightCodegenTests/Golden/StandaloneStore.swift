@@ -80,7 +80,7 @@ enum StandaloneStore {
                 "default", status: 500, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "Sample problem"
+                      "title": "Something went wrong"
                     }
                     """#)
         }
@@ -114,7 +114,7 @@ enum StandaloneStore {
                 "badRequest", status: 400, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "Sample problem"
+                      "title": "Something went wrong"
                     }
                     """#)
         }
@@ -127,7 +127,7 @@ enum StandaloneStore {
                 "clientError", status: 401, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "Sample problem"
+                      "title": "Something went wrong"
                     }
                     """#)
         }

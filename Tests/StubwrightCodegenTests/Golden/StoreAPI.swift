@@ -69,7 +69,7 @@ enum StoreAPI {
                 "default", status: 500, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "Sample problem"
+                      "title": "Something went wrong"
                     }
                     """#)
         }
@@ -102,7 +102,7 @@ enum StoreAPI {
                 "badRequest", status: 400, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "Sample problem"
+                      "title": "Something went wrong"
                     }
                     """#)
         }
@@ -115,7 +115,7 @@ enum StoreAPI {
                 "clientError", status: 401, mediaType: "application/problem+json",
                 text: #"""
                     {
-                      "title": "Sample problem"
+                      "title": "Something went wrong"
                     }
                     """#)
         }
