@@ -23,8 +23,7 @@ public func expectDecodes<Model: Decodable>(
     let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
-    trial.failures(of: type, decoder: decoder).map { StubFailure($0, at: CallSite(fileID, filePath, line)) }.report(
-        to: failRunningTest)
+    trial.failures(of: type, decoder: decoder).report(at: CallSite(fileID, filePath, line), to: failRunningTest)
 }
 
 /// As the form that takes a model, for hand-written parsing. `parse` refuses a body by throwing, or by returning nil
@@ -37,5 +36,5 @@ public func expectDecodes<Output>(
     let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
-    trial.failures(of: parse).map { StubFailure($0, at: CallSite(fileID, filePath, line)) }.report(to: failRunningTest)
+    trial.failures(of: parse).report(at: CallSite(fileID, filePath, line), to: failRunningTest)
 }

@@ -10,6 +10,10 @@ extension [StubFailure] {
     }
 }
 
+extension [String] {
+    package func report(at site: CallSite, to fail: Reporter) { map { StubFailure($0, at: site) }.report(to: fail) }
+}
+
 /// The life of a scope around a closure.
 extension Stubs {
     /// An enclosing scope that has the shared session would never hand it over.

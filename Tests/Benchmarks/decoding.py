@@ -78,9 +78,9 @@ def main() -> int:
     tool = parser.parse_args().tool.resolve()
     spotify = corpus_folder() / "apis/spotify/official-spotify-open-api.yml"
     library = DebugLibrary.build()
-    # Built here, since the whole of StubwrightTesting would need the test frameworks' own runtime.
+    # Built here, since the whole of StubwrightXCTest would need the test frameworks' own runtime.
     checker = [
-        REPOSITORY / "Sources/StubwrightTesting/Decoding" / name for name in ["DecodingTrial.swift", "KeyLog.swift"]
+        REPOSITORY / "Sources/StubwrightXCTest/Decoding" / name for name in ["DecodingTrial.swift", "KeyLog.swift"]
     ]
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary).resolve()

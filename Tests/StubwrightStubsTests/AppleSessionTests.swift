@@ -51,7 +51,7 @@ final class AppleSessionTests: XCTestCase {
     final class Bystander: NSObject, URLSessionTaskDelegate, Sendable {}
 
     /// Without a delegate or a change, the stubbed session is `stubs.session`.
-    func compare(
+    private func compare(
         delegate: (any URLSessionDelegate)? = nil, configuring change: ((URLSessionConfiguration) -> Void)? = nil,
         _ body: (Client) async throws -> Void
     ) async throws {
@@ -88,7 +88,10 @@ final class AppleSessionTests: XCTestCase {
     }
 
     func testARedirectDropsTheSessionsOwnAuthorization() async throws {
-        try await compare(configuring: { $0.httpAdditionalHeaders = ["Authorization": "Bearer t", "X-Page": "1"] }) {
+        let change: (URLSessionConfiguration) -> Void = {
+            $0.httpAdditionalHeaders = ["Authorization": "Bearer t", "X-Page": "1"]
+        }
+        try await compare(configuring: change) {
             $0.answer("/a", status: 302, ["Location": "b"])
             $0.answer("/b")
             try await $0.send("/a")
@@ -263,7 +266,8 @@ final class AppleSessionTests: XCTestCase {
     // MARK: What a protocol is shown
 
     func testTheSessionsExtraHeadersYieldToTheRequests() async throws {
-        try await compare(configuring: { $0.httpAdditionalHeaders = ["X-App": "shop", "X-Page": "1"] }) { client in
+        let change: (URLSessionConfiguration) -> Void = { $0.httpAdditionalHeaders = ["X-App": "shop", "X-Page": "1"] }
+        try await compare(configuring: change) { client in
             client.answer("/a")
             try await client.send("/a") { $0.setValue("2", forHTTPHeaderField: "X-Page") }
             XCTAssertEqual(client.sent("X-App") + client.sent("X-Page"), ["shop", "2"])
@@ -282,7 +286,8 @@ final class AppleSessionTests: XCTestCase {
 
     static let body = Data(String(repeating: "x", count: 70_000).utf8)
 
-    func expectBody(delegate: Streamer? = nil, from upload: (URLSession, URLRequest) async throws -> Void) async throws
+    private func expectBody(delegate: Streamer? = nil, from upload: (URLSession, URLRequest) async throws -> Void)
+        async throws
     {
         try await compare(delegate: delegate) { client in
             client.answer("/a")
@@ -366,7 +371,7 @@ final class AppleSessionTests: XCTestCase {
     // MARK: Sessions that no scope made
 
     /// Each is made only when it is asked for.
-    var appsOwnSessions: [String: () -> URLSession] {
+    private var appsOwnSessions: [String: () -> URLSession] {
         var sessions: [String: () -> URLSession] = ["shared": { .shared }]
         #if canImport(ObjectiveC)
             sessions["default"] = { URLSession(configuration: .default) }
@@ -375,7 +380,7 @@ final class AppleSessionTests: XCTestCase {
         return sessions
     }
 
-    func expectRefusal(of session: () -> URLSession, _ name: String) async {
+    private func expectRefusal(of session: @escaping () -> URLSession, _ name: String) async {
         let server = LoopbackServer()
         let stubs = Stubs(unreported: ShopAPI.contract.at(server.url))
         let response = try? await session().data(for: get(server.url + "/orders/7")).1

@@ -139,7 +139,11 @@ private final class Echo: Sendable {
     @Test(arguments: [1, 3])
     func idleAndSlowClientsHoldUpNobody(threads: Int) throws {
         let echo = try Echo(threads: threads)
-        let clients = try (0..<400).map { _ in try echo.connect() }
+        let clients = try (0..<400).map { number in
+            // Darwin resets the connections that its short queue has no room for.
+            if number % 64 == 63 { _ = RawClient.exchange(rawGet("/quick"), port: echo.port) }
+            return try echo.connect()
+        }
         for byte in rawGet("/").unicodeScalars {
             for client in clients.prefix(200) { client.write(String(byte)) }
             #expect(RawClient.exchange(rawGet("/quick"), port: echo.port).hasSuffix("</quick>"))

@@ -1,6 +1,6 @@
 import StubwrightDocument
 
-/// Values that are each worked out once, for a bounded set of keys. Safe to share between threads.
+/// Values that are kept once worked out, for a bounded set of keys. Safe to share between threads.
 final class Memo<Key: Hashable & Sendable, Value: Sendable>: Sendable {
     private let values: Locked<[Key: Value]> = Locked([:])
 

@@ -42,7 +42,9 @@ package enum ResponseKey: Hashable, Sendable {
     package var isFailure: Bool { (400..<600).contains(status ?? 0) }
 
     /// This key and those that cover it, narrowest first: OpenAPI lets `404` override `4XX` wherever each is listed.
-    var candidates: [ResponseKey] { [self] + (status.map { [.family(hundreds: $0 / 100)] } ?? []) + [.fallback] }
+    package var candidates: [ResponseKey] {
+        [self] + (status.map { [.family(hundreds: $0 / 100)] } ?? []) + [.fallback]
+    }
 }
 
 /// Which of an operation's bodies is meant.

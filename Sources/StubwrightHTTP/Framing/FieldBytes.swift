@@ -11,12 +11,12 @@ extension UInt8 {
 }
 
 extension String {
-    /// Compares with a name in lower case, and allocates nothing.
-    func isNamed(_ name: StaticString) -> Bool {
-        utf8.count == name.utf8CodeUnitCount
-            && utf8.elementsEqual(UnsafeBytes(start: name.utf8Start, count: name.utf8CodeUnitCount)) {
-                $0.lowercasedASCII == $1
-            }
+    /// Whether this may be a method or a header's name.
+    package var isHTTPToken: Bool { !isEmpty && utf8.allSatisfy(\.isInToken) }
+
+    /// Without regard to case. It allocates nothing.
+    func isNamed(_ other: String) -> Bool {
+        utf8.count == other.utf8.count && utf8.elementsEqual(other.utf8) { $0.lowercasedASCII == $1.lowercasedASCII }
     }
 }
 

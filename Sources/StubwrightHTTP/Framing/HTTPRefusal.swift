@@ -19,12 +19,5 @@ package struct HTTPRefusal: Error, Equatable, Sendable {
     static let largeHead: HTTPRefusal = HTTPRefusal("the request's head is larger than 64 KB", status: 431)
     static let largeBody: HTTPRefusal = HTTPRefusal("the request's body is larger than 64 MB", status: 413)
 
-    package var response: HTTPResponse {
-        let problem: JSON = [
-            "title": .string(HTTPResponse.phrase(for: status)), "status": JSON(status), "detail": .string(reason),
-        ]
-        return HTTPResponse(
-            status: status, headers: ["Content-Type": "application/problem+json"],
-            body: HTTPBody(text: problem.text() + "\n"))
-    }
+    package var response: HTTPResponse { HTTPResponse(problem: status, detail: reason) }
 }

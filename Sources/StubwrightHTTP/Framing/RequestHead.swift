@@ -87,13 +87,3 @@ struct RequestHead {
             host: host, framing: framing)
     }
 }
-
-extension URLParts {
-    /// The path and the query, as a request's first line has them.
-    package var target: String { path + (rawQuery.map { "?" + $0.text } ?? "") }
-}
-
-extension HTTPRequest {
-    /// The path and the query of `url`.
-    package var target: String { URLParts(url).target }
-}

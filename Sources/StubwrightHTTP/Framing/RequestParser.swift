@@ -25,7 +25,7 @@ package struct RequestParser {
     }
 
     package static var headLimit: Int { 64 << 10 }
-    package static var bodyLimit: Int { 64 << 20 }
+    static var bodyLimit: Int { 64 << 20 }
 
     private var buffer: [UInt8] = []
     /// The first byte of `buffer` that has not been used.

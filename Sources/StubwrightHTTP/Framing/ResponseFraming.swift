@@ -53,7 +53,7 @@ package struct ResponseFraming: Equatable, Sendable {
 
     /// The framing is the server's alone. So is CORS: a contract that declares it must not open the fixtures to web pages.
     private static func maySend(_ name: String) -> Bool {
-        !name.isEmpty && name.utf8.allSatisfy(\.isInToken) && !name.isNamed("transfer-encoding")
+        name.isHTTPToken && !name.isNamed("transfer-encoding")
             && !name.isNamed("connection") && !name.isNamed("keep-alive")
             && !name.isNamed("access-control-allow-origin")
     }
@@ -61,23 +61,6 @@ package struct ResponseFraming: Equatable, Sendable {
 
 extension [UInt8] {
     fileprivate mutating func write(_ text: String) {
-        var contiguous: String = text
-        contiguous.withUTF8 { append(contentsOf: $0) }
+        text.withUTF8Bytes { append(contentsOf: $0) }
     }
-}
-
-extension HTTPResponse {
-    private static let phrases: [Int: String] = [
-        200: "OK", 201: "Created", 202: "Accepted", 204: "No Content", 205: "Reset Content", 206: "Partial Content",
-        301: "Moved Permanently", 302: "Found", 303: "See Other", 304: "Not Modified", 307: "Temporary Redirect",
-        308: "Permanent Redirect", 400: "Bad Request", 401: "Unauthorized", 402: "Payment Required", 403: "Forbidden",
-        404: "Not Found", 405: "Method Not Allowed", 406: "Not Acceptable", 408: "Request Timeout", 409: "Conflict",
-        410: "Gone", 412: "Precondition Failed", 413: "Content Too Large", 415: "Unsupported Media Type",
-        421: "Misdirected Request", 422: "Unprocessable Content", 429: "Too Many Requests",
-        431: "Request Header Fields Too Large", 500: "Internal Server Error", 501: "Not Implemented",
-        502: "Bad Gateway", 503: "Service Unavailable", 504: "Gateway Timeout",
-    ]
-
-    /// The words after a status. HTTP lets them be empty, and so they are for a rare one.
-    package static func phrase(for status: Int) -> String { phrases[status] ?? "" }
 }

@@ -29,6 +29,9 @@ package struct HTTPRequest: Equatable, Sendable {
     package var headers: HTTPHeaders
     package var body: HTTPBody
 
+    /// The path and the query of `url`.
+    package var target: String { URLParts(url).target }
+
     package init(method: String, url: String, headers: HTTPHeaders = [:], body: HTTPBody = .absent) {
         self.method = method
         self.url = url

@@ -11,10 +11,7 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
             self.value = value
         }
 
-        package func isNamed(_ other: String) -> Bool {
-            name.utf8.count == other.utf8.count
-                && name.utf8.elementsEqual(other.utf8) { $0.lowercasedASCII == $1.lowercasedASCII }
-        }
+        package func isNamed(_ other: String) -> Bool { name.isNamed(other) }
     }
 
     package var fields: [Field]

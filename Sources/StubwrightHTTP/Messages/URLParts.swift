@@ -81,6 +81,9 @@ package struct URLParts: Sendable {
     /// The host, and the port unless it is the default.
     package var authority: String? { host.map { host in port.map { "\(host):\($0)" } ?? host } }
 
+    /// The path and the query, as a request's first line has them.
+    package var target: String { path + (rawQuery.map { "?" + $0.text } ?? "") }
+
     /// The scheme, host and port. Nil unless the URL is absolute, and is HTTP or HTTPS.
     package var origin: String? {
         guard let scheme, scheme == "http" || scheme == "https", host != "", let authority else { return nil }

@@ -16,29 +16,10 @@ package struct ServeOptions: Sendable {
     package init(project: ProjectOptions) { self.project = project }
 }
 
-/// One line of a server's log, and what follows it. Its secrets are masked, but it may hold any character.
-package struct LogEntry: Sendable {
-    package var status: Int?
-    package var text: String
-    /// What answered a request.
-    package var origin: String?
-    package var notes: [String] = []
-    package var findings: [Finding] = []
-}
-
 /// A run of `serve`, apart from its sockets: it answers or forwards each request, logs it, and follows the project's files.
 package final class ServeSession: Sendable {
-    package struct Tally: Sendable {
-        package var requests: Int = 0
-        /// The requests that broke the contract, or whose upstream answer did.
-        package var broken: Int = 0
-        /// The requests that could not be checked or saved.
-        package var failed: Int = 0
-    }
-
     /// Each takes a thread and a process.
     private static let mostForwarded: Int = 256
-    private static let mostFindings: Int = 200
 
     private let options: ServeOptions
     private let upstream: Upstream?
@@ -50,7 +31,7 @@ package final class ServeSession: Sendable {
     /// Nil unless it records, and once it has ended.
     private let recorder: Locked<Recorder?>
     private let forwarded: Locked<Int> = Locked(0)
-    private let tally: Locked<Tally> = Locked(Tally())
+    private let tally: Locked<ServeTally> = Locked(ServeTally())
 
     package init(_ options: ServeOptions, log: @escaping @Sendable (LogEntry) -> Void) throws(Finding) {
         self.options = options
@@ -160,53 +141,27 @@ package final class ServeSession: Sendable {
         let findings: [Finding] =
             call.findings + (upstream == nil ? current.finished(answer.findings) : answer.findings)
             + current.untoldSlips(of: call)
-        // A body of a type that has no reader, such as XML, has a pointer. This one could have been checked.
-        let hasUnreadBody: Bool = call.findings.contains { $0.rule == .uncheckedBody && $0.pointer == nil }
-        let isUnanswered: Bool = answer.problem != nil && [500, 502, 503].contains(answer.response.status)
-        tally.withLock { tally in
-            tally.requests += 1
-            if call.findings.contains(where: \.blamesMessage) {
-                tally.broken += 1
-            } else if call.findings.hasErrors || hasUnreadBody || isUnanswered
-                || answer.findings.contains(where: { $0.rule == .unwritable })
-            {
-                tally.failed += 1
-            }
-        }
+        tally.withLock { $0.count(call, answer) }
         let checker: ExchangeChecker = call.api.checker
         // An app sends back what it was given, such as the token in a fixture.
         let exchange: ExchangeVerdict =
             answer.isNew ? checker.route(Exchange(request: call.request, response: answer.response)) : call.verdict
         let isWorthALine: Bool =
-            !options.isQuiet || findings.hasErrors || hasUnreadBody || answer.problem != nil
+            !options.isQuiet || findings.hasErrors || call.hasUnreadBody || answer.problem != nil
             || (upstream == nil && !answer.notes.isEmpty)
         guard isWorthALine else {
             secrets.remember(exchange, readBy: checker)
             return answer.response
         }
         secrets.learn(from: exchange, readBy: checker)
-        let policy: SecretPolicy = secrets.informing(current.policy)
-        let shown: [Finding] =
-            findings.count <= Self.mostFindings
-            ? findings : Array(findings.filter { $0.severity == .error }.prefix(Self.mostFindings))
-        let masked: [Finding] = FindingFinisher(policy: policy).masked(shown)
-        let target: String = policy.maskedTarget(of: call.verdict, in: checker.bodies.contract)
-        // A fixture may be named after a secret that chose it.
-        let namesSecret: Bool = answer.problem != nil || target.utf8.contains(UInt8(ascii: "*"))
-        var entry = LogEntry(
-            status: answer.response.status,
-            text: "\(call.verdict.operation == nil ? policy.masking(method) : method) \(target)",
-            origin: namesSecret ? policy.masking(answer.origin) : answer.origin,
-            notes: answer.notes.map(policy.masking), findings: masked)
-        if shown.count < findings.count {
-            entry.notes.append("\(findings.count - shown.count) more findings are left out")
-        }
+        let entry = LogEntry(
+            call, method: method, answer, findings: findings, maskedBy: secrets.informing(current.policy))
         log(entry)
-        return answer.response(listing: masked)
+        return answer.response(listing: entry.findings)
     }
 
     /// Waits for a file that is being saved, and ends the requests that still wait for the upstream.
-    package func finish() -> Tally {
+    package func finish() -> ServeTally {
         recorder.withLock { $0 = nil }
         defer { RunningProcess.endAll() }
         return tally.withLock { $0 }

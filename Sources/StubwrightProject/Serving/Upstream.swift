@@ -17,7 +17,7 @@ struct Upstream: Sendable {
     var origin: String { curl.origin }
 
     init(_ url: String) throws(Finding) {
-        let origin: String = try Curl.origin(ofBase: url.trimmed, option: "--proxy")
+        let origin: String = try Curl.origin(ofBase: url.trimmed, option: "--proxy", credentialsFrom: "the client")
         curl = Curl(origin: origin, seconds: 60, megabytes: 64, withheld: [], addsNoHeaders: true)
         basePath = URLParts(url).segments.filter { !$0.isEmpty }.map { "/" + $0.text }.joined()
     }
@@ -48,7 +48,7 @@ struct Upstream: Sendable {
     }
 
     private static func passing(_ headers: HTTPHeaders, without others: [String]) -> HTTPHeaders {
-        let named: [String] = headers.fields.filter { $0.name.lowercased() == "connection" }
+        let named: [String] = headers.fields.filter { $0.isNamed("Connection") }
             .flatMap { $0.value.lowercased().split(atEach: ",") }.map(\.trimmed)
         let dropped: Set<String> = hopByHop.union(named + others)
         return HTTPHeaders(headers.fields.filter { !dropped.contains($0.name.lowercased()) })

@@ -25,7 +25,7 @@ struct Curl {
     var addsNoHeaders: Bool = false
 
     /// The origin of a base URL from the command line. Nothing of it is repeated in an error, since it may hold a secret.
-    static func origin(ofBase base: String, option: String) throws(Finding) -> String {
+    static func origin(ofBase base: String, option: String, credentialsFrom source: String) throws(Finding) -> String {
         guard let origin = URLParts(base).origin,
             origin.split(atFirst: "/").after?.utf8.allSatisfy({ $0.isASCIIAlphanumeric || "/.-_:[]".utf8.contains($0) })
                 == true
@@ -34,7 +34,6 @@ struct Curl {
         }
         guard !base.utf8.contains(where: "?#{".utf8.contains), !base.split(atEach: "/")[2].contains(substring: "@")
         else {
-            let source: String = option == "--proxy" ? "the client" : "the environment"
             throw Finding(
                 .usage, "\(option) takes no user, query or variable; credentials come from \(source)", at: nil)
         }
@@ -103,20 +102,19 @@ struct Curl {
         // The URL is written anew from its parts, so that curl cannot read another host into it than was checked here.
         let url = URLParts(request.url)
         guard url.origin == origin else { throw Failure(reason: "its URL does not lie at \(origin)") }
-        let query: String = url.rawQuery.map { "?" + $0.text } ?? ""
-        let target: String = (url.path + query).percentEncoded(keeping: "/?%:@!$&'()*+,;=[]")
+        let target: String = url.target.percentEncoded(keeping: "/?%:@!$&'()*+,;=[]")
         var settings: [(name: String, value: String)] = [("url", origin + target), ("user-agent", "stubwright")]
         for name in addsNoHeaders ? ["Accept", "Content-Type", "Expect", "User-Agent"] : []
         where request.headers[name] == nil {
             settings.append(("header", name + ":"))
         }
         for field in request.headers.fields {
-            guard Self.isToken(field.name), !field.value.utf8.contains(where: { $0 < 0x20 && $0 != "\t" }) else {
+            guard field.name.isHTTPToken, !field.value.utf8.contains(where: { $0 < 0x20 && $0 != "\t" }) else {
                 throw Failure(reason: "the header \(field.name.quoted) has a character that HTTP does not allow")
             }
             settings.append(("header", field.value.isEmpty ? "\(field.name);" : "\(field.name): \(field.value)"))
         }
-        guard Self.isToken(request.method) else { throw Failure(reason: "its method is not one that HTTP allows") }
+        guard request.method.isHTTPToken else { throw Failure(reason: "its method is not one that HTTP allows") }
         if request.method != "HEAD" { settings.append(("request", request.method)) }
         if request.body.bytes == nil, ["POST", "PUT", "PATCH"].contains(request.method) {
             settings.append(("header", "Content-Length: 0"))
@@ -133,10 +131,6 @@ struct Curl {
             lines += "\"\n".utf8
         }
         return lines
-    }
-
-    private static func isToken(_ text: String) -> Bool {
-        !text.isEmpty && text.utf8.allSatisfy { $0.isASCIIAlphanumeric || "!#$%&'*+-.^_`|~".utf8.contains($0) }
     }
 
     private func failure(of outcome: Subprocess.Outcome) -> Failure {

@@ -24,7 +24,7 @@ extension Project {
         -> Report
     {
         let base: String = options.baseURL.trimmed
-        let origin: String = try Curl.origin(ofBase: base, option: "--base-url")
+        let origin: String = try Curl.origin(ofBase: base, option: "--base-url", credentialsFrom: "the environment")
         for case let name? in configuration.verify.map(\.contract)
         where !contracts.contains(where: { $0.name == name.scalarText }) {
             throw name.unknown("contract", among: contracts.map(\.name))

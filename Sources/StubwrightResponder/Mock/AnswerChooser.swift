@@ -172,7 +172,7 @@ final class AnswerChooser {
 
 extension Finding {
     /// Whether this is a fault in the contract, and not a limit of the sampler.
-    package var breaksAnswer: Bool { isFatal && rule != .noSample && rule != .limit }
+    fileprivate var breaksAnswer: Bool { isFatal && rule != .noSample && rule != .limit }
 
     /// Whether this is an error in a request or response, and not in the contract that it was held to.
     package var blamesMessage: Bool { severity == .error && (!isFatal || rule == .limit) }

@@ -42,14 +42,8 @@ package struct MockAnswer: Sendable {
             item["notes"] = finding.notes.isEmpty ? nil : .array(finding.notes.map { .string($0.message) })
             return item
         }
-        let body: JSON = [
-            "title": .string(HTTPResponse.phrase(for: response.status)), "status": JSON(response.status),
-            "detail": .string(words.joined(separator: "; ")),
-            "findings": .array(listed),
-        ]
-        var whole: HTTPResponse = response
-        whole.headers.merge(["Content-Type": "application/problem+json"])
-        whole.body = HTTPBody(text: body.text(indent: 2) + "\n")
-        return whole
+        return HTTPResponse(
+            problem: response.status, detail: words.joined(separator: "; "), findings: listed, headers: response.headers
+        )
     }
 }

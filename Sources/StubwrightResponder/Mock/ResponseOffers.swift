@@ -107,7 +107,7 @@ struct ResponseOffers {
 
     /// The keys that a status falls under, from the narrowest to the one that the contract declares.
     func keys(for status: Int) -> ArraySlice<ResponseKey> {
-        let keys: [ResponseKey] = [.exact(status), .family(hundreds: status / 100), .fallback]
+        let keys: [ResponseKey] = ResponseKey.exact(status).candidates
         return keys[...(keys.firstIndex(where: declared.contains) ?? 2)]
     }
 

@@ -163,7 +163,7 @@ final class Connection {
         position = (piece, 0)
         let delay: Double = piece < answer.pieces.count ? answer.pieces[piece].delay : 0
         // The loop's time is that of its last waking, and a handler may have taken long since.
-        due = delay > 0 ? EventLoop.clock + min(delay, 1e9) : 0
+        due = delay > 0 ? Clocks.steady + min(delay, 1e9) : 0
     }
 
     private func sendAnswer(now: Double) -> Bool {

@@ -18,17 +18,10 @@ final class EventLoop {
     private var watches: [pollfd] = []
     private let space: UnsafeMutableBufferPointer<UInt8> = .allocate(capacity: 64 << 10)
     private var accepted: Int = 0
-    private var now: Double = EventLoop.clock
+    private var now: Double = Clocks.steady
     /// After a failure to accept, which would only happen again at once.
     private var acceptsAgainAt: Double = 0
     private var isStopping: Bool = false
-
-    /// Seconds that never go back.
-    static var clock: Double {
-        var time = timespec()
-        clock_gettime(CLOCK_MONOTONIC, &time)
-        return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
-    }
 
     /// Nil where the system refuses a thread or a socket.
     static func start(_ service: HTTPServer.Service, listeners: [Socket], sharingWith others: [Mailbox])
@@ -79,9 +72,9 @@ final class EventLoop {
         let count: Int = connections.count
         watches.append(mailbox.bell.watch(reading: true))
         for listener in listeners { watches.append(listener.watch(reading: isAccepting)) }
-        let milliseconds: Int32 = alarm == .infinity ? -1 : Int32(min(max(0, alarm - Self.clock), 3600) * 1000) + 1
+        let milliseconds: Int32 = alarm == .infinity ? -1 : Int32(min(max(0, alarm - Clocks.steady), 3600) * 1000) + 1
         poll(&watches, nfds_t(watches.count), milliseconds)
-        now = Self.clock
+        now = Clocks.steady
 
         let mail: Mailbox.Mail? = watches[count].revents == 0 ? nil : mailbox.collect(using: space)
         for (connection, watch) in zip(connections, watches) {

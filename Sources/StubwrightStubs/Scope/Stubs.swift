@@ -36,7 +36,8 @@ public final class Stubs: Sendable, CustomReflectable {
 
     /// For previews and debug builds. A violation fails nothing, and is known only to whoever calls `finish()`.
     ///
-    /// With `sharedSession`, these stubs also answer `URLSession.shared`, until they are finished.
+    /// With `sharedSession`, until they are finished, these stubs also answer `URLSession.shared` and, on Apple
+    /// platforms, the sessions that the app makes from `.default` or `.ephemeral`.
     public convenience init(
         unreported contracts: APIContract..., sharedSession: Bool = false, fileID: StaticString = #fileID,
         filePath: StaticString = #filePath, line: UInt = #line

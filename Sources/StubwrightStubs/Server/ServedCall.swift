@@ -5,7 +5,8 @@ import StubwrightResponder
 
 /// A request to a scope's server, and how its answer must change for a client to see what a stubbed session would.
 struct ServedCall: Sendable {
-    /// These are about the connection, and would mislead a host that the request is passed through to.
+    /// These are about the connection, and would mislead a host that the request is passed through to. No
+    /// others are dropped, since a contract may declare them or a secret be in them.
     private static let connectionHeaders: Set<String> = [
         "host", "connection", "keep-alive", "transfer-encoding", "expect",
     ]

@@ -10,8 +10,7 @@ public func expectDecodes<Model: Decodable>(
     let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
-    trial.failures(of: type, decoder: decoder).map { StubFailure($0, at: CallSite(fileID, filePath, line)) }.report(
-        to: failXCTestOrStop)
+    trial.failures(of: type, decoder: decoder).report(at: CallSite(fileID, filePath, line), to: failXCTestOrStop)
 }
 
 /// As the form that takes a model, for hand-written parsing that throws, or returns nil or a failed `Result`.
@@ -24,5 +23,5 @@ public func expectDecodes<Output>(
     let trial = DecodingTrial(
         operation: operation._operation, status: status, mediaType: mediaType, exemptions: exemptions, example: example,
         limit: limit)
-    trial.failures(of: parse).map { StubFailure($0, at: CallSite(fileID, filePath, line)) }.report(to: failXCTestOrStop)
+    trial.failures(of: parse).report(at: CallSite(fileID, filePath, line), to: failXCTestOrStop)
 }

@@ -60,14 +60,14 @@ private func runServe(_ arguments: Arguments) throws(Finding) -> ExitStatus {
 
     var pause: Double = 0.1
     while StopSignal.sleep(pause) {
-        let start: Double = threadSeconds()
+        let start: Double = Clocks.thread
         var hasReloaded = false
         session.reload { hasReloaded = StopSignal.sleep(0.03) }
         // Looking at thousands of files takes a while, and is then done less often.
-        if !hasReloaded { pause = min(max(100 * (threadSeconds() - start), 0.1), 0.4) }
+        if !hasReloaded { pause = min(max(100 * (Clocks.thread - start), 0.1), 0.4) }
     }
     server.stop()
-    let tally: ServeSession.Tally = session.finish()
+    let tally: ServeTally = session.finish()
     if !options.isQuiet || tally.broken + tally.failed > 0 { log.write(tally) }
     return tally.broken > 0 ? .findings : tally.failed > 0 ? .unchecked : .success
 }
@@ -91,11 +91,4 @@ private func serveOptions(_ arguments: Arguments, port: Int) throws(Finding) -> 
         options.delay = seconds
     }
     return options
-}
-
-/// The processor time that this thread has used.
-private func threadSeconds() -> Double {
-    var time = timespec()
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time)
-    return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
 }

@@ -42,9 +42,9 @@ struct ServeLog: Sendable {
         }
     }
 
-    func write(_ tally: ServeSession.Tally) {
+    func write(_ tally: ServeTally) {
         let broken: String = tally.broken == 0 ? "none" : String(tally.broken)
-        let failed: String = tally.failed == 0 ? "" : ", and \(tally.failed) could not be checked or saved"
+        let failed: String = tally.failed == 0 ? "" : ", and \(tally.failed) could not be checked, answered or saved"
         Console.errors.writeLine(
             report.paint("Answered \(tally.requests.counted("request")): \(broken) broke the contract\(failed).", "1"))
     }
