@@ -46,6 +46,14 @@ final class EscapeTests: XCTestCase {
         XCTAssertEqual([stubs.finish().count, server.requests.count], [1, 0])
     }
 
+    func testAHostThatIsAVariableIsItsDefault() async {
+        let variables =
+            #"http://{host}", "variables": {"host": {"default": "127.0.0.1:\#(server.port)"}}, "description": ""#
+        let stubs = Stubs(unreported: OneOperation(responses: #"{"204": {}}"#, server: variables).contract)
+        _ = await isAnswered(server.url + "/mistyped")
+        XCTAssertEqual([stubs.finish().count, server.requests.count], [1, 0])
+    }
+
     func testAContractWithNoHostClaimsOnlyItsPaths() async {
         let stubs = Stubs(unreported: OneOperation(responses: #"{"204": {}}"#, server: "/").contract)
         for path in ["/it", "/image"] { _ = await isAnswered(server.url + path) }

@@ -86,4 +86,10 @@ import StubwrightTesting
         let stub = OneOperation(schema: schema).status(200, encoding: ["a": [[String: Int]()]])
         #expect(JSONBody(stub.body) == "\(expected)")
     }
+
+    @Test(arguments: [100, 204, 304]) func aStatusThatHTTPGivesNoBodyCannotHaveOne(status: Int) async {
+        let api = OneOperation(responses: #"{"304": {}, "default": {"content": {"text/plain": {}}}}"#)
+        let found = await failures(of: api.contract) { $0.add(api.status(status, body: "hello")) }
+        #expect(rules(in: found) == ["unexpected-body"])
+    }
 }

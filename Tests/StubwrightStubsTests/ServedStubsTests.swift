@@ -123,18 +123,30 @@ private func fetch(_ url: String, by session: URLSession, timeout: TimeInterval 
         }
     }
 
+    @Test func onlyAnUnfinishedRequestCanBeAllowed() async throws {
+        let found = try await failures { stubs throws in
+            stubs.allow(.uncheckedBody)
+            for text in [String(rawPost("{}").dropLast()), "hello\r\n"] { _ = try stubs.says(text) }
+        }
+        #expect(found == ["the server refused a request with 400: this is not an HTTP/1.1 request"])
+    }
+
     @Test func linksAndCookiesAreForTheServer() async throws {
         _ = try await failures { stubs throws in
             let link = "<\(base)/orders/8?a=b>; rel=next, <https://docs.example/>; rel=help"
             stubs.add(
                 ShopAPI.getOrder.ok.withHeaders([
-                    "Link": link, "Set-Cookie": "secure=1; Domain=shop.example; Secure; Path=/",
+                    "Link": link,
+                    "Set-Cookie":
+                        "secure=1; Domain=shop.example; Secure; Path=/, b=2; Expires=Fri, 01 Jan 2100 00:00:00 GMT",
                 ]))
             let text = try stubs.says(rawGet("/v1/orders/7"))
             #expect(
                 text.contains(
                     "Link: <http://localhost/v1/orders/8?a=b>; rel=next, <https://docs.example/>; rel=help\r\n"))
-            #expect(text.contains("Set-Cookie: secure=1; Path=/\r\n"))
+            #expect(
+                text.contains(
+                    "Set-Cookie: secure=1; Path=/\r\nSet-Cookie: b=2; Expires=Fri, 01 Jan 2100 00:00:00 GMT\r\n"))
         }
     }
 

@@ -17,6 +17,8 @@ package struct StubFailure: Sendable {
     package var site: CallSite
     /// A warning is printed, and fails nothing.
     package var isWarning: Bool
+    /// Set for a failure that is found before the checks run, if a test may allow it.
+    var rule: ContractRule?
 
     package init(_ message: String, at site: CallSite, isWarning: Bool = false) {
         self.message = message

@@ -34,7 +34,9 @@ struct ScopeReview {
         blamesStubs: Bool
     ) -> [StubFailure] {
         var review = ScopeReview(state: state, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
-        review.failures = state.failures
+        for failure in state.failures where !review.isExcused(failure.rule.map { [$0] } ?? [], where: { _ in false }) {
+            review.failures.append(failure)
+        }
         for entry in responder.entries { review.check(entry) }
         for case let entry? in review.journal.map(\.entry) where entry.isFromClosure { review.check(entry) }
         for record in review.journal { review.check(record) }

@@ -4,8 +4,16 @@ import StubwrightHTTP
 import StubwrightResponder
 
 extension Stub {
-    /// What the contract has against the parts of this response that a test made, at the default severities.
+    /// What the contract and HTTP have against the parts of this response that a test made, at the default severities.
     func findings(settings: CheckSettings) -> [Finding] {
+        let found: [Finding] = contractFindings(settings: settings)
+        guard !found.hasErrors, response.origin == .test, !response.isBrokenOnPurpose, !response.body.isEmpty,
+            let status = response.status, HTTPResponse.hasNoBody(status: status, method: "")
+        else { return found }
+        return [Finding(.unexpectedBody, "HTTP allows no body with the status \(status)", at: nil)]
+    }
+
+    private func contractFindings(settings: CheckSettings) -> [Finding] {
         let isMadeInTest: Bool = response.origin == .test
         guard isMadeInTest || hasHeadersFromTest, !response.isBrokenOnPurpose, let operation,
             var message = response.message

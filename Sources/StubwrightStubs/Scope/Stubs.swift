@@ -153,8 +153,10 @@ public final class Stubs: Sendable, CustomReflectable {
         if isFinished { cleanup() }
     }
 
-    func fail(_ message: String, at site: CallSite) {
-        state.withLock { $0.failures.append(StubFailure(message, at: site)) }
+    func fail(_ message: String, at site: CallSite, rule: ContractRule? = nil) {
+        var failure = StubFailure(message + (rule.map { " (\($0))" } ?? ""), at: site)
+        failure.rule = rule
+        state.withLock { $0.failures.append(failure) }
     }
 
     /// An operation of another contract would never match, and a count of its requests would always be zero.

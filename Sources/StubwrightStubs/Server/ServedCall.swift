@@ -32,7 +32,7 @@ struct ServedCall: Sendable {
         switch outcome {
         case .success((let data, let response)):
             var headers = HTTPHeaders(response.allHeaderFields as? [String: String] ?? [:])
-            headers.fields = headers.fields.compactMap { adapted($0, status: response.statusCode) }
+            headers.fields = headers.fields.flatMap { adapted($0, status: response.statusCode) }
             // The app's cache would hide its later requests from the stubs.
             if headers["Cache-Control"] == nil { headers.merge(["Cache-Control": "no-store"]) }
             reply.send(HTTPResponse(status: response.statusCode, headers: headers, body: HTTPBody(data)))
@@ -44,11 +44,11 @@ struct ServedCall: Sendable {
         }
     }
 
-    private func adapted(_ field: HTTPHeaders.Field, status: Int) -> HTTPHeaders.Field? {
+    private func adapted(_ field: HTTPHeaders.Field, status: Int) -> [HTTPHeaders.Field] {
         var field: HTTPHeaders.Field = field
         switch field.name.lowercased() {
         // A stub's body is what the app gets, after any decoding.
-        case "content-encoding": return nil
+        case "content-encoding": return []
         case "location": field.value = local(field.value, mustStay: (300..<400).contains(status))
         case "link":
             let links: [String] = field.value.split(atEach: "<")
@@ -58,12 +58,15 @@ struct ServedCall: Sendable {
             }
         case "set-cookie":
             // A client keeps no cookie that is for another domain, and sends no secure one over plain HTTP.
-            field.value = field.value.split(atEach: ";").enumerated().filter { index, part in
-                index == 0 || !["domain", "secure"].contains(part.split(atFirst: "=").before.trimmed.lowercased())
-            }.map(\.element).joined(separator: ";")
+            return SetCookieField(field.value).cookies.map { parts in
+                let kept: [String] = parts.dropFirst().filter {
+                    !["domain", "secure"].contains(SetCookieField.name(ofAttribute: $0))
+                }
+                return HTTPHeaders.Field(field.name, (parts.prefix(1) + kept).joined(separator: ";"))
+            }
         default: break
         }
-        return field
+        return [field]
     }
 
     /// A reference in the response, changed where it would otherwise lead away from the server.

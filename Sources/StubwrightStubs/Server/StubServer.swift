@@ -14,10 +14,12 @@ final class StubServer: RequestSource {
     private let fail: @Sendable (String) -> Void
 
     init(for stubs: Stubs, map: URLMap, at site: CallSite) throws(ListenError) {
-        let fail: @Sendable (String) -> Void = { [weak stubs] message in stubs?.fail(message, at: site) }
-        self.fail = fail
-        server = try HTTPServer { refusal in
-            fail("the server refused a request with \(refusal.status): \(refusal.reason)")
+        fail = { [weak stubs] message in stubs?.fail(message, at: site) }
+        server = try HTTPServer { [weak stubs] refusal in
+            // An app that cancels an upload leaves one unfinished on purpose.
+            stubs?.fail(
+                "the server refused a request with \(refusal.status): \(refusal.reason)", at: site,
+                rule: refusal == .unfinished ? .uncheckedBody : nil)
         } handler: { [weak stubs, matching] sent, reply in
             guard let stubs else { return reply.drop() }
             // A test's closure may be slow, or wait for another request. A queue of its own always gets a thread.

@@ -47,11 +47,12 @@ struct CookieJar {
             return field
         #else
             let segments: [String] = URLParts(url.absoluteString).path.split(atEach: "/").dropLast()
-            let path: String = NSRegularExpression.escapedTemplate(for: segments.joined(separator: "/"))
-            // A comma starts a cookie only before a name and "=". Of two attributes with one name, the last counts.
-            let pair: String = #"(^|,)\s*[^\s;,=]+\s*=([^;,]|,(?!\s*[^\s;,=]+\s*=))*"#
-            return field.replacingOccurrences(of: pair, with: "$0; Path=" + path, options: .regularExpression)
-                .replacingOccurrences(of: #"(?i);\s*max-age\s*="#, with: "; Version=1$0", options: .regularExpression)
+            return SetCookieField(field).cookies.map { parts in
+                let hasAge: Bool = parts.dropFirst().contains { SetCookieField.name(ofAttribute: $0) == "max-age" }
+                // Of two attributes with one name, the last counts.
+                let implied: [String] = ["Path=" + segments.joined(separator: "/")] + (hasAge ? ["Version=1"] : [])
+                return (parts.prefix(1) + implied + parts.dropFirst()).joined(separator: ";")
+            }.joined(separator: ", ")
         #endif
     }
 }
