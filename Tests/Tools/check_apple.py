@@ -18,8 +18,8 @@ from swift_compiler import MODULES, SWIFT_60, SWIFT_FLAGS, build_with_60, misjud
 from swift_package import Target, package
 from tally import Tally, write
 
-# One object for each source, in the current folder.
-OBJECTS = ("-c", "-num-threads", "1")
+# One object for each source, in the current folder. In a job of its own for the module, Swift 6.0 crashes on the marks.
+OBJECTS = ("-c", "-num-threads", "1", "-no-emit-module-separately-wmo")
 SLIPS = {
     "Availability": """\
 #if canImport(Darwin)

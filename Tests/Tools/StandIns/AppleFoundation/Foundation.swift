@@ -40,6 +40,13 @@ public protocol URLProtocolClient: NSObjectProtocol, Sendable {
     func urlProtocolDidFinishLoading(_ protocol: URLProtocol)
 }
 
+extension Stream {
+    public class func getBoundStreams(
+        withBufferSize bufferSize: Int, inputStream: UnsafeMutablePointer<InputStream?>?,
+        outputStream: UnsafeMutablePointer<OutputStream?>?
+    ) {}
+}
+
 // Apple's Foundation brings Core Foundation with it, whose types are bridged.
 public final class CFRunLoop {}
 public typealias CFTypeRef = AnyObject
