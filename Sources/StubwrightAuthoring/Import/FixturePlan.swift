@@ -37,8 +37,7 @@ package struct FixturePlan {
 
     /// Takes a file that is there already, so that neither its name nor its content is planned again.
     package mutating func keep(_ bytes: [UInt8], named name: String?, as part: BodyPart, of operation: APIOperation) {
-        let head: String = if case .response(let key) = part { key.text } else { "request" }
-        let slot = "\(operation.identifier)/\(head)"
+        let slot = "\(operation.identifier)/\(part.fileStem)"
         bodies[slot, default: []].insert(bytes)
         if let name { names[operation.identifier, default: []].insert(name.lowercased()) } else { plain.insert(slot) }
     }
@@ -63,7 +62,7 @@ package struct FixturePlan {
         }
         let content: Redactor.Outcome = try redactor.fixture(
             from: body, as: part, of: operation, checker: checker, indent: indent)
-        let head: String = part == .request ? "request" : String(call.response.status)
+        let head: String = part.fileStem
         let slot = "\(operation.identifier)/\(head)"
         guard bodies[slot, default: []].insert(content.bytes).inserted else { return }
         let isFirst: Bool = plain.insert(slot).inserted

@@ -51,4 +51,7 @@ package enum ResponseKey: Hashable, Sendable {
 package enum BodyPart: Hashable, Sendable {
     case request
     case response(ResponseKey)
+
+    /// What the names of its fixtures start with.
+    package var fileStem: String { if case .response(let key) = self { key.text } else { "request" } }
 }

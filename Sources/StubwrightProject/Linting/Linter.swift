@@ -70,12 +70,10 @@ package struct Linter: Sendable {
 
     /// Resolves the links on the way to the working directory, and leaves those in the project as they are written.
     private static func withoutLinks(above path: String, on disk: Disk) -> String {
-        var folder: String = Path.join(disk.workingDirectory, path)
-        while folder != "/" {
-            if let real = Disk.realPath(folder), Path.isInside(disk.workingDirectory, real) {
-                return Path.join(real, Path.relative(Path.join(disk.workingDirectory, path), to: folder))
-            }
-            folder = Path.folder(of: folder)
+        let whole: String = Path.join(disk.workingDirectory, path)
+        for folder in Path.ancestry(of: whole) where folder != "/" {
+            guard let real = Disk.realPath(folder), Path.isInside(disk.workingDirectory, real) else { continue }
+            return Path.join(real, Path.relative(whole, to: folder))
         }
         return path
     }

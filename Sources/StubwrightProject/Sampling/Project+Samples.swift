@@ -80,7 +80,7 @@ extension Project {
                 .noSample, "\(sampler.subject) is \(type.essence), which no file extension stands for",
                 at: sampler.content.node.keyLocation, severity: .warning)
         }
-        let stem: String = if case .response(let key) = part { key.text } else { "request" }
+        let stem: String = part.fileStem
         let file: String = folders.path(of: "\(stem).\(fileExtension)", for: operation)
         return system.kind(of: file) == .file || body.bytes.isEmpty ? nil : NewFile(file, body.fileBytes)
     }

@@ -17,10 +17,7 @@ public struct RecordedRequest: Sendable, CustomStringConvertible, CustomReflecta
     var evidence: Evidence?
 
     init(_ request: URLRequest, body: Data?) {
-        var request: URLRequest = request
-        request.httpBodyStream = nil
-        request.httpBody = body?.isEmpty == false ? body : nil
-        urlRequest = request
+        urlRequest = request.holding(body)
         message = HTTPRequest(
             method: (request.httpMethod ?? "GET").uppercased(),
             url: Self.url(of: request).absoluteString.split(atFirst: "#").before,

@@ -43,6 +43,16 @@ enum RequestBody {
     }
 }
 
+extension URLRequest {
+    /// With a body that has been read in `httpBody`, from where it can be read or sent again.
+    func holding(_ body: Data?) -> URLRequest {
+        var request: URLRequest = self
+        request.httpBodyStream = nil
+        request.httpBody = body?.isEmpty == false ? body : nil
+        return request
+    }
+}
+
 /// Carries a value that is not `Sendable` to another thread, where it is handed over and never used from two at once.
 final class Unshared<Value>: @unchecked Sendable {
     var value: Value

@@ -89,7 +89,7 @@ enum Interceptors {
     }
 
     /// A configuration's protocols, with the interceptors as the last that are asked before the network.
-    static func added(to protocols: [AnyClass]) -> [AnyClass] {
+    private static func added(to protocols: [AnyClass]) -> [AnyClass] {
         guard !protocols.contains(where: { $0 is StubProtocol.Type }) else { return protocols }
         var protocols: [AnyClass] = protocols
         protocols.insert(contentsOf: classes, at: protocols.firstIndex(where: isFoundations) ?? protocols.count)

@@ -97,8 +97,7 @@ class StubProtocol: URLProtocol {
     /// `request` has none of the session's stored cookies yet.
     private func load(_ request: URLRequest, body: Data?, _ internals: TaskInternals, redirects: Int) {
         let loader: Unshared<StubProtocol> = Unshared(self)
-        // With the body in `httpBody`, from where a redirect can send it again.
-        let whole: URLRequest = RecordedRequest(request, body: body).urlRequest
+        let whole: URLRequest = request.holding(body)
         let pending = PendingRequest { reply in
             internals.onClientThread { loader.value.receive(reply, to: whole, internals, redirects: redirects) }
         }
