@@ -24,16 +24,19 @@ let package: Package = Package(
             name: "CStubwrightCrypto", pkgConfig: "libcrypto", providers: [.apt(["libssl-dev"]), .brew(["openssl@3"])]),
         .target(name: "StubwrightCrypto", dependencies: ["StubwrightContract", "CStubwrightCrypto"]),
         .target(name: "StubwrightSampling", dependencies: ["StubwrightContract"]),
+        .target(name: "StubwrightDiff", dependencies: ["StubwrightSampling"]),
+        .target(name: "StubwrightUsage", dependencies: ["StubwrightSampling"]),
         .target(name: "StubwrightResponder", dependencies: ["StubwrightSampling"]),
         .target(name: "StubwrightCodegen", dependencies: ["StubwrightResponder"]),
-        .target(name: "StubwrightStubs", dependencies: ["StubwrightResponder"]),
+        .target(name: "StubwrightStubs", dependencies: ["StubwrightResponder", "StubwrightUsage"]),
         .target(name: "StubwrightXCTest", dependencies: ["StubwrightStubs"]),
         .target(name: "StubwrightTesting", dependencies: ["StubwrightXCTest"]),
         .target(name: "StubwrightAuthoring", dependencies: ["StubwrightContract"]),
         .target(
             name: "StubwrightProject",
             dependencies: [
-                "StubwrightAuthoring", "StubwrightCodegen", "StubwrightCrypto", "StubwrightOverlays", "StubwrightYAML",
+                "StubwrightAuthoring", "StubwrightCodegen", "StubwrightCrypto", "StubwrightDiff", "StubwrightOverlays",
+                "StubwrightUsage", "StubwrightYAML",
             ]),
         .executableTarget(name: "stubwright", dependencies: ["StubwrightProject"]),
         .plugin(
@@ -55,6 +58,9 @@ let package: Package = Package(
             name: "StubwrightCodegenTests", dependencies: ["StubwrightCodegen", "StubwrightTesting", "StubwrightYAML"],
             exclude: ["Project"]),
         .testTarget(name: "StubwrightResponderTests", dependencies: ["StubwrightResponder"]),
+        .testTarget(name: "StubwrightDiffTests", dependencies: ["StubwrightDiff", "StubwrightYAML"]),
+        .testTarget(
+            name: "StubwrightUsageTests", dependencies: ["StubwrightDiff", "StubwrightTesting", "StubwrightYAML"]),
         .testTarget(name: "StubwrightContractTests", dependencies: ["StubwrightContract", "StubwrightYAML"]),
         .testTarget(name: "StubwrightCryptoTests", dependencies: ["StubwrightCrypto"]),
         .testTarget(name: "StubwrightSamplingTests", dependencies: ["StubwrightTesting", "StubwrightYAML"]),

@@ -15,6 +15,8 @@ let commands: [Command] = [
     .infer,
     .import,
     .verify,
+    .diff,
+    .usage,
     .baseline,
     .explain,
     .hook,

@@ -57,6 +57,8 @@ package struct Finding: Error, Hashable, Sendable {
     /// Set on a fault in how a contract declares encryption, which is an error even where no payload reaches it.
     package private(set) var isAboutEncryption: Bool = false
     package var disclosure: Disclosure = Disclosure()
+    /// Set on a change between two versions of a contract.
+    package var impact: Impact?
 
     package init(
         _ rule: Rule, _ message: String, at location: Location?, severity: Severity? = nil, pointer: String? = nil,

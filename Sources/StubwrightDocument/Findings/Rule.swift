@@ -20,6 +20,7 @@ package enum Rule: String, CaseIterable, Sendable {
     case duplicateKey = "duplicate-key"
     case comment
     case trailingComma = "trailing-comma"
+    case unfinishedEvent = "unfinished-event"
 
     // JSON Schema's keywords.
     case type
@@ -108,13 +109,21 @@ package enum Rule: String, CaseIterable, Sendable {
     case nameClash = "name-clash"
     case missingStub = "missing-stub"
 
+    // What a new version of a contract does to its clients.
+    case removedOperation = "removed-operation"
+    case breakingRequest = "breaking-request"
+    case breakingResponse = "breaking-response"
+    case undecidedChange = "undecided-change"
+    case removedProperty = "removed-property"
+    case deprecatedOperation = "deprecated-operation"
+
     package var defaultSeverity: Severity {
         switch self {
         case .undeclaredProperty: .off
         case .readOnly, .overlappingBranches, .discriminatorMismatch, .relativeURI, .misspelledProperty: .warning
         case .notDecrypted, .uncheckedBody, .undeclaredParameter: .warning
         case .invalidExample, .brokenContractPart, .ignoredKeyword, .samplesCapped: .warning
-        case .missingStub: .warning
+        case .missingStub, .removedProperty, .deprecatedOperation: .warning
         case .encoding, .largeInteger, .staleBaseline: .warning
         case .skippedOperation, .unexpectedStatus, .staleFixture, .notSaved: .warning
         default: .error

@@ -70,6 +70,8 @@ package struct ContractEntry: Sendable {
     /// Whether the server's times have `fractions` of a second and `offsets`: `never`, `sometimes` or `always`. A key
     /// that is absent stands for `sometimes`.
     package var dates: DateHabits = DateHabits()
+    /// The operations that the app calls. Empty for all of them.
+    package var operations: [StubOutput.Mention] = []
     /// Where the configuration names the file. Nil for one found by convention or given on the command line.
     package var location: Location?
 

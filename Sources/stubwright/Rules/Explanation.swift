@@ -241,6 +241,27 @@ extension Rule {
         case .missingStub: ("Each declared response can be given a stub.",
             "Tests have no member with which to ask for that response.",
             "Add a fixture for it, as with `stubwright sample --write`.")
+        case .removedOperation: ("Each operation of the old contract is still in the new one.",
+            "An app that is already shipped goes on calling it.",
+            "Keep the operation, marked as deprecated, until no supported version of the app calls it.")
+        case .breakingRequest: ("The new contract accepts every request that the old one accepts.",
+            "An app that is already shipped goes on sending the old requests.",
+            "Make the new demand optional, or put it in a new operation. The witness is a request that is now refused.")
+        case .breakingResponse: ("The new contract allows no response that the old one rules out.",
+            "A missing key, a null or a new enum value makes `Decodable` throw.",
+            "Keep the old promise, or ship an app that does without it first. The witness is a response to test with.")
+        case .undecidedChange: ("Each change is either proved harmless or shown to break a client.",
+            "A change that the tool cannot judge, such as one regular expression for another, must not pass unseen.",
+            "Judge it yourself. If it is harmless, set the rule to `warning` for that review.")
+        case .removedProperty: ("Each optional property of a response is still declared.",
+            "The app still decodes the response, but what it shows from that property is gone.",
+            "See whether the app reads it: `stubwright usage` writes a contract with only the keys that it does.")
+        case .deprecatedOperation: ("No operation is newly marked as deprecated.",
+            "It is likely to be removed, and shipped apps take months to go away.",
+            "Move the app to the operation that replaces it.")
+        case .unfinishedEvent: ("The last event of an event stream is followed by a blank line.",
+            "A client hands an event over only at the blank line, so the app would never get this one.",
+            "Add a blank line at the end, and keep your editor from trimming it.")
         case .secret: ("No fixture holds a well-known token or a private key, and no HAR file a credential or cookie.",
             "What is committed stays in the history, and in every clone.",
             "Write `REDACTED` in its place, and revoke it if it is real. Name a test key's file under `keys`.")
