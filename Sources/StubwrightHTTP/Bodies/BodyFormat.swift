@@ -3,6 +3,8 @@ package enum BodyFormat: Sendable {
     case json
     /// JSON Lines, or a JSON text sequence.
     case jsonSequence
+    /// Server-sent events.
+    case eventStream
     case yaml, form, multipart, xml, csv
     /// Any other `text/` type.
     case text
@@ -21,6 +23,8 @@ package enum BodyFormat: Sendable {
             self = .xml
         } else if subtype == "csv" || subtype == "tab-separated-values" {
             self = .csv
+        } else if type == "text", subtype == "event-stream" {
+            self = .eventStream
         } else if type == "application", subtype == "x-www-form-urlencoded" {
             self = .form
         } else {

@@ -64,7 +64,7 @@ extension Source {
         case .xml: return first != "<" || own.subtype == "html"
         case .binary where own.format == .binary: return true
         case .binary: return bytes.isUTF8
-        case .text, .csv, .form:
+        case .text, .csv, .form, .eventStream:
             guard declared.subtype != "html" else { return first != "<" }
             return first == "<" || (own.isJSON && first.isAny(of: "{[")) || !bytes.isUTF8
         }
