@@ -1,1 +1,70 @@
 import StubwrightContract
+import StubwrightDocument
+
+/// Whether a client that is right under one version of a contract would be wrong under another.
+package struct ContractDiff: Sendable {
+    /// A change that breaks no client.
+    package struct HarmlessChange: Sendable {
+        package var message: String
+        package var location: Location
+        package let operations: [String]
+    }
+
+    /// One for each cause.
+    package private(set) var findings: [Finding] = []
+    package private(set) var harmless: [HarmlessChange] = []
+    /// How many of the old version's operations were compared.
+    package private(set) var operations: Int = 0
+
+    /// - Parameter called: the old version's operations that matter. By default, all of them and its webhooks.
+    package init(old: Contract, new: Contract, called: [APIOperation]? = nil, assertsFormats: Bool = true) {
+        let called: [APIOperation] = called ?? old.operations + old.webhooks
+        let log = ChangeLog()
+        let match = OperationMatch(called, of: old, in: new)
+        DeepStack.run {
+            let values = ValueComparison(old: old, new: new, assertsFormats: assertsFormats)
+            let security: (old: Security, new: Security) = (Security(old), Security(new))
+            for pair in match.pairs {
+                OperationComparison(old: old, new: new, pair: pair, log: log, values: values, security: security).run()
+            }
+            values.finish(into: log)
+        }
+        let paths: Node = new.root["paths"] ?? new.root
+        // An operation under a path that cannot be read is not known to be gone.
+        for operation in match.removed where new.unreadablePaths.isEmpty {
+            log.add(
+                .removedOperation, "", "is gone", in: operation, old: operation.node,
+                new: paths[operation.path] ?? paths)
+        }
+        for operation in match.added where called.count >= old.operations.count {
+            log.add(nil, "", "is new", in: operation, old: old.root, new: operation.node)
+        }
+        operations = called.count
+        findings = (old.unreadablePaths + new.unreadablePaths + log.problems).uniqued
+        let ranks: [String: Int] = Dictionary(zip((new.operations + old.operations).map(\.title), 0...)) { first, _ in
+            first
+        }
+        for change in log.changes {
+            record(change, in: change.operations.uniqued.sorted { ranks[$0] ?? .max < ranks[$1] ?? .max })
+        }
+        // What is harmless in a request may break a response that shares the component.
+        let reported: Set<Note> = Set(findings.map { Note($0.message, at: $0.location) })
+        harmless.removeAll { reported.contains(Note($0.message, at: $0.location)) }
+        harmless.sort { ($0.location.path, $0.location.offset) < ($1.location.path, $1.location.offset) }
+    }
+
+    private mutating func record(_ change: Change, in operations: [String]) {
+        let message: String = change.message(operations.count == 1 ? operations[0] : nil)
+        guard let rule = change.rule else {
+            return harmless.append(
+                HarmlessChange(message: message, location: change.new.keyLocation, operations: operations))
+        }
+        let isNamed: Bool = operations.count == 1 && message.contains(substring: operations[0])
+        let reach: [Note] = isNamed ? [] : [Note("it reaches \(operations.listed("and", most: 4))")]
+        var finding = Finding(
+            rule, message, at: change.new.keyLocation, pointer: change.new.pointer,
+            notes: [Note("the old version is here", at: change.old)] + reach + change.notes)
+        finding.impact = Impact(operations: operations, witness: change.witness)
+        findings.append(finding)
+    }
+}

@@ -15,13 +15,11 @@ package final class Discriminator {
     /// The value of the keyword.
     package let node: Node
     private let owner: Schema
-    private unowned let validator: Validator
     private var subtypesByTag: [[UInt8]: Schema?] = [:]
 
-    package init(_ node: Node, of owner: Schema, validator: Validator) {
+    package init(_ node: Node, of owner: Schema) {
         self.node = node
         self.owner = owner
-        self.validator = validator
     }
 
     package var propertyName: String { owner.compiled.pointee.discriminatingProperty?.text.string ?? "" }
@@ -44,6 +42,9 @@ package final class Discriminator {
         tag.withUTF8Bytes { isOnBaseType ? subtype(tagged: $0) != nil : branchesByTag[Array($0)] != nil }
     }
 
+    /// The owner's own, since a validator may be asked about a schema of another version of its contract.
+    private var registry: Registry { owner.storage.pointee.compiler.takeUnretainedValue().registry }
+
     private var mapping: [Node.Member] { node["mapping"]?.members ?? [] }
 
     /// The schemas that are declared beside the owner, by name. Nil for an owner that is written in place.
@@ -53,8 +54,8 @@ package final class Discriminator {
 
     /// What a value of `mapping` or `defaultMapping` points at. It is a schema's name or else a reference.
     private func target(of value: Node) -> Node? {
-        let components: Node? = validator.registry.root["components"]?["schemas"]
-        return value.string.flatMap { siblings?[$0] ?? components?[$0] } ?? (try? validator.registry.target(of: value))
+        let components: Node? = registry.root["components"]?["schemas"]
+        return value.string.flatMap { siblings?[$0] ?? components?[$0] } ?? (try? registry.target(of: value))
     }
 
     private func tag(of object: Cursor) -> UnsafeBytes? {
@@ -100,7 +101,7 @@ package final class Discriminator {
     }
 
     private func subtype(at node: Node) -> Schema? {
-        let schema: Schema = validator.schema(at: node)
+        let schema: Schema = owner.neighbor(at: node)
         return schema.conjuncts.contains(owner) ? schema : nil
     }
 
@@ -158,7 +159,7 @@ extension Validator {
     package func discriminator(of schema: Schema) -> Discriminator? {
         guard schema.compiled.pointee.discriminatingProperty != nil else { return nil }
         if let known = discriminators[schema] { return known }
-        discriminators[schema] = schema.node["discriminator"].map { Discriminator($0, of: schema, validator: self) }
+        discriminators[schema] = schema.node["discriminator"].map { Discriminator($0, of: schema) }
         return discriminators[schema]
     }
 
@@ -168,7 +169,7 @@ extension Validator {
     }
 
     /// The branch of a union that a value names by its tag, or by default.
-    func branch(of union: Schema, among branches: List<Schema>, namedBy value: Cursor) -> Schema? {
+    package func branch(of union: Schema, among branches: List<Schema>, namedBy value: Cursor) -> Schema? {
         if let discriminator = discriminator(of: union) {
             return discriminator.branch(namedBy: value).flatMap { branches.contains($0) ? $0 : nil }
         }

@@ -169,7 +169,7 @@ struct ContractSlice {
     private mutating func keep(discriminator node: Node) {
         keep(node, .whole)
         guard let owner = node.parent else { return }
-        let discriminator = Discriminator(node, of: validator.schema(at: owner), validator: validator)
+        let discriminator = Discriminator(node, of: validator.schema(at: owner))
         for target in discriminator.targets + discriminator.subtypes.reversed().map(\.schema.node) {
             add(target, .keywords)
         }

@@ -14,10 +14,10 @@ package final class Parameter: Sendable {
     /// In Swagger 2.0, the parameter is its own schema.
     package let schema: Node?
     /// Set where `content` describes the value, in place of a style.
-    let content: (type: MediaType, node: Node)?
-    let serialization: Serialization
+    package let content: (type: MediaType, node: Node)?
+    package let serialization: Serialization
     /// As in `the query parameter "limit"`.
-    let title: String
+    package let title: String
 
     /// Nil for Swagger 2.0's `body` and `formData`, which are the request's body, and for the headers that OpenAPI 3
     /// describes by other means and says to ignore here.
@@ -61,15 +61,15 @@ package final class Parameter: Sendable {
 }
 
 /// How an array or an object is laid out as text.
-struct Serialization: Sendable {
-    enum Style: String, CaseIterable, Sendable {
+package struct Serialization: Equatable, Sendable {
+    package enum Style: String, CaseIterable, Sendable {
         case simple, label, matrix, form, cookie, spaceDelimited, pipeDelimited, deepObject
     }
 
-    let style: Style
+    package let style: Style
     let explodes: Bool
     /// What stands between items that are not exploded. Swagger 2.0 can give one for each level of nested arrays.
-    let delimiters: [Unicode.Scalar]
+    package let delimiters: [Unicode.Scalar]
 
     /// Whether an entry of `encoding` gives its field a style, which then replaces its content type.
     static func isStated(in entry: Node) -> Bool {
@@ -77,7 +77,7 @@ struct Serialization: Sendable {
     }
 
     /// From a parameter, a header or an entry of `encoding`.
-    init(_ node: Node?, usual: Style) {
+    package init(_ node: Node?, usual: Style) {
         style = node?["style"]?.string.flatMap(Style.init) ?? usual
         explodes = node?["explode"]?.bool ?? (style == .form || style == .cookie) || style == .deepObject
         delimiters = [style == .spaceDelimited ? " " : style == .pipeDelimited ? "|" : ","]
@@ -94,7 +94,7 @@ struct Serialization: Sendable {
 
 extension Contract {
     /// Those that a response or an entry of `encoding` declares. OpenAPI says to ignore `Content-Type` among them.
-    func headers(of owner: Node) throws(Finding) -> [Parameter] {
+    package func headers(of owner: Node) throws(Finding) -> [Parameter] {
         var headers: [Parameter] = []
         for member in try owner["headers"].map(resolve)?.members ?? []
         where member.name.lowercased() != "content-type" {

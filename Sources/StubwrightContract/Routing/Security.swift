@@ -3,8 +3,8 @@ import StubwrightHTTP
 import StubwrightSchema
 
 /// The contract's security schemes: which credentials a request must carry, and so which of its values are secret.
-struct Security: Sendable {
-    enum Credential: Equatable, Sendable {
+package struct Security: Sendable {
+    package enum Credential: Hashable, Sendable {
         case key(name: String, place: Parameter.Place)
         /// The `Authorization` header, with a scheme such as `Basic`.
         case authorization(scheme: String)
@@ -15,9 +15,9 @@ struct Security: Sendable {
     }
 
     private let root: Node
-    private(set) var schemes: [String: Credential] = [:]
+    package private(set) var schemes: [String: Credential] = [:]
 
-    init(_ contract: Contract) {
+    package init(_ contract: Contract) {
         root = contract.root
         for member in Self.declarations(in: contract.registry, version: contract.version) {
             guard let scheme = try? contract.resolve(member.value) else { continue }
@@ -62,9 +62,12 @@ struct Security: Sendable {
 
     var policy: SecretPolicy { SecretPolicy(credentialNames: keyNames) }
 
+    /// The operation's own `security`, or else the contract's.
+    package func requirements(of operation: APIOperation) -> Node? { operation.node["security"] ?? root["security"] }
+
     /// A request must meet one of the operation's requirements, and to meet one it must have all that it names.
     func findings(for operation: APIOperation, request: MessageText, url: URLParts) -> [Finding] {
-        guard let list = operation.node["security"] ?? root["security"], list.count > 0 else { return [] }
+        guard let list = requirements(of: operation), list.count > 0 else { return [] }
         var wanted: [String] = []
         var unknown: [Node] = []
         for requirement in list.items {
@@ -105,7 +108,7 @@ struct Security: Sendable {
         }
     }
 
-    private static func description(of credential: Credential) -> String {
+    package static func description(of credential: Credential) -> String {
         switch credential {
         case .key(let name, .query): "the query parameter \(name.quoted)"
         case .key(let name, let place): "the \(place.rawValue) \(name.quoted)"

@@ -2,10 +2,10 @@
 package struct Impact: Hashable, Sendable {
     /// Each as `GET /books/{id}`.
     package var operations: [String]
-    /// As compact JSON text: a message that one version accepts and the other refuses, and what it is a part of.
-    package var witness: String?
+    /// A message that one version accepts and the other refuses, and what it is a part of.
+    package var witness: JSON?
 
-    package init(operations: [String], witness: String? = nil) {
+    package init(operations: [String], witness: JSON? = nil) {
         self.operations = operations
         self.witness = witness
     }

@@ -21,7 +21,7 @@ final class BlobReader: Sendable {
             }
         }
         guard let answer, let content = Self.content(of: answer) else {
-            throw Finding(.unreadable, "cannot read it: git does not have its staged content", at: Location(path: path))
+            throw Finding(.unreadable, "cannot read it: git does not have its content", at: Location(path: path))
         }
         guard content.count < Limits.fileSize else { throw .tooLarge(path: path) }
         guard Self.filtered.contains(where: { answer[content].starts(with: $0.utf8) }) else {

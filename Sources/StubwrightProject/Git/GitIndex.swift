@@ -1,6 +1,7 @@
 import StubwrightDocument
 
-/// The files as the next commit will have them. What lies outside the repository, or in a submodule, is read from disk.
+/// The files as the next commit will have them, or as a revision has them. What lies outside the repository is read from
+/// disk, and so is a submodule in the index.
 package final class GitIndex: FileSystem {
     package let workingDirectory: String
     private let disk: Disk
@@ -9,6 +10,9 @@ package final class GitIndex: FileSystem {
     private let blobs: BlobReader
     /// From the top of the repository.
     private let staged: [String]
+    /// Nil for the index.
+    private let revision: String?
+    private let submodules: Locked<[String: Result<GitIndex, Finding>]> = Locked([:])
     private let announced: Locked<Set<String>?> = Locked(nil)
 
     private static let differences: [String] = [
@@ -21,6 +25,7 @@ package final class GitIndex: FileSystem {
     package init() throws(Finding) {
         disk = Disk()
         workingDirectory = disk.workingDirectory
+        revision = nil
         repository = try Repository(around: disk)
         let difference: RunningProcess = try repository.start(Self.differences)
         let files: RunningProcess = try repository.start(
@@ -30,6 +35,35 @@ package final class GitIndex: FileSystem {
         staged = try Self.paths(from: difference)
         listing = IndexListing(try Repository.output(of: files))
     }
+
+    /// - Parameter revision: anything that git takes for one, such as `main`, `v1.2` or `HEAD~3`.
+    package convenience init(revision: String) throws(Finding) {
+        try self.init(revision, of: try Repository(around: Disk()))
+    }
+
+    private init(_ revision: String, of repository: Repository) throws(Finding) {
+        disk = Disk()
+        workingDirectory = disk.workingDirectory
+        self.revision = revision
+        self.repository = repository
+        staged = []
+        let lookup: RunningProcess = try repository.start([
+            "rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{tree}",
+        ])
+        guard let tree = try? Repository.output(of: lookup) else {
+            let hint = Note("a shallow clone, which CI makes by default, lacks other branches: fetch it first")
+            throw Finding(
+                .unreadable, "git has no revision \(revision.quoted) in \(Path.name(of: repository.top).printable)",
+                at: nil, notes: [hint])
+        }
+        let name = String(decoding: tree.dropLast(), as: UTF8.self)
+        listing = IndexListing(
+            try Repository.output(of: try repository.start(["ls-tree", "-r", "-z", "--full-tree", name])))
+        blobs = try BlobReader(repository)
+    }
+
+    /// Absolute.
+    var top: String { repository.top }
 
     private static func paths(from process: RunningProcess) throws(Finding) -> [String] {
         try Repository.output(of: process).split(separator: 0).map { String(decoding: $0, as: UTF8.self) }
@@ -53,6 +87,7 @@ package final class GitIndex: FileSystem {
         case .file: .file
         case .folder: .folder
         case .disk(let path): disk.kind(of: path)
+        case .submodule(let inner, let path): (try? inner.get()).map { $0.kind(of: path) } ?? .file
         case .brokenLink: .other
         case .nowhere: nil
         }
@@ -65,10 +100,14 @@ package final class GitIndex: FileSystem {
         case .disk(let real):
             let source: Source = try disk.read(canonical(real))
             return withExtendedLifetime(source) { Source(path: path, bytes: source.bytes) }
+        case .submodule(let inner, let real):
+            let source: Source = try inner.get().read(real)
+            return withExtendedLifetime(source) { Source(path: path, bytes: source.bytes) }
         case .brokenLink: throw .notAFile(path)
         case .file: reason = "it has an unresolved merge conflict"
         case .folder: reason = "it is a folder"
-        case .nowhere: reason = "it is not in git's index\(disk.kind(of: path) == nil ? "" : "; stage it with git add")"
+        case .nowhere:
+            reason = absence + (revision != nil || disk.kind(of: path) == nil ? "" : "; stage it with git add")
         }
         throw Finding(.unreadable, "cannot read it: \(reason)", at: Location(path: path))
     }
@@ -76,8 +115,9 @@ package final class GitIndex: FileSystem {
     package func entries(in folder: String) throws(Finding) -> [FolderEntry] {
         let place: Place = place(of: folder)
         if case .disk(let path) = place { return try disk.entries(in: path) }
+        if case .submodule(let inner, let path) = place { return try inner.get().entries(in: path) }
         guard case .folder(let inner) = place else {
-            throw Finding(.unreadable, "cannot list it: it is not in git's index", at: Location(path: folder))
+            throw Finding(.unreadable, "cannot list it: \(absence)", at: Location(path: folder))
         }
         return listing.children(of: inner).compactMap { name, entry in
             guard let entry, entry.mode != .submodule else { return FolderEntry(name: name, kind: .folder) }
@@ -89,11 +129,15 @@ package final class GitIndex: FileSystem {
         }
     }
 
+    private var absence: String { "it is not in \(revision?.printable ?? "git's index")" }
+
     private enum Place {
         case file(IndexListing.Entry)
         /// From the top of the repository.
         case folder(String)
         case disk(String)
+        /// At the commit that the revision has it at.
+        case submodule(Result<GitIndex, Finding>, String)
         case brokenLink, nowhere
     }
 
@@ -110,7 +154,7 @@ package final class GitIndex: FileSystem {
             }
             switch entry.mode {
             case .file: return isWhole ? .file(entry) : .nowhere
-            case .submodule: return .disk(absolute)
+            case .submodule: return revision == nil ? .disk(absolute) : .submodule(submodule(entry), absolute)
             case .link:
                 guard linksFollowed < 32, let target = target(of: entry) else { return .brokenLink }
                 let rest: String = steps.dropFirst(count).joined(separator: "/")
@@ -120,6 +164,16 @@ package final class GitIndex: FileSystem {
             }
         }
         return .nowhere
+    }
+
+    private func submodule(_ entry: IndexListing.Entry) -> Result<GitIndex, Finding> {
+        submodules.withLock { known in
+            let inner = Repository(top: Path.join(repository.top, entry.path))
+            let files: Result<GitIndex, Finding> =
+                known[entry.path] ?? Result { () throws(Finding) -> GitIndex in try GitIndex(entry.object, of: inner) }
+            known[entry.path] = files
+            return files
+        }
     }
 
     /// Absolute.
@@ -145,7 +199,7 @@ package final class GitIndex: FileSystem {
 
     /// `git add --intent-to-add` leaves an empty entry, which will not be committed.
     private func isOnlyAnnounced(_ entry: IndexListing.Entry) -> Bool {
-        guard Self.emptyBlobs.contains(where: entry.object.hasPrefix) else { return false }
+        guard revision == nil, Self.emptyBlobs.contains(where: entry.object.hasPrefix) else { return false }
         return announced.cached {
             let all: [String]? = try? Self.paths(from: repository.start(Self.differences + ["--ita-visible-in-index"]))
             return Set(all ?? []).subtracting(staged)

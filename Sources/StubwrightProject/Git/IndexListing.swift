@@ -1,6 +1,7 @@
 import StubwrightDocument
 
-/// The output of `git ls-files --stage -z`, which has a record `MODE OBJECT STAGE<tab>PATH<nul>` for each file.
+/// The output of `git ls-files --stage -z`, which has a record `MODE OBJECT STAGE<tab>PATH<nul>` for each file, or
+/// that of `git ls-tree -r -z`, whose records are `MODE TYPE OBJECT<tab>PATH<nul>`.
 /// Records stay bytes until they are asked for, since a commit seldom needs more than a few of them.
 struct IndexListing: Sendable {
     struct Entry {
@@ -13,7 +14,7 @@ struct IndexListing: Sendable {
     }
 
     private struct Record {
-        /// `MODE OBJECT STAGE`.
+        /// What precedes the path.
         let fields: ArraySlice<UInt8>
         let path: ArraySlice<UInt8>
 
@@ -27,10 +28,11 @@ struct IndexListing: Sendable {
         }
 
         var entry: Entry {
-            Entry(
+            let words: [String] = String(decoding: fields, as: UTF8.self).split(atEach: " ")
+            let stage: String? = words.last?.utf8.count == 1 ? words.last : nil
+            return Entry(
                 path: String(decoding: path, as: UTF8.self), mode: mode,
-                object: String(decoding: fields.dropFirst(7).dropLast(2), as: UTF8.self),
-                isConflicted: fields.last != UInt8(ascii: "0"))
+                object: words.dropLast(stage == nil ? 0 : 1).last ?? "", isConflicted: stage ?? "0" != "0")
         }
     }
 

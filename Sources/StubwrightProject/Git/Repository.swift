@@ -21,6 +21,12 @@ struct Repository: Sendable {
         }
     }
 
+    /// A submodule that is checked out.
+    init(top: String) {
+        self.top = top
+        leadingArguments = ["--git-dir", top + "/.git", "--work-tree", top, "-C", top]
+    }
+
     /// The pathspec for the whole work tree.
     var everything: [String] { leadingArguments.isEmpty ? ["--", ":/"] : [] }
 

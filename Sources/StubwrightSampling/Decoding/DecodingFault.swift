@@ -77,7 +77,7 @@ extension DecodingCheck {
 }
 
 extension Array where Element: Hashable {
-    var uniqued: [Element] {
+    package var uniqued: [Element] {
         var seen: Set<Element> = []
         return filter { seen.insert($0).inserted }
     }

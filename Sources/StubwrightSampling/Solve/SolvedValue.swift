@@ -38,7 +38,7 @@ final class SolvedValue {
 
 extension JSON {
     /// The narrowest type, going by a number's spelling.
-    var type: TypeSet {
+    package var type: TypeSet {
         switch self {
         case .null: .null
         case .boolean: .boolean

@@ -2,15 +2,15 @@ import StubwrightDocument
 import StubwrightSchema
 
 /// The properties that some schemas name between them.
-final class ObjectLayout {
+package final class ObjectLayout {
     /// In the contract's order.
-    var names: [String] = []
-    var required: Set<String> = []
+    package var names: [String] = []
+    package var required: Set<String> = []
     var schemas: [String: [Schema]] = [:]
     /// Where each is declared, or else required.
-    var keys: [String: Node] = [:]
+    package var keys: [String: Node] = [:]
     /// Those that do not travel in the solver's direction.
-    var excluded: Set<String> = []
+    package var excluded: Set<String> = []
 }
 
 extension Solver {

@@ -11,7 +11,8 @@ extension Solver {
             return ciphertexts(declaration, merged, requirements)
         }
         guard let listed = merged.listedValues else { return nil }
-        guard target == nil || target?.ownGoal == .present || target?.ownGoal == .type(.string) else { return [] }
+        guard target == nil || target?.ownGoal?.takesListedValues == true
+        else { return [] }
         let nonNull: [Node] = listed.filter { $0.kind != .null }.rotated(by: offset(for: requirements))
         if listed.isEmpty { fail(.noType, merged) }
         return shown(merged, requirements) + (nonNull + listed.filter { $0.kind == .null }).map { JSON($0) }

@@ -2,7 +2,7 @@ import StubwrightDocument
 import StubwrightSchema
 
 /// One step from a value to a part of it, or to one reading of it.
-enum Step: Hashable {
+package enum Step: Hashable {
     case property(String)
     /// A member of a map, whose key is only an example.
     case entry(String)
@@ -12,7 +12,7 @@ enum Step: Hashable {
 
     var isBranch: Bool { if case .branch = self { true } else { false } }
 
-    var key: String? {
+    package var key: String? {
         switch self {
         case .property(let key), .entry(let key): key
         case .item, .branch: nil
@@ -21,7 +21,7 @@ enum Step: Hashable {
 }
 
 /// What a value at the end of some steps should be.
-enum ValueGoal: Hashable {
+package enum ValueGoal: Hashable {
     /// With all its optional parts.
     case present
     /// With none of them.
@@ -30,6 +30,8 @@ enum ValueGoal: Hashable {
     case value(JSON)
     case count(Int)
     case type(TypeSet)
+
+    var takesListedValues: Bool { self == .present || self == .type(.string) || self == .type(.any) }
 }
 
 /// A place in a payload and what the value there should be, which steers the solver to one variation. All that is not
@@ -37,6 +39,8 @@ enum ValueGoal: Hashable {
 struct VariationTarget {
     var steps: ArraySlice<Step>
     let goal: ValueGoal
+    /// Whether the value at the end has only what the goal needs, and not its optional parts too.
+    var isSmallest: Bool = false
 
     /// The branches to take before going further in.
     var branches: [Schema] {
@@ -49,7 +53,9 @@ struct VariationTarget {
     var next: Step? { steps.first { !$0.isBranch } }
     /// The goal, if it is about the value at hand.
     var ownGoal: ValueGoal? { next == nil ? goal : nil }
-    var wantsDetail: Bool { next == nil && goal != .bare }
+    var wantsDetail: Bool { next == nil && goal != .bare && !isSmallest }
     /// The same target, as seen from the part that `next` leads to.
-    var inner: VariationTarget { VariationTarget(steps: steps.drop(while: \.isBranch).dropFirst(), goal: goal) }
+    var inner: VariationTarget {
+        VariationTarget(steps: steps.drop(while: \.isBranch).dropFirst(), goal: goal, isSmallest: isSmallest)
+    }
 }

@@ -71,5 +71,5 @@ extension Arena {
 package typealias List<Element> = UnsafeBufferPointer<Element>
 
 extension UnsafeBufferPointer {
-    static var empty: Self { Self(start: nil, count: 0) }
+    package static var empty: Self { Self(start: nil, count: 0) }
 }

@@ -39,7 +39,7 @@ package struct Keywords {
     package var types: TypeSet = .any
     var work: Work = []
     /// The kinds of value that have keywords of their own here.
-    var constrainedKinds: TypeSet = []
+    package var constrainedKinds: TypeSet = []
     /// The schema `false`.
     package var isNever: Bool = false
     package var isNullable: Bool = false
@@ -48,7 +48,7 @@ package struct Keywords {
     /// Values are never printed: `writeOnly`, `format: password` or encrypted.
     package var isSecret: Bool = false
     /// The target of a `$ref` that has nothing beside it.
-    var alias: Schema?
+    package var alias: Schema?
 
     package var format: Format?
     /// 32 or 64, from `format`.
@@ -73,7 +73,7 @@ package struct Keywords {
     package var propertyTable: KeyTable = KeyTable()
     var requiredCount: Int = 0
     var declaredCount: Int = 0
-    var patternProperties: List<(pattern: Unmanaged<Pattern>, schema: Schema)> = .empty
+    package var patternProperties: List<(pattern: Unmanaged<Pattern>, schema: Schema)> = .empty
     package var additionalProperties: Schema?
     package var unevaluatedProperties: Schema?
     package var propertyNames: Schema?
@@ -115,6 +115,11 @@ package struct Keywords {
 package struct CountRange: Equatable {
     package var least: Int = 0
     package var most: Int = .max
+
+    package init(least: Int = 0, most: Int = .max) {
+        self.least = least
+        self.most = most
+    }
 
     @inline(__always)
     package func contains(_ count: Int) -> Bool { count >= least && count <= most }

@@ -31,6 +31,9 @@ package struct Schema: Hashable {
         storage.pointee.keywords ?? storage.pointee.compiler.takeUnretainedValue().compile(self)
     }
 
+    /// The schema at another place of the same contract.
+    package func neighbor(at node: Node) -> Schema { storage.pointee.compiler.takeUnretainedValue().schema(at: node) }
+
     /// Why this schema cannot be used, if it cannot. Its subschemas answer for themselves.
     package var defect: Finding? { compiled.pointee.defect?.takeUnretainedValue().finding }
 

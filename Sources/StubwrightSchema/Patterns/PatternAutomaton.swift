@@ -8,8 +8,8 @@
 /// Bytes not seen before, and all those beyond ASCII, map to column 0, so the inner loop has one test for them all.
 struct PatternAutomaton {
     private static let unknown: Int32 = -1
-    private static let matched: Int32 = -2
-    private static let failed: Int32 = -3
+    static let matched: Int32 = -2
+    static let failed: Int32 = -3
     private static let endColumn: Int = 1
     /// The states are dropped and built afresh when they hold this many bytes.
     private static let memoryLimit: Int = 4 << 20
@@ -59,6 +59,15 @@ struct PatternAutomaton {
             guard stepsLeft > 0 else { return .outOfSteps }
             row = Int(cell)
         }
+    }
+
+    /// One move from a row or a verdict, starting at row 0, for walking several automata in step. Nil is the end of the
+    /// text. Rows must keep their numbers, so an automaton that is used this way serves no search.
+    mutating func move(from row: Int32, reading scalar: UInt32?) -> Int32 {
+        guard row >= 0 else { return row }
+        if table.isEmpty { prepare() }
+        let kind: Kind? = scalar.map { Int(column(of: $0)) }.map { kinds[$0 - 2] }
+        return successor(of: states[Int(row) / rowWidth], reading: kind)
     }
 
     /// Moves on until a cell holds no row, and returns that cell.

@@ -3,8 +3,8 @@ import StubwrightProject
 
 /// Lists every finding, repeats too. Programs read this, so a key may be added but never changed.
 enum JSONReport {
-    /// `extra` holds what a command has to say besides its findings.
-    static func render(_ report: Report, extra: [JSON.Member] = []) -> [UInt8] {
+    /// `counts` go into the summary, and `extra` holds what else a command has to say.
+    static func render(_ report: Report, counts: [JSON.Member] = [], extra: [JSON.Member] = []) -> [UInt8] {
         var writer = JSONWriter(indent: 2)
         writer.begin(.object)
         writer.member("version", 1)
@@ -20,6 +20,7 @@ enum JSONReport {
             summary["skippedEntries"] = JSON(report.skippedEntries)
         }
         if report.accepted > 0 { summary["accepted"] = JSON(report.accepted) }
+        for count in counts { summary[count.key] = count.value }
         writer.member("summary", summary)
         for member in extra { writer.member(member.key, member.value) }
         writer.end()
@@ -40,6 +41,10 @@ enum JSONReport {
             writer.end()
         }
         writer.end()
+        if let impact = finding.impact {
+            writer.member("operations", .array(impact.operations.map(JSON.string)))
+            if let witness = impact.witness { writer.member("witness", witness) }
+        }
         writer.end()
     }
 

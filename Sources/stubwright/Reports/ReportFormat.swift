@@ -2,7 +2,7 @@ import StubwrightDocument
 import StubwrightProject
 
 enum ReportFormat: String, CaseIterable {
-    case text, json, github, junit, sarif
+    case text, json, github, junit, sarif, markdown
 
     /// The format that a command line asks for, even if it is wrong in other ways.
     init(scanning words: [String]) {
@@ -25,6 +25,7 @@ enum ReportFormat: String, CaseIterable {
         case .github: Console.output.write(GitHubReport.render(report))
         case .junit: Console.output.write(JUnitReport(isStrict: isStrict).render(report))
         case .sarif: Console.output.write(SARIFReport().render(report))
+        case .markdown: Console.output.write(MarkdownReport.render(report))
         }
     }
 }

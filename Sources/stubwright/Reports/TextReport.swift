@@ -60,7 +60,7 @@ struct TextReport {
             "\(finding.message) (\(finding.rule.rawValue))")
     }
 
-    private func line(at location: Location?, _ label: String, _ color: String, _ message: String) -> String {
+    func line(at location: Location?, _ label: String, _ color: String, _ message: String) -> String {
         let place: String = location.map { "\($0.path.printable):\($0.position.line):\($0.position.column): " } ?? ""
         return paint(place, "1") + paint("\(label):", "1;\(color)") + " \(message.printable)\n"
     }
@@ -73,7 +73,7 @@ struct TextReport {
             + paint("  \(gutter) |", "2") + String(repeating: " ", count: excerpt.caret + 1) + paint("^", "1;32") + "\n"
     }
 
-    private func summary(of report: Report) -> String {
+    func summary(of report: Report) -> String {
         let subjects: [String] =
             (report.contracts > 0 ? [report.contracts.counted("contract")] : []) + [
                 report.files.counted(report.noun) + entryCounts(of: report)

@@ -251,7 +251,7 @@ extension Rule {
             "A missing key, a null or a new enum value makes `Decodable` throw.",
             "Keep the old promise, or ship an app that does without it first. The witness is a response to test with.")
         case .undecidedChange: ("Each change is either proved harmless or shown to break a client.",
-            "A change that the tool cannot judge, such as one regular expression for another, must not pass unseen.",
+            "A change that the tool cannot judge, such as a pattern with a lookahead, must not pass unseen.",
             "Judge it yourself. If it is harmless, set the rule to `warning` for that review.")
         case .removedProperty: ("Each optional property of a response is still declared.",
             "The app still decodes the response, but what it shows from that property is gone.",

@@ -1,0 +1,60 @@
+import StubwrightContract
+import StubwrightDocument
+
+/// One difference between two versions, and all the operations that it reaches.
+struct Change {
+    /// Nil for a harmless change.
+    var rule: Rule?
+    /// Given the one operation that it reaches, or nil if there are several.
+    let message: (_ operation: String?) -> String
+    let old: Location
+    let new: Node
+    var operations: [String] = []
+    /// What else a reader needs, such as an example.
+    var notes: [Note] = []
+    var witness: JSON?
+}
+
+/// Gathers changes, so that one cause is one entry however many operations share it.
+final class ChangeLog {
+    struct Cause: Hashable {
+        let label: String
+        let nodes: [Node?]
+    }
+
+    private(set) var changes: [Change] = []
+    /// Why some parts could not be compared.
+    var problems: [Finding] = []
+    private var positions: [Cause: Int] = [:]
+
+    subscript(cause: Cause) -> Change? { positions[cause].map { changes[$0] } }
+
+    /// A later change of the same cause adds its operations. It takes the first one's place if it has the better proof.
+    func add(_ change: Change, cause: Cause) {
+        guard let position = positions[cause] else {
+            positions[cause] = changes.count
+            return changes.append(change)
+        }
+        let isBetter: Bool = changes[position].rule == .undecidedChange && change.rule != .undecidedChange
+        let earlier: [String] = isBetter ? changes[position].operations : []
+        if isBetter { changes[position] = change }
+        changes[position].operations += isBetter ? earlier : change.operations
+    }
+
+    /// - Parameters:
+    ///   - subject: as in `the query parameter "limit"`, to which the operation is added where there is only one.
+    ///   - shared: what several operations have in common when they have this change for one reason. By default, both places.
+    func add(
+        _ rule: Rule?, _ subject: String, _ predicate: String, in operation: APIOperation, old: Node, new: Node,
+        shared: [Node?]? = nil
+    ) {
+        let change = Change(
+            rule: rule,
+            message: { operation in
+                let whole: String =
+                    subject.isEmpty ? operation ?? "an operation" : subject + (operation.map { " of \($0)" } ?? "")
+                return "\(whole) \(predicate)"
+            }, old: old.keyLocation, new: new, operations: [operation.title])
+        add(change, cause: Cause(label: "\(subject) \(predicate)", nodes: shared ?? [old, new]))
+    }
+}

@@ -1,0 +1,88 @@
+import StubwrightContract
+import StubwrightDocument
+
+/// Words a gap as a change from the old version to the new.
+struct GapReport {
+    /// A note shows no more of a witness than this.
+    private static let longestExample: Int = 240
+
+    let gap: Gap
+    let isSentByOld: Bool
+    /// Those that it reaches, nearest first.
+    let parts: [MessagePart]
+
+    private var old: Place { isSentByOld ? gap.places.sent : gap.places.received }
+    private var new: Place { isSentByOld ? gap.places.received : gap.places.sent }
+
+    /// A keyword that the sender lacks is lacking in each schema that includes the component, and is still one cause.
+    var cause: ChangeLog.Cause {
+        ChangeLog.Cause(
+            label: "\(isSentByOld) \(parts[0].isSentByClient) \(gap.claim) \(gap.key ?? "")",
+            nodes: [gap.places.sent.detail, gap.places.received.node])
+    }
+
+    /// A property that is new in both directions is one harmless change.
+    var harmlessCause: ChangeLog.Cause {
+        gap.kind == .dropped ? ChangeLog.Cause(label: "declared", nodes: [gap.places.received.node]) : cause
+    }
+
+    /// Whether it is about a property that the sender does not have at all.
+    private var isUndeclared: Bool { gap.key != nil && gap.places.sent.detail == nil }
+    private var predicate: String { "may \(isSentByOld ? "no longer" : "now") \(gap.claim)" }
+
+    /// For a gap in the comparison the other way round. Nil if it is only the other face of a break or a warning.
+    var harmless: Change? {
+        guard gap.kind != .dropped, !isUndeclared else {
+            return change(nil, isSentByOld ? "is new" : "is no longer declared")
+        }
+        return gap.kind == .unproved ? nil : change(nil, predicate)
+    }
+
+    func breaking(witness found: (part: MessagePart, witness: WitnessSearch.Witness)?) -> Change {
+        let predicate: String =
+            !isUndeclared ? predicate : isSentByOld ? "is new, and required" : "is gone, and was required"
+        guard let (part, witness) = found else {
+            guard gap.kind != .certain else { return change(parts[0].rule, predicate) }
+            var change: Change = change(
+                .undecidedChange, "has changed, and perhaps \(isSentByOld ? "may no longer" : "may now") \(gap.claim)")
+            change.notes = [Note("there is neither a payload that shows this nor a proof that it is harmless")]
+            return change
+        }
+        var change: Change = change(part.rule, predicate, in: part)
+        let text: String = witness.value.text()
+        let shown: String = text.count > Self.longestExample ? text.prefix(Self.longestExample) + "…" : text
+        let subject: String =
+            witness.isWhole
+            ? "\(part.title) of \(part.pair.new.title)" : "a value inside \(part.title) of \(part.pair.new.title)"
+        change.notes = [
+            Note("\(isSentByOld ? "the new version refuses" : "the old version refuses") this as \(subject): \(shown)")
+        ]
+        guard witness.isWhole, let body = part.body else { return change }
+        var json: JSON = [
+            "operation": .string(part.pair.sharedName), "part": body == .request ? "request" : "response",
+            "status": .null,
+        ]
+        if case .response(let key) = body {
+            json["status"] = key == .exact(key.status ?? 0) ? JSON(key.status ?? 0) : .string(key.text)
+        }
+        json["mediaType"] = part.mediaType.map { .string($0.text) }
+        json["body"] = witness.value
+        change.witness = json
+        return change
+    }
+
+    func change(_ rule: Rule?, _ predicate: String, in shown: MessagePart? = nil) -> Change {
+        let part: MessagePart = shown ?? parts[0]
+        let subject = Subject(new.schema)
+        let isInline: Bool =
+            subject.component == nil || (subject.isFile && new.schema.location.path == part.pair.new.location.path)
+        let keys: [String] = (isInline ? [] : [subject.component ?? ""]) + subject.keys + [gap.key].compactMap { $0 }
+        let name: String = keys.joined(separator: ".")
+        return Change(
+            rule: rule,
+            message: { operation in
+                let whole: String = part.title + (operation.map { " of \($0)" } ?? "")
+                return (!isInline ? name : keys.isEmpty ? whole : "\(name) in \(whole)") + " " + predicate
+            }, old: old.node.keyLocation, new: new.node, operations: parts.map(\.pair.new.title))
+    }
+}

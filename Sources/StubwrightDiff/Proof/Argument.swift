@@ -1,0 +1,100 @@
+import StubwrightDocument
+import StubwrightSampling
+import StubwrightSchema
+
+/// That the receiver accepts all that the sender may send at some place.
+enum Goal: Hashable {
+    case schemas(sent: [Schema], received: [Schema], Wire)
+    case shapes(sent: Shape, received: Shape, Wire)
+}
+
+/// Where a contract says something.
+struct Place {
+    let schema: Node
+    /// The keyword or key. Nil where the point is that the schema lacks it.
+    var detail: Node?
+
+    init(_ schema: Node, _ detail: Node? = nil) {
+        self.schema = schema
+        self.detail = detail
+    }
+
+    /// At the first of `keywords` that the schema has.
+    init(_ schema: Schema, _ keywords: String...) {
+        self.init(schema.node, keywords.lazy.compactMap { schema.node[$0] }.first ?? schema.node)
+    }
+
+    var node: Node { detail ?? schema }
+}
+
+/// The same place on both sides.
+struct Places {
+    var sent: Place
+    var received: Place
+}
+
+/// The way from one goal to another that it rests on.
+struct Link {
+    var steps: [Step] = []
+    let goal: Goal
+    /// Stands in for a side that has no schema there.
+    let places: Places
+    /// Whether the validator's verdict on the whole message does not look this far, as into an encrypted value.
+    var isHidden: Bool = false
+    /// Whether it leads to the keys of a map, and not to a value.
+    var isKey: Bool = false
+}
+
+/// What a sender may do and a receiver is not proved to accept.
+struct Gap {
+    /// A way to look for a value that shows it.
+    struct Probe {
+        var steps: [Step] = []
+        var aim: Aim
+    }
+
+    enum Aim {
+        case goal(ValueGoal)
+        /// A value of some schemas, along some branches, that fails others.
+        case search(of: [Schema], along: [Step] = [], failing: [Schema])
+    }
+
+    enum Kind {
+        /// The keywords show that such values are admitted, unless something around them rules them out.
+        case plain
+        /// Two things differ, and which admits more is not known.
+        case unproved
+        /// It breaks the receiver although the validator passes it, as another cipher does.
+        case certain
+        /// Not a break: the receiver declares an optional property that the sender does not.
+        case dropped
+    }
+
+    /// What follows "may": `be null`.
+    let claim: String
+    /// The property that it is about, where `places` are of the object.
+    var key: String?
+    var places: Places
+    var probes: [Probe] = []
+    var kind: Kind = .plain
+}
+
+/// One thing that a goal needs, which any of several links may give.
+struct Premise {
+    /// The receiver's likeliest match. If nothing else will do, what is wrong with this is reported.
+    var link: Link?
+    /// Why `link` will not do, whatever lies beyond it.
+    var gaps: [Gap] = []
+    /// Whether `link` leads to the other version of the same thing, and not just to something that might accept it.
+    var isCounterpart: Bool = true
+    /// Asked for only once `link` has failed.
+    var fallbacks: () -> [Link] = { [] }
+}
+
+/// A goal holds if it has no gap, and each of its premises holds.
+struct Argument {
+    var gaps: [Gap] = []
+    var premises: [Premise] = []
+
+    var hasBreaks: Bool { gaps.contains { $0.kind != .dropped } }
+}

@@ -1,0 +1,153 @@
+import StubwrightDocument
+import StubwrightSampling
+import StubwrightSchema
+
+/// Finding, for each of the sender's shapes, the receiver's that it goes with. This only decides what is tried first and
+/// what is reported: any of the receiver's shapes may prove it.
+extension UnionComparison {
+    /// How alike two objects' keys must be for one to count as the other's new version.
+    private static let leastResemblance: Double = 0.4
+
+    func premises(for whole: [Variant], among candidates: [Variant]) -> [Premise] {
+        let variants: [Variant] = whole.count < candidates.count ? whole.flatMap { split($0, for: candidates) } : whole
+        let partners: [Int: Int] = partners(of: variants, among: candidates)
+        return variants.indices.map { index in
+            let variant: Variant = variants[index]
+            let fallbacks: () -> [Link] = {
+                candidates.indices.filter { $0 != partners[index] && mayProve(variant, candidates[$0]) }
+                    .map { link(variant, candidates[$0]) }
+            }
+            if let partner = partners[index].map({ candidates[$0] }) {
+                return Premise(
+                    link: link(variant, partner), gaps: obstacles(to: partner, for: variant), fallbacks: fallbacks)
+            }
+            let ranked: [Variant] = candidates.filter { !hasOtherTag(variant, $0) }
+                .map { (candidate: $0, score: resemblance(variant, $0)) }.sorted { $0.score > $1.score }.map(
+                    \.candidate)
+            let likeliest: Variant? =
+                ranked.first { mayProve(variant, $0) } ?? (variant.shape.type == .object ? nil : ranked.first)
+            return Premise(
+                link: likeliest.map { link(variant, $0) },
+                gaps: likeliest.map { obstacles(to: $0, for: variant) } ?? [newBranch(variant, nearest: ranked.first)],
+                isCounterpart: false, fallbacks: fallbacks)
+        }
+    }
+
+    private func link(_ variant: Variant, _ candidate: Variant) -> Link {
+        // The validator holds a value to its base type alone, though a decoder goes by the subtype.
+        let isSubtype: Bool = candidate.alternative.choices.contains {
+            $0.branch != nil && receiver.validator.discriminator(of: $0.owner)?.isOnBaseType == true
+        }
+        return Link(
+            steps: variant.steps, goal: .shapes(sent: variant.shape, received: candidate.shape, wire), places: places,
+            isHidden: isSubtype)
+    }
+
+    private func mayProve(_ variant: Variant, _ candidate: Variant) -> Bool {
+        !hasOtherTag(variant, candidate) && !prover.argument(for: link(variant, candidate)).hasBreaks
+            && obstacles(to: candidate, for: variant).isEmpty
+    }
+
+    private func partners(of variants: [Variant], among candidates: [Variant]) -> [Int: Int] {
+        guard variants.count > 1 || candidates.count > 1 else { return variants.isEmpty ? [:] : [0: 0] }
+        let named: [[String?: [Int]]] = [variants, candidates].map { all in
+            Dictionary(grouping: all.indices) { all[$0].alternative.name }
+        }
+        var partners: [Int: Int] = [:]
+        for (name, own) in named[0] where name != nil && own.count == 1 && named[1][name]?.count == 1 {
+            partners[own[0]] = named[1][name]?[0]
+        }
+        var taken: Set<Int> = Set(partners.values)
+        let free: [Int] = candidates.indices.filter { !taken.contains($0) }
+        var pairs: [(variant: Int, candidate: Int, score: Double)] = []
+        for variant in variants.indices where partners[variant] == nil && variants[variant].shape.pin == nil {
+            for candidate in free where !hasOtherTag(variants[variant], candidates[candidate]) {
+                let score: Double = resemblance(variants[variant], candidates[candidate])
+                if score >= Self.leastResemblance {
+                    pairs.append((variant, candidate, score + (variant == candidate ? 0.001 : 0)))
+                }
+            }
+        }
+        for pair in pairs.sorted(by: { $0.score > $1.score })
+        where partners[pair.variant] == nil && taken.insert(pair.candidate).inserted {
+            partners[pair.variant] = pair.candidate
+        }
+        return partners
+    }
+
+    private func resemblance(_ variant: Variant, _ candidate: Variant) -> Double {
+        guard !prover.likeness.areSame(variant.shape.parts, candidate.shape.parts) else { return 3 }
+        let traits: [Set<String>] = [(variant.shape, sender), (candidate.shape, receiver)].map { shape, side in
+            guard shape.type == .array else {
+                return Set(
+                    shape.type == .object ? side.keys(of: shape).named : shape.listingPart == nil ? [] : ["enum"])
+            }
+            let items: [Alternative] = side.alternatives(of: shape.schemas(ofItem: 0)) ?? []
+            return Set(items.map { $0.name ?? $0.types.phrase })
+        }
+        let all: Int = traits[0].union(traits[1]).count
+        let sharesTag: Bool = sender.tags(of: variant.shape).contains {
+            Shape(listing: $0.key, in: candidate.shape) != nil
+        }
+        return (all == 0 ? 1 : Double(traits[0].intersection(traits[1]).count) / Double(all)) + (sharesTag ? 0.5 : 0)
+    }
+
+    private func hasOtherTag(_ variant: Variant, _ candidate: Variant) -> Bool {
+        sender.tags(of: variant.shape).contains { tag in
+            Shape(listing: tag.key, in: candidate.shape).map { !receiver.accepts(tag.value, $0.parts) } ?? false
+        } || unknownTag(of: variant, to: candidate) != nil
+    }
+
+    /// An object that the receiver has split by the values of a property, one value at a time.
+    private func split(_ variant: Variant, for candidates: [Variant]) -> [Variant] {
+        guard variant.shape.type == .object else { return [variant] }
+        for key in sender.keys(of: variant.shape).required {
+            let lists: [Shape] = candidates.compactMap { Shape(listing: key, in: $0.shape) }
+            guard lists.count > 1, let values = sender.sentValues(ofKey: key, in: variant.shape), values.count > 1,
+                !lists.contains(where: { list in values.allSatisfy { receiver.accepts($0, list.parts) } })
+            else { continue }
+            return values.map { value in
+                var pinned: Variant = variant
+                pinned.shape.pin = JSON.Member(key, value)
+                return pinned
+            }
+        }
+        return [variant]
+    }
+
+    private func newBranch(_ variant: Variant, nearest: Variant?) -> Gap {
+        let tag: JSON.Member? = variant.shape.pin ?? sender.tags(of: variant.shape).first
+        let name: String? = variant.shape.pin == nil ? variant.alternative.name : nil
+        let claim: String =
+            name.map { "be \($0.quoted)" }
+            ?? tag.map { "be an object whose \($0.key.quoted) is \($0.value.brief)" } ?? "be another kind of object"
+        var probes: [Gap.Probe] = [Gap.Probe(aim: .goal(.bare))]
+        if let pin = variant.shape.pin {
+            probes = [Gap.Probe(steps: [.property(pin.key)], aim: .goal(.value(pin.value)))]
+        }
+        probes += nearest.map { prover.argument(for: link(variant, $0)).gaps.flatMap(\.probes).prefix(4) } ?? []
+        probes.append(Gap.Probe(aim: .goal(.present)))
+        for index in probes.indices { probes[index].steps = variant.steps + probes[index].steps }
+        probes.append(Gap.Probe(aim: .search(of: sent, along: variant.steps, failing: received)))
+        let isUnnamed: Bool = alternatives.allSatisfy { alternative in
+            alternative.shape(for: .object).map {
+                unknownTag(of: variant, to: Variant(alternative: alternative, shape: $0)) != nil
+            } ?? true
+        }
+        let choice: Alternative.Choice? = variant.alternative.choices.last
+        let union: Schema? = alternatives.lazy.compactMap(\.choices.last?.owner).first
+        return Gap(
+            claim: claim,
+            places: places(
+                choice.map { Place($0.owner.node, $0.branch?.node) }, union.map { Place($0, "oneOf", "anyOf") }),
+            probes: probes, kind: isUnnamed ? .certain : .plain)
+    }
+}
+
+extension Shape {
+    /// The schemas of a property, if they list its values.
+    init?(listing key: String, in object: Shape) {
+        self.init(object.schemas(ofKey: key).flatMap(\.conjuncts), type: .string)
+        guard listingPart != nil else { return nil }
+    }
+}
