@@ -17,7 +17,7 @@ struct GapReport {
     /// A keyword that the sender lacks is lacking in each schema that includes the component, and is still one cause.
     var cause: ChangeLog.Cause {
         ChangeLog.Cause(
-            label: "\(isSentByOld) \(parts[0].isSentByClient) \(gap.claim) \(gap.key ?? "")",
+            label: "\(isSentByOld) \(parts[0].isSentByClient) \(predicate) \(gap.key ?? "")",
             nodes: [gap.places.sent.detail, gap.places.received.node])
     }
 
@@ -26,29 +26,17 @@ struct GapReport {
         gap.kind == .dropped ? ChangeLog.Cause(label: "declared", nodes: [gap.places.received.node]) : cause
     }
 
-    /// Whether it is about a property that the sender does not have at all.
-    private var isUndeclared: Bool { gap.key != nil && gap.places.sent.detail == nil }
-    private var predicate: String { "may \(isSentByOld ? "no longer" : "now") \(gap.claim)" }
-
-    /// For a gap in the comparison the other way round. Nil if it is only the other face of a break or a warning.
-    var harmless: Change? {
-        guard gap.kind != .dropped, !isUndeclared else {
-            return change(nil, isSentByOld ? "is new" : "is no longer declared")
-        }
-        return gap.kind == .unproved ? nil : change(nil, predicate)
-    }
+    var predicate: String { isSentByOld ? gap.claim.sentByOld : gap.claim.sentByNew }
 
     func breaking(witness found: (part: MessagePart, witness: WitnessSearch.Witness)?) -> Change {
-        let predicate: String =
-            !isUndeclared ? predicate : isSentByOld ? "is new, and required" : "is gone, and was required"
         guard let (part, witness) = found else {
-            guard gap.kind != .certain else { return change(parts[0].rule, predicate) }
+            guard gap.kind != .certain else { return change(parts[0].rule) }
             var change: Change = change(
-                .undecidedChange, "has changed, and perhaps \(isSentByOld ? "may no longer" : "may now") \(gap.claim)")
+                .undecidedChange)
             change.notes = [Note("there is neither a payload that shows this nor a proof that it is harmless")]
             return change
         }
-        var change: Change = change(part.rule, predicate, in: part)
+        var change: Change = change(part.rule, in: part)
         let text: String = witness.value.text()
         let shown: String = text.count > Self.longestExample ? text.prefix(Self.longestExample) + "…" : text
         let subject: String =
@@ -71,7 +59,7 @@ struct GapReport {
         return change
     }
 
-    func change(_ rule: Rule?, _ predicate: String, in shown: MessagePart? = nil) -> Change {
+    func change(_ rule: Rule?, in shown: MessagePart? = nil) -> Change {
         let part: MessagePart = shown ?? parts[0]
         let subject = Subject(new.schema)
         let isInline: Bool =
@@ -80,9 +68,10 @@ struct GapReport {
         let name: String = keys.joined(separator: ".")
         return Change(
             rule: rule,
-            message: { operation in
+            message: { [predicate] operation in
                 let whole: String = part.title + (operation.map { " of \($0)" } ?? "")
-                return (!isInline ? name : keys.isEmpty ? whole : "\(name) in \(whole)") + " " + predicate
+                return (rule == .undecidedChange ? "cannot tell whether " : "")
+                    + (!isInline ? name : keys.isEmpty ? whole : "\(name) in \(whole)") + " " + predicate
             }, old: old.node.keyLocation, new: new.node, operations: parts.map(\.pair.new.title))
     }
 }

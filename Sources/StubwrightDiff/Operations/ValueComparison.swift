@@ -65,24 +65,23 @@ final class ValueComparison {
             var broken: Set<[Node]> = []
             compare(own, sentBy: sender, into: log) { gap, reach, search in
                 let report = GapReport(gap: gap, isSentByOld: sender == .old, parts: reach.roots.map { own[$0].part })
-                guard gap.kind != .dropped || sender == .new else {
-                    return log.add(report.change(nil, "is new"), cause: report.harmlessCause)
+                guard gap.kind != .dropped else {
+                    return sender == .new
+                        ? log.add(report.change(.removedProperty), cause: report.cause)
+                        : log.add(report.change(nil), cause: report.harmlessCause)
                 }
                 broken.insert([gap.places.sent.schema, gap.places.received.schema])
-                if gap.kind == .dropped {
-                    return log.add(report.change(.removedProperty, "is no longer declared"), cause: report.cause)
-                }
                 let isProved: Bool = log[report.cause].map { $0.rule != .undecidedChange } ?? false
                 let found: (MessagePart, WitnessSearch.Witness)? = isProved ? nil : search(gap, reach)
-                log.add(report.breaking(witness: found), cause: report.cause)
+                if found != nil || !gap.isIncidental { log.add(report.breaking(witness: found), cause: report.cause) }
             }
             // What the receiver's version allows and the sender's does not is a change too, and a harmless one.
             compare(own, sentBy: sender == .old ? .new : .old, into: log) { gap, reach, _ in
-                guard gap.kind != .certain,
+                guard gap.kind == .plain || gap.kind == .dropped,
                     gap.key != nil || !broken.contains([gap.places.received.schema, gap.places.sent.schema])
                 else { return }
                 let report = GapReport(gap: gap, isSentByOld: sender == .new, parts: reach.roots.map { own[$0].part })
-                if let change = report.harmless { log.add(change, cause: report.harmlessCause) }
+                log.add(report.change(nil), cause: report.harmlessCause)
             }
         }
         log.problems += likeness.unreadable

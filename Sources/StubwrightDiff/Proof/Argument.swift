@@ -45,6 +45,24 @@ struct Link {
     var isKey: Bool = false
 }
 
+/// What a finding says of its subject. A literal is what follows "may now" or "may no longer", as in `"be null"`.
+struct Claim: Hashable, ExpressibleByStringInterpolation {
+    let sentByOld: String
+    let sentByNew: String
+
+    static let optional: Claim = Claim(sentByOld: "is now required", sentByNew: "is now optional")
+    static let missing: Claim = Claim(sentByOld: "is new, and required", sentByNew: "is gone, and was required")
+    static let undeclared: Claim = Claim(sentByOld: "is new", sentByNew: "is no longer declared")
+    static let surplus: Claim = Claim(
+        sentByOld: "is no longer allowed", sentByNew: "is new, in an object that allowed no other key")
+}
+
+extension Claim {
+    init(stringLiteral ability: String) {
+        self.init(sentByOld: "may no longer " + ability, sentByNew: "may now " + ability)
+    }
+}
+
 /// What a sender may do and a receiver is not proved to accept.
 struct Gap {
     /// A way to look for a value that shows it.
@@ -64,19 +82,20 @@ struct Gap {
         case plain
         /// Two things differ, and which admits more is not known.
         case unproved
-        /// It breaks the receiver although the validator passes it, as another cipher does.
+        /// It breaks the receiver although the validator passes it, as another cipher does, or a witness would be huge.
         case certain
         /// Not a break: the receiver declares an optional property that the sender does not.
         case dropped
     }
 
-    /// What follows "may": `be null`.
-    let claim: String
+    let claim: Claim
     /// The property that it is about, where `places` are of the object.
     var key: String?
     var places: Places
     var probes: [Probe] = []
     var kind: Kind = .plain
+    /// Whether the same branch has other gaps, so that this one is worth reporting only with a witness.
+    var isIncidental: Bool = false
 }
 
 /// One thing that a goal needs, which any of several links may give.

@@ -35,6 +35,12 @@ final class ProofGraph {
 
     init(_ prover: Prover) { self.prover = prover }
 
+    func holds(_ link: Link) -> Bool {
+        let vertex: Int = number(of: link)
+        settle()
+        return !vertices[vertex].hasFailed
+    }
+
     /// What keeps each of `roots` from holding. `Reach.roots` are positions in `roots`.
     func gaps(from roots: [Link]) -> [Reach] {
         let starts: [Int] = roots.map(number)
@@ -44,13 +50,21 @@ final class ProofGraph {
         let counterparts: [[Arrow]] = arrows { $0.premise.isCounterpart }
         return vertices.indices.flatMap { index -> [Reach] in
             let gaps: [Gap] =
-                vertices[index].gaps + vertices[index].supports.filter(\.hasFailed).flatMap(\.premise.gaps)
+                vertices[index].gaps + vertices[index].supports.filter(\.hasFailed).flatMap(gaps)
             return [
                 (gaps.filter { $0.kind != .dropped }, failures), (gaps.filter { $0.kind == .dropped }, counterparts),
             ]
             .compactMap { gaps, arrows in
                 gaps.isEmpty ? nil : reach(of: gaps, at: index, by: arrows, rootsByVertex, starts)
             }
+        }
+    }
+
+    private func gaps(of support: Support) -> [Gap] {
+        support.premise.gaps.map { gap in
+            var gap: Gap = gap
+            gap.isIncidental = gap.kind == .unproved && support.first.map { vertices[$0].hasFailed } == true
+            return gap
         }
     }
 

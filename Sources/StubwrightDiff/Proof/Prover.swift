@@ -13,8 +13,13 @@ final class Prover {
     /// Why some changed schemas could not be compared.
     private(set) var defects: [Finding] = []
     private var arguments: [Goal: Argument] = [:]
+    /// For side questions, which have a graph of their own and may ask none in turn.
+    private let asides: ProofGraph?
 
-    init(sender: Side, receiver: Side, likeness: Likeness) {
+    init(sender: Side, receiver: Side, likeness: Likeness, answersAsides: Bool = true) {
+        asides =
+            answersAsides
+            ? ProofGraph(Prover(sender: sender, receiver: receiver, likeness: likeness, answersAsides: false)) : nil
         self.sender = sender
         self.receiver = receiver
         self.likeness = likeness
@@ -31,6 +36,14 @@ final class Prover {
             arguments[link.goal] = argument
             return argument
         }
+    }
+
+    /// False means only that there is no proof.
+    func proves(_ sent: [Schema], within received: [Schema]) -> Bool {
+        guard let anchor = received.first.map({ Place($0) }),
+            let link = link(sent, received, .json, around: Places(sent: anchor, received: anchor))
+        else { return true }
+        return asides?.holds(link) ?? false
     }
 
     /// Nil where there is nothing to prove. References to one component are followed, so that it is compared once.
@@ -51,7 +64,7 @@ final class Prover {
         let search = Gap.Probe(aim: .search(of: sent, failing: received))
         guard let offer = sender.offer(of: sent, over: wire), let alternatives = receiver.alternatives(of: received)
         else {
-            let claim = "be something else, among more combinations of branches than can be compared"
+            let claim: Claim = "be something else, among more combinations of branches than can be compared"
             return Argument(gaps: [Gap(claim: claim, places: places, probes: [search], kind: .unproved)])
         }
         let broken: [Finding] = ((sender.alternatives(of: sent) ?? []) + alternatives).flatMap(\.parts).compactMap(

@@ -61,9 +61,14 @@ struct Separation {
         let other: ObjectKeys = receiver.keys(of: received)
         return other.required.contains { !own.maySend($0) && !alsoSent.contains($0) }
             || (alsoSent.isEmpty && areApart(own.count, received.range(\.propertyCount)))
-            || (own.required + other.required).uniqued.contains {
-                areApart(sent.schemas(ofKey: $0), received.schemas(ofKey: $0))
-            }
+            || (own.required + other.required).uniqued.contains { areApart(key: $0, sent, received) }
+    }
+
+    private func areApart(key: String, _ sent: Shape, _ received: Shape) -> Bool {
+        guard let pin = sent.pin, pin.key == key else {
+            return areApart(sent.schemas(ofKey: key), received.schemas(ofKey: key))
+        }
+        return pin.values.allSatisfy { receiver.refuses($0, received.schemas(ofKey: key)) }
     }
 
     /// Whether an object of `sent` that matches the receiver's `rival` would match the sender's `avoided` too, which the
@@ -74,7 +79,8 @@ struct Separation {
             $0.not == nil && $0.condition == nil && $0.dependencies.isEmpty && $0.propertyNames == nil
                 && $0.propertyCount == CountRange() && $0.keyPatterns.isEmpty
         }
-        guard sent.type == .object, isPlain, avoided.listingPart == nil else { return false }
+        guard sent.type == .object else { return prover.proves(sent.parts + rival.parts, within: avoided.parts) }
+        guard isPlain, avoided.listingPart == nil else { return false }
         let own: ObjectKeys = sender.keys(of: sent)
         let other: ObjectKeys = receiver.keys(of: rival)
         let avoidedKeys: ObjectKeys = sender.keys(of: avoided)
@@ -82,13 +88,16 @@ struct Separation {
             own.hasEntries ? avoidedKeys.named.filter(own.maySend) + sender.explorer.entryKeys(of: sent.parts) : []
         return avoidedKeys.required.allSatisfy { own.requires($0) || other.requires($0) }
             && (own.named + alsoSent + entries).allSatisfy { key in
-                let known: [Schema] = rival.schemas(ofKey: key) + sent.schemas(ofKey: key)
                 let needed: [Schema] = avoided.schemas(ofKey: key)
-                return needed.allSatisfy { schema in known.contains { prover.likeness.areSame($0, schema) } }
-                    || areApart(sent.schemas(ofKey: key), rival.schemas(ofKey: key))
-                    || sender.sentValues(ofKey: key, in: sent)?.allSatisfy {
+                if let values = sender.sentValues(ofKey: key, in: sent) {
+                    return values.allSatisfy {
                         sender.accepts($0, needed) || receiver.refuses($0, rival.schemas(ofKey: key))
-                    } == true
+                    }
+                }
+                let known: [Schema] = sent.schemas(ofKey: key) + rival.schemas(ofKey: key)
+                return needed.admitAll
+                    || needed.allSatisfy { schema in known.contains { prover.likeness.areSame($0, schema) } }
+                    || areApart(key: key, sent, rival) || prover.proves(known, within: needed)
             }
     }
 }

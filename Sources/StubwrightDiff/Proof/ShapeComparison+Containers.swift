@@ -46,11 +46,12 @@ extension ShapeComparison {
             if other.requires(key), !own.requires(key), let place = place(ofRequired: key) {
                 let declaration: Place? = self.place(of: key, in: sent, own)
                 add(
-                    "be absent", key: key, at: place, from: declaration, probes: [Gap.Probe(aim: .goal(.without(key)))])
+                    declaration == nil ? .missing : .optional, key: key, at: place, from: declaration,
+                    probes: [Gap.Probe(aim: .goal(.without(key)))])
             } else if !isSent, !received.schemas(ofKey: key).admitNothing,
                 let place = place(of: key, in: received, other)
             {
-                add("", key: key, at: place, kind: .dropped)
+                add(.undeclared, key: key, at: place, kind: .dropped)
             }
         }
         if own.hasEntries { compareEntries(own, other) }
@@ -61,7 +62,15 @@ extension ShapeComparison {
     private mutating func compareMembers(_ step: Step, _ own: ObjectKeys, _ other: ObjectKeys) {
         let key: String = step.key ?? ""
         let schemas: [Schema] = received.schemas(ofKey: key)
-        if let pin = sent.pin, pin.key == key, receiver.accepts(pin.value, schemas) { return }
+        if let pin = sent.pin, pin.key == key {
+            let refused: [JSON] = pin.values.filter { !receiver.accepts($0, schemas) }
+            guard !refused.isEmpty else { return }
+            return add(
+                "be \(refused.map(\.brief).listed("or"))", key: key,
+                at: place(of: key, in: received, other) ?? whole.received,
+                from: place(of: key, in: sent, own),
+                probes: refused.map { Gap.Probe(steps: [step], aim: .goal(.value($0))) })
+        }
         guard schemas.admitNothing || !other.allowsName(key) else {
             return compare(sent.schemas(ofKey: key), schemas, at: step)
         }
@@ -70,7 +79,7 @@ extension ShapeComparison {
         }
         let isNamed: Bool = step == .property(key)
         add(
-            isNamed ? "be present" : "have other keys", key: isNamed ? key : nil,
+            isNamed ? .surplus : "have other keys", key: isNamed ? key : nil,
             at: closer.map { Place($0, "additionalProperties", "unevaluatedProperties", "propertyNames") }
                 ?? whole.received,
             from: place(of: key, in: sent, own), probes: [Gap.Probe(steps: [step], aim: .goal(.type(.any)))])

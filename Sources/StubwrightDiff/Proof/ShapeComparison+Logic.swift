@@ -48,7 +48,7 @@ extension ShapeComparison {
 
     /// A gap, unless one of `proofs` holds: that the sender's shape, narrowed by more schemas, is within another.
     private mutating func require(
-        _ claim: String, _ keyword: String, of part: Schema, anyOf proofs: [(given: [Schema], needed: Schema)],
+        _ claim: Claim, _ keyword: String, of part: Schema, anyOf proofs: [(given: [Schema], needed: Schema)],
         probes: [Gap.Probe] = []
     ) {
         guard !proofs.contains(where: { proof in proof.given.contains { prover.likeness.areSame($0, proof.needed) } })

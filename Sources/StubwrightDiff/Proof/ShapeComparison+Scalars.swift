@@ -3,9 +3,6 @@ import StubwrightSampling
 import StubwrightSchema
 
 extension ShapeComparison {
-    /// The longest text that is made to show a gap.
-    private static let longestText: Int = 2_000_000
-
     mutating func compareStrings() {
         let patterns: [Pattern] = sent.parts.compactMap(\.keywords.compiledPattern)
         let formats: [Format] = sent.parts.compactMap { part in
@@ -20,7 +17,7 @@ extension ShapeComparison {
             let answer: PatternQuestion.Answer =
                 patterns.isEmpty ? .unknown : PatternQuestion(matching: patterns, least: least, most: most).answer
             guard answer != .noText else { return nil }
-            let count: Int = min(least, Self.longestText)
+            let count: Int = min(least, Self.largestWitness)
             var generator = SeededGenerator(state: 0)
             let padded: [String] = (formats.map(\.example) + [""]).flatMap { text in
                 let padding = String(repeating: "a", count: max(0, count - text.count))
@@ -69,14 +66,13 @@ extension ShapeComparison {
         {
             return
         }
-        if other.isWhole, !own.isWhole,
-            let part = received.parts.first(where: { NumberLimits(Shape([$0], type: $0.keywords.types)).isWhole })
-        {
+        if other.isWhole, !own.isWhole {
+            let part: Schema? = received.parts.last { !$0.keywords.types.contains(.number) }
             let near: [Double] = [1, 0] + [own.lower, own.upper].compactMap { $0.flatMap { Double($0.text) } }
             let fractions: [Double] = near.flatMap { [$0 + 0.5, $0 - 0.5] }.filter { $0 != $0.rounded() }
             add(
-                "have a fraction", at: Place(part, "type"), from: ownPlace("type"),
-                probes: probes(fractions.map { String($0) }) + [search(failing: part)])
+                "have a fraction", at: part.map { Place($0, "type") } ?? whole.received, from: ownPlace("type"),
+                probes: probes(fractions.map { String($0) }) + received.parts.map(search))
         }
         for (bound, limit, side) in [(own.lower, other.lower, 1), (own.upper, other.upper, -1)] {
             guard let limit, bound?.implies(limit, side: side) != true else { continue }

@@ -5,6 +5,9 @@ import StubwrightSchema
 
 /// Holds one of the sender's shapes to one of the receiver's, keyword by keyword.
 struct ShapeComparison {
+    /// The most characters or items that one value of a witness has.
+    static let largestWitness: Int = 100_000
+
     let prover: Prover
     let sent: Shape
     let received: Shape
@@ -41,14 +44,14 @@ struct ShapeComparison {
 
     /// - Parameter own: the sender's keyword. With none, it is the sender's part that goes with the receiver's.
     mutating func add(
-        _ claim: String, key: String? = nil, at place: Place, from own: Place? = nil, probes: [Gap.Probe] = [],
+        _ claim: Claim, key: String? = nil, at place: Place, from own: Place? = nil, probes: [Gap.Probe] = [],
         kind: Gap.Kind = .plain
     ) {
         argument.gaps.append(gap(claim, key: key, at: place, from: own, probes: probes, kind: kind))
     }
 
     func gap(
-        _ claim: String, key: String? = nil, at place: Place, from own: Place?, probes: [Gap.Probe], kind: Gap.Kind
+        _ claim: Claim, key: String? = nil, at place: Place, from own: Place?, probes: [Gap.Probe], kind: Gap.Kind
     )
         -> Gap
     {
@@ -86,16 +89,17 @@ struct ShapeComparison {
             let part = received.parts.first(where: { keyword($0.keywords).least == other.least }),
             let probes = probes(own.least, min(own.most, other.least - 1))
         {
-            let claim: String = other.least == 1 ? "be empty" : "have fewer than \(other.least.counted(noun))"
+            let claim: Claim = other.least == 1 ? "be empty" : "have fewer than \(other.least.counted(noun))"
             add(claim, at: Place(part, "min" + name), from: ownPlace("min" + name), probes: probes)
         }
         if own.most > other.most, let part = received.parts.first(where: { keyword($0.keywords).most == other.most }),
             let probes = probes(max(own.least, other.most + 1), own.most)
         {
+            let isHuge: Bool = other.most >= Self.largestWitness
             add(
                 "have more than \(other.most.counted(noun))", at: Place(part, "max" + name),
                 from: ownPlace("max" + name),
-                probes: probes)
+                probes: isHuge ? [] : probes, kind: isHuge ? .certain : .plain)
         }
     }
 
@@ -111,7 +115,8 @@ struct ShapeComparison {
         }
         guard ciphers[0]?.cipher == ciphers[1]?.cipher else {
             return add(
-                ciphers[0].map { "be encrypted with \($0.cipher)" } ?? "be sent without encryption",
+                Claim(
+                    stringLiteral: ciphers[0].map { "be encrypted with \($0.cipher)" } ?? "be sent without encryption"),
                 at: ciphers[1]?.place ?? whole.received, from: ciphers[0]?.place,
                 probes: [Gap.Probe(aim: .goal(.type(.string)))], kind: .certain)
         }

@@ -9,15 +9,16 @@ extension UnionComparison {
     private static let leastResemblance: Double = 0.4
 
     func premises(for whole: [Variant], among candidates: [Variant]) -> [Premise] {
-        let variants: [Variant] = whole.count < candidates.count ? whole.flatMap { split($0, for: candidates) } : whole
-        let partners: [Int: Int] = partners(of: variants, among: candidates)
-        return variants.indices.map { index in
-            let variant: Variant = variants[index]
+        let partners: [Int: Int] = partners(of: whole, among: candidates)
+        let pieces: [(variant: Variant, partner: Int?)] = whole.indices.flatMap {
+            split(whole[$0], from: partners[$0], among: candidates)
+        }
+        return pieces.map { variant, partner in
             let fallbacks: () -> [Link] = {
-                candidates.indices.filter { $0 != partners[index] && mayProve(variant, candidates[$0]) }
+                candidates.indices.filter { $0 != partner && mayProve(variant, candidates[$0]) }
                     .map { link(variant, candidates[$0]) }
             }
-            if let partner = partners[index].map({ candidates[$0] }) {
+            if let partner = partner.map({ candidates[$0] }) {
                 return Premise(
                     link: link(variant, partner), gaps: obstacles(to: partner, for: variant), fallbacks: fallbacks)
             }
@@ -25,7 +26,10 @@ extension UnionComparison {
                 .map { (candidate: $0, score: resemblance(variant, $0)) }.sorted { $0.score > $1.score }.map(
                     \.candidate)
             let likeliest: Variant? =
-                ranked.first { mayProve(variant, $0) } ?? (variant.shape.type == .object ? nil : ranked.first)
+                ranked.first { mayProve(variant, $0) }
+                ?? ranked.first {
+                    variant.shape.type != .object || (candidates.count == 1 && hasMostKeys(variant, of: $0))
+                }
             return Premise(
                 link: likeliest.map { link(variant, $0) },
                 gaps: likeliest.map { obstacles(to: $0, for: variant) } ?? [newBranch(variant, nearest: ranked.first)],
@@ -60,7 +64,7 @@ extension UnionComparison {
         var taken: Set<Int> = Set(partners.values)
         let free: [Int] = candidates.indices.filter { !taken.contains($0) }
         var pairs: [(variant: Int, candidate: Int, score: Double)] = []
-        for variant in variants.indices where partners[variant] == nil && variants[variant].shape.pin == nil {
+        for variant in variants.indices where partners[variant] == nil {
             for candidate in free where !hasOtherTag(variants[variant], candidates[candidate]) {
                 let score: Double = resemblance(variants[variant], candidates[candidate])
                 if score >= Self.leastResemblance {
@@ -86,43 +90,61 @@ extension UnionComparison {
             return Set(items.map { $0.name ?? $0.types.phrase })
         }
         let all: Int = traits[0].union(traits[1]).count
-        let sharesTag: Bool = sender.tags(of: variant.shape).contains {
-            Shape(listing: $0.key, in: candidate.shape) != nil
-        }
+        let sharesTag: Bool = sender.tags(of: variant.shape).contains { candidate.shape.lists($0.key) }
         return (all == 0 ? 1 : Double(traits[0].intersection(traits[1]).count) / Double(all)) + (sharesTag ? 0.5 : 0)
     }
 
+    /// Whether one object is meant for several of the sender's, this among them, as an app's model may be.
+    private func hasMostKeys(_ variant: Variant, of candidate: Variant) -> Bool {
+        let keys: [String] = receiver.keys(of: candidate.shape).named
+        return 4 * keys.filter(sender.keys(of: variant.shape).names).count >= 3 * keys.count
+    }
+
     private func hasOtherTag(_ variant: Variant, _ candidate: Variant) -> Bool {
-        sender.tags(of: variant.shape).contains { tag in
-            Shape(listing: tag.key, in: candidate.shape).map { !receiver.accepts(tag.value, $0.parts) } ?? false
+        sender.tags(of: variant.shape).contains {
+            receiver.listsOthers(than: $0.value, forKey: $0.key, in: candidate.shape)
         } || unknownTag(of: variant, to: candidate) != nil
     }
 
-    /// An object that the receiver has split by the values of a property, one value at a time.
-    private func split(_ variant: Variant, for candidates: [Variant]) -> [Variant] {
-        guard variant.shape.type == .object else { return [variant] }
-        for key in sender.keys(of: variant.shape).required {
-            let lists: [Shape] = candidates.compactMap { Shape(listing: key, in: $0.shape) }
-            guard lists.count > 1, let values = sender.sentValues(ofKey: key, in: variant.shape), values.count > 1,
-                !lists.contains(where: { list in values.allSatisfy { receiver.accepts($0, list.parts) } })
-            else { continue }
-            return values.map { value in
-                var pinned: Variant = variant
-                pinned.shape.pin = JSON.Member(key, value)
-                return pinned
+    /// An object in pieces, where the receiver has moved some values of a property to other branches.
+    private func split(_ variant: Variant, from partner: Int?, among candidates: [Variant]) -> [(
+        variant: Variant, partner: Int?
+    )] {
+        guard variant.shape.type == .object, candidates.count > 1,
+            !prover.likeness.areSame(variant.shape.parts, partner.map { candidates[$0].shape.parts } ?? [])
+        else { return [(variant, partner)] }
+        let keys: ObjectKeys = sender.keys(of: variant.shape)
+        for key in keys.named where variant.shape.lists(key) {
+            let values: [JSON] = sender.sentValues(ofKey: key, in: variant.shape) ?? []
+            guard values.count > (keys.requires(key) ? 1 : 0) else { continue }
+            let moved: [JSON] = values.filter { value in
+                let takes: (Variant) -> Bool = { receiver.accepts(value, $0.shape.schemas(ofKey: key)) }
+                return partner.map { takes(candidates[$0]) } != true
+                    && candidates.contains { $0.shape.lists(key) && takes($0) && !hasOtherTag(variant, $0) }
+            }
+            guard !moved.isEmpty else { continue }
+            let rest = Shape.Pin(key: key, values: values.filter { !moved.contains($0) }, isPresent: false)
+            let pins: [Shape.Pin] = moved.map { Shape.Pin(key: key, values: [$0], isPresent: true) }
+            return (pins + (rest.values.isEmpty && keys.requires(key) ? [] : [rest])).map { pin in
+                var piece: Variant = variant
+                piece.shape.pin = pin
+                return (piece, pin.isPresent ? nil : partner)
             }
         }
-        return [variant]
+        return [(variant, partner)]
     }
 
     private func newBranch(_ variant: Variant, nearest: Variant?) -> Gap {
-        let tag: JSON.Member? = variant.shape.pin ?? sender.tags(of: variant.shape).first
-        let name: String? = variant.shape.pin == nil ? variant.alternative.name : nil
-        let claim: String =
+        let pin: JSON.Member? = variant.shape.pin.flatMap { pin in
+            pin.isPresent ? pin.values.first.map { JSON.Member(pin.key, $0) } : nil
+        }
+        let tag: JSON.Member? = pin ?? sender.tags(of: variant.shape).first
+        let name: String? = pin == nil ? variant.alternative.name : nil
+        let claim: Claim =
             name.map { "be \($0.quoted)" }
             ?? tag.map { "be an object whose \($0.key.quoted) is \($0.value.brief)" } ?? "be another kind of object"
         var probes: [Gap.Probe] = [Gap.Probe(aim: .goal(.bare))]
-        if let pin = variant.shape.pin {
+        if let pin {
             probes = [Gap.Probe(steps: [.property(pin.key)], aim: .goal(.value(pin.value)))]
         }
         probes += nearest.map { prover.argument(for: link(variant, $0)).gaps.flatMap(\.probes).prefix(4) } ?? []
@@ -141,13 +163,5 @@ extension UnionComparison {
             places: places(
                 choice.map { Place($0.owner.node, $0.branch?.node) }, union.map { Place($0, "oneOf", "anyOf") }),
             probes: probes, kind: isUnnamed ? .certain : .plain)
-    }
-}
-
-extension Shape {
-    /// The schemas of a property, if they list its values.
-    init?(listing key: String, in object: Shape) {
-        self.init(object.schemas(ofKey: key).flatMap(\.conjuncts), type: .string)
-        guard listingPart != nil else { return nil }
     }
 }

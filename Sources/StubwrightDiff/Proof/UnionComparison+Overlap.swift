@@ -21,16 +21,15 @@ extension UnionComparison {
                 let rival = branches.first(where: { $0 != branch && mayMatch(variant, $0) })
             else { continue }
             let own: Alternative.Choice? = variant.alternative.choices.last
-            let probes: [Gap.Probe] = [
-                Gap.Probe(steps: variant.steps, aim: .goal(.type(variant.shape.type))),
-                Gap.Probe(aim: .search(of: sent + [rival], along: variant.steps, failing: [])),
-                Gap.Probe(steps: variant.steps, aim: .goal(.present)),
-            ]
+            let probe = Gap.Probe(aim: .search(of: sent + [rival], along: variant.steps, failing: []))
+            let name: String = rival.name?.quoted ?? "a second branch"
             return [
                 Gap(
-                    claim: "match \(rival.name?.quoted ?? "a second branch") of the oneOf too",
+                    claim: Claim(
+                        sentByOld: "may be a value that now matches \(name) too, which oneOf forbids",
+                        sentByNew: "may now be a value that matched \(name) too, which oneOf forbids"),
                     places: places(own.map { Place($0.owner, "oneOf", "anyOf") }, Place(choice.owner.node, rival.node)),
-                    probes: probes, kind: .unproved)
+                    probes: [probe], kind: .unproved)
             ]
         }
         return []
@@ -41,7 +40,8 @@ extension UnionComparison {
     func unknownTag(of variant: Variant, to candidate: Variant) -> (tag: JSON.Member, owner: Schema)? {
         for choice in candidate.alternative.choices {
             guard let discriminator = receiver.validator.discriminator(of: choice.owner),
-                Shape(listing: discriminator.propertyName, in: candidate.shape) == nil || choice.branch == nil
+                receiver.sentValues(ofKey: discriminator.propertyName, in: candidate.shape) == nil
+                    || choice.branch == nil
             else { continue }
             for value in variant.alternative.tags[discriminator.propertyName] ?? [] {
                 let tag = JSON.Member(discriminator.propertyName, .string(value))

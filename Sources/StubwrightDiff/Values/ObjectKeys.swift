@@ -11,6 +11,7 @@ struct ObjectKeys {
     let named: [String]
     let required: [String]
     private let namedSet: Set<String>
+    private let requiredSet: Set<String>
 
     init(_ shape: Shape, layout: ObjectLayout, side: Side) {
         self.shape = shape
@@ -24,11 +25,14 @@ struct ObjectKeys {
         .flatMap { $0.keywords.properties.map(\.name.text.string) }
         named = (layout.names + conditional).uniqued.filter { !layout.excluded.contains($0) }
         namedSet = Set(named)
-        required = named.filter(layout.required.contains)
+        required = named.filter {
+            layout.required.contains($0) || (shape.pin?.key == $0 && shape.pin?.isPresent == true)
+        }
+        requiredSet = Set(required)
     }
 
     func names(_ key: String) -> Bool { namedSet.contains(key) }
-    func requires(_ key: String) -> Bool { layout.required.contains(key) && !layout.excluded.contains(key) }
+    func requires(_ key: String) -> Bool { requiredSet.contains(key) }
     /// Where a key is declared, or else required.
     func declaration(of key: String) -> Node? { layout.keys[key] }
 
@@ -47,7 +51,7 @@ struct ObjectKeys {
     func maySend(_ key: String) -> Bool {
         let schemas: [Schema] = shape.schemas(ofKey: key)
         guard !schemas.admitNothing, !layout.excluded.contains(key) else { return false }
-        return names(key) || (schemas.contains { !$0.keywords.admitsAll } && allowsName(key))
+        return names(key) || (!schemas.admitAll && allowsName(key))
     }
 
     func allowsName(_ key: String) -> Bool {
@@ -59,11 +63,5 @@ struct ObjectKeys {
         range.least = max(range.least, required.count)
         if !hasEntries { range.most = min(range.most, named.count) }
         return range
-    }
-}
-
-extension Keywords {
-    fileprivate var admitsAll: Bool {
-        types == .any && constrainedKinds.isEmpty && constant == nil && enumeration == nil && subschemas.isEmpty
     }
 }

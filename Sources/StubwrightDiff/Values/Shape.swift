@@ -4,12 +4,19 @@ import StubwrightSchema
 
 /// The values of one type that some schemas admit, with no union left open.
 struct Shape: Hashable {
+    /// Holds a property to some of its values, to compare an object a few values at a time.
+    struct Pin: Hashable {
+        let key: String
+        let values: [JSON]
+        /// Whether the property is there, even if the schemas leave that open.
+        let isPresent: Bool
+    }
+
     /// Only those that say something of the type themselves, so that all references to a component share one shape.
     let parts: [Schema]
     /// `.string`, `.integer`, `.number`, `.array` or `.object`.
     let type: TypeSet
-    /// A required property that is held to one of its values, to compare the object one value at a time.
-    var pin: JSON.Member?
+    var pin: Pin?
 
     init(_ parts: [Schema], type: TypeSet) {
         self.type = type
@@ -38,6 +45,9 @@ struct Shape: Hashable {
     var listingPart: Schema? {
         parts.compactMap { part in part.listedValues.map { (part, $0.count) } }.min { $0.1 < $1.1 }?.0
     }
+
+    /// Whether a property has an `enum` or a `const` of its own.
+    func lists(_ key: String) -> Bool { schemas(ofKey: key).flatMap(\.conjuncts).contains { $0.listedValues != nil } }
 
     /// The schemas of a member's value. `unevaluatedProperties` applies unless a part inside its own schema has the key.
     func schemas(ofKey key: String) -> [Schema] {
@@ -121,5 +131,14 @@ extension Schema {
 }
 
 extension [Schema] {
+    var admitAll: Bool {
+        flatMap(\.conjuncts).map(\.keywords).allSatisfy { keywords in
+            let lists: Bool = keywords.constant != nil || keywords.enumeration != nil || keywords.encryption != nil
+            return keywords.types == .any && keywords.constrainedKinds.isEmpty && !keywords.isNever && !lists
+                && keywords.dependencies.isEmpty
+                && keywords.subschemas.count == keywords.conjunctions.count
+        }
+    }
+
     var admitNothing: Bool { contains { $0.conjuncts.contains(where: \.keywords.isNever) } }
 }

@@ -21,7 +21,7 @@ final class Side {
     let explorer: SchemaExplorer
     private var nodes: [JSON: Node] = [:]
     private var knownAlternatives: [[Schema]: [Alternative]?] = [:]
-    private var knownKeys: [[Schema]: ObjectKeys] = [:]
+    private var knownKeys: [Shape: ObjectKeys] = [:]
     private var knownTags: [Shape: [JSON.Member]] = [:]
     private var offers: [OfferKey: Offer?] = [:]
 
@@ -105,14 +105,19 @@ final class Side {
 
     /// Nil if there are more than the contract lists.
     func sentValues(ofKey key: String, in shape: Shape) -> [JSON]? {
-        if let pin = shape.pin, pin.key == key { return [pin.value] }
+        if let pin = shape.pin, pin.key == key { return pin.values }
         return offer(of: shape.schemas(ofKey: key)).flatMap { $0.variants.isEmpty ? $0.values.map(\.value) : nil }
     }
 
+    /// Whether a property has values that can be listed, and `value` is none of them.
+    func listsOthers(than value: JSON, forKey key: String, in shape: Shape) -> Bool {
+        sentValues(ofKey: key, in: shape) != nil && !accepts(value, shape.schemas(ofKey: key))
+    }
+
     func keys(of shape: Shape) -> ObjectKeys {
-        if let known = knownKeys[shape.parts] { return known }
+        if let known = knownKeys[shape] { return known }
         let keys = ObjectKeys(shape, layout: explorer.layout(of: shape.parts), side: self)
-        knownKeys[shape.parts] = keys
+        knownKeys[shape] = keys
         return keys
     }
 
@@ -121,7 +126,7 @@ final class Side {
         guard shape.type == .object else { return [] }
         if let known = knownTags[shape] { return known }
         let tags: [JSON.Member] = keys(of: shape).required.compactMap { key in
-            guard Shape(listing: key, in: shape) != nil || shape.pin?.key == key,
+            guard shape.lists(key),
                 let values = sentValues(ofKey: key, in: shape),
                 values.count == 1
             else { return nil }
