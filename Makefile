@@ -74,6 +74,9 @@ conformance: shared python build
 	$(VENV)/bin/python "$(SHARED)/tools/conformance.py" $(TOOL)
 	$(VENV)/bin/python "$(SHARED)/tools/scenarios.py" $(TOOL) --only secrets
 	$(VENV)/bin/python "$(SHARED)/tools/scenarios.py" $(TOOL) --only verdicts
+	$(VENV)/bin/python "$(SHARED)/tools/scenarios.py" $(TOOL) --only streams
+	$(VENV)/bin/python "$(SHARED)/tools/scenarios.py" $(TOOL) --only adoption
+	$(VENV)/bin/python "$(SHARED)/tools/contract_edits.py" $(TOOL)
 	rm -rf .build/encrypted-cases
 	$(VENV)/bin/python "$(SHARED)/tools/encrypted_cases.py" .build/encrypted-cases
 	$(VENV)/bin/python "$(SHARED)/tools/conformance.py" $(TOOL) cases --cases .build/encrypted-cases
@@ -90,12 +93,13 @@ bench: python build
 	$(VENV)/bin/python Tests/Benchmarks/stubs.py $(TOOL)
 	@$(REQUIRE) nginx wrk java
 	$(VENV)/bin/python Tests/Benchmarks/serve.py $(TOOL)
+	$(VENV)/bin/python Tests/Benchmarks/diff.py $(TOOL)
 
 fuzz: libraries
 	bash Tests/Fuzz/run.sh $(FUZZ_SECONDS)
 
 races: libraries
-	swift test --sanitize=thread --scratch-path .build/races --filter 'HTTPServerTests|ServedStubsTests|[.]AnswerTests|DefaultsTests'
+	swift test --sanitize=thread --scratch-path .build/races --filter 'HTTPServerTests|ServedStubsTests|[.]AnswerTests|DefaultsTests|StreamDeliveryTests'
 
 libraries:
 	@$(REQUIRE) pkg-config libyaml libcrypto

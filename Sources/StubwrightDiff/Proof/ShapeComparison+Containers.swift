@@ -71,13 +71,13 @@ extension ShapeComparison {
                 from: place(of: key, in: sent, own),
                 probes: refused.map { Gap.Probe(steps: [step], aim: .goal(.value($0))) })
         }
-        guard schemas.admitNothing || !other.allowsName(key) else {
+        let isNamed: Bool = step == .property(key)
+        guard schemas.admitNothing || (isNamed && !other.allowsName(key)) else {
             return compare(sent.schemas(ofKey: key), schemas, at: step)
         }
         let closer: Schema? = received.parts.first {
             [$0].schemas(ofProperty: key).admitNothing || $0.keywords.propertyNames != nil
         }
-        let isNamed: Bool = step == .property(key)
         add(
             isNamed ? .surplus : "have other keys", key: isNamed ? key : nil,
             at: closer.map { Place($0, "additionalProperties", "unevaluatedProperties", "propertyNames") }

@@ -89,7 +89,7 @@ struct Variant {
 extension Alternative {
     /// The component that it is, or else its title.
     var name: String? {
-        choices.last?.branch?.name ?? parts.lazy.compactMap(\.componentName).first
+        choices.last?.branch.flatMap { $0.componentName ?? $0.name } ?? parts.lazy.compactMap(\.componentName).first
     }
 
     /// Nil unless it admits some values of that type.

@@ -32,6 +32,7 @@ struct Subject {
             case "patternProperties" where isInSchema:
                 rest = rest.dropFirst()
                 keys.append("*")
+            case "propertyNames" where isInSchema: keys.append("(key)")
             case "prefixItems" where isInSchema: keys += rest.popFirst().map { [$0] } ?? []
             case "items" where isInSchema, "additionalProperties" where isInSchema: keys.append("*")
             default: break

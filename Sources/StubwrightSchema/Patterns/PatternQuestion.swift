@@ -1,7 +1,7 @@
 /// Whether any text of some length matches some patterns and fails another. It is settled by walking their automata in
 /// step, with one character standing for all that the patterns cannot tell from it.
 package struct PatternQuestion {
-    package enum Answer: Equatable {
+    package enum Answer: Equatable, Sendable {
         /// One of the shortest.
         case text(String)
         case noText
