@@ -7,7 +7,6 @@ Every server listens on 127.0.0.1 only. The run fails below an eighth of nginx's
 
 import argparse
 import http.client
-import importlib.util
 import json
 import os
 import re
@@ -25,6 +24,7 @@ from urllib.parse import urlparse
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tools"))
 
+from peers import SPECMATIC_ENVIRONMENT, specmatic_command
 from serving import serving
 from swift_compiler import corpus_folder
 from tally import write
@@ -108,7 +108,7 @@ def free_port() -> int:
 @contextmanager
 def peer(command: list[str], folder: Path, port: int) -> Iterator[str]:
     url = f"http://127.0.0.1:{port}"
-    environment = os.environ | {"SPECMATIC_DISABLE_TELEMETRY": "true"}
+    environment = os.environ | SPECMATIC_ENVIRONMENT
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, cwd=folder, env=environment, stdout=quiet, stderr=quiet) as process:
         try:
@@ -138,12 +138,8 @@ def nginx(folder: Path) -> tuple[list[str], Path, int]:
 
 def specmatic(folder: Path) -> tuple[list[str], Path, int]:
     port = free_port()
-    package = importlib.util.find_spec("specmatic")
-    if package is None or not package.submodule_search_locations:
-        sys.exit("Specmatic is not installed; Tests/Benchmarks/requirements.txt names it")
-    jar = next(Path(package.submodule_search_locations[0]).rglob("specmatic.jar"))
     write(folder, {"books.yaml": CONTRACT})
-    return ["java", "-jar", str(jar), "mock", "books.yaml", "--host", "127.0.0.1", "--port", str(port)], folder, port
+    return specmatic_command("mock", "books.yaml", "--host", "127.0.0.1", "--port", str(port)), folder, port
 
 
 def load(url: str, script: Path, seconds: int = SECONDS) -> tuple[int, float]:

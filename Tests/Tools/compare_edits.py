@@ -46,7 +46,9 @@ def contract(cases: list[Case], is_old: bool) -> str:
     for case in cases:
         body = {"content": {"application/json": {"schema": {"$ref": f"#/components/schemas/{case.name}"}}}}
         response = {"description": "Done"} | ({} if case.is_request else body)
-        paths[f"/{case.name}"] = {"post": {"responses": {"200": response}} | ({"requestBody": body} if case.is_request else {})}
+        paths[f"/{case.name}"] = {
+            "post": {"responses": {"200": response}} | ({"requestBody": body} if case.is_request else {})
+        }
     schemas = {case.name: case.old if is_old else case.new for case in cases}
     info = {"title": "Random", "version": "1"}
     return json.dumps({"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}})

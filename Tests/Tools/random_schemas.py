@@ -47,7 +47,7 @@ class Maker:
             return {"oneOf": [self.tagged(word, depth) for word in self.chance.sample(WORDS, 2)]}
         if kind == "allOf":
             return {"allOf": [self.object(depth, KEYS[:2]), self.object(depth, KEYS[2:])]}
-        schema = self.object(depth, KEYS) if kind == "object" else {"type": kind}
+        schema: Schema = self.object(depth, KEYS) if kind == "object" else {"type": kind}
         if kind == "array":
             schema["items"] = self.schema(depth - 1)
         if self.chance.random() < 0.4:
