@@ -51,6 +51,7 @@ struct Shape: Hashable {
 
     /// The schemas of a member's value. `unevaluatedProperties` applies unless a part inside its own schema has the key.
     func schemas(ofKey key: String) -> [Schema] {
+        guard parts.count > 1 else { return parts.schemas(ofProperty: key) }
         let describing: [(part: Schema, schemas: [Schema])] = parts.map { part in
             (part, [part].schemas(ofProperty: key).filter { $0 != part.keywords.unevaluatedProperties })
         }
@@ -105,7 +106,10 @@ extension Schema {
     }
 
     /// What a `$ref` with nothing beside it leads to. A circle of them leads to one of its members.
-    var target: Schema { closure { [$0.alias].compactMap { $0 } }.last ?? self }
+    var target: Schema {
+        guard let next = keywords.alias else { return self }
+        return next.keywords.alias == nil ? next : closure { [$0.alias].compactMap { $0 } }.last ?? self
+    }
 
     /// The schemas that bear on a value and that a verdict on it does not look into, each under a name that is the same
     /// in any version: the JSON in a string, what is encrypted, and what a `$dynamicRef` may lead to.
