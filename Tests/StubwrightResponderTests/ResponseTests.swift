@@ -5,9 +5,8 @@ import StubwrightResponder
 import Testing
 
 struct ResponseTests {
-    @Test func aClientGetsAllChunksAndTheirLength() {
-        var response = CannedResponse(.status(200), mediaType: "text/plain", origin: .test)
-        response.chunks = [CannedResponse.Chunk(Array("ab".utf8)), CannedResponse.Chunk(Array("c".utf8), after: 1)]
+    @Test func aClientGetsTheBodyAndItsLength() {
+        let response = CannedResponse(.status(200), mediaType: "text/plain", body: Array("abc".utf8), origin: .test)
         let headers: HTTPHeaders = ["Content-Type": "text/plain", "Content-Length": "3"]
         #expect(
             response.message(answering: "GET")

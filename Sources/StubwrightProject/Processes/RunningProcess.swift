@@ -15,6 +15,8 @@ package final class RunningProcess {
     private var second: (descriptor: Int32, input: [UInt8])?
     private let outputLimit: Int
     private var outcome: Subprocess.Outcome = Subprocess.Outcome()
+    /// Sees the output so far whenever it grows, and ten times a second. By returning false it ends the program.
+    var watcher: ((Subprocess.Outcome) -> Bool)?
 
     private static let errorLimit: Int = 1 << 16
 
@@ -82,9 +84,16 @@ package final class RunningProcess {
                 pollfd(fd: descriptors[1], events: Int16(POLLIN), revents: 0),
                 pollfd(fd: descriptors[2], events: Int16(POLLIN), revents: 0),
             ]
-            guard waiting.contains(where: { $0.fd >= 0 }), poll(&waiting, 3, -1) >= 0 || errno == EINTR else { return }
+            let patience: Int32 = watcher == nil ? -1 : 100
+            guard waiting.contains(where: { $0.fd >= 0 }), poll(&waiting, 3, patience) >= 0 || errno == EINTR else {
+                return
+            }
             if waiting[0].revents != 0 { rest = send(rest) }
             for stream in 1...2 where waiting[stream].revents != 0 { receive(from: stream) }
+            if watcher?(outcome) == false, let id {
+                watcher = nil
+                kill(id, SIGKILL)
+            }
         }
     }
 

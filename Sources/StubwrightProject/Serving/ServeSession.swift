@@ -93,14 +93,14 @@ package final class ServeSession: Sendable {
         let current: ServedProject = served.withLock { $0 }
         guard let upstream else {
             let (call, answer): (MockCall, MockAnswer) = current.mock.answer(request)
-            return reply.send(conclude(call, method: request.method, answer, in: current), after: options.delay)
+            return reply.deliver(conclude(call, method: request.method, answer, in: current), after: options.delay)
         }
         let hasRoom: Bool = forwarded.withLock { count in
             count += 1
             return count <= Self.mostForwarded
         }
         let work: @Sendable () -> Void = { [self] in
-            reply.send(forward(request, to: upstream, in: current), after: options.delay)
+            forward(request, to: upstream, by: StreamRelay(to: reply, after: options.delay), in: current)
             forwarded.withLock { $0 -= 1 }
         }
         guard !hasRoom || SystemThread(work) == nil else { return }
@@ -115,23 +115,28 @@ package final class ServeSession: Sendable {
         log(LogEntry(status: refusal.status, text: policy.masking(refusal.reason)))
     }
 
-    private func forward(_ request: HTTPRequest, to upstream: Upstream, in current: ServedProject) -> HTTPResponse {
+    private func forward(
+        _ request: HTTPRequest, to upstream: Upstream, by relay: StreamRelay, in current: ServedProject
+    ) {
         var call: MockCall = current.mock.check(request)
-        var answer: MockAnswer
-        var response: HTTPResponse?
+        let response: HTTPResponse?
+        var failure: Curl.Failure?
         do {
-            let received: HTTPResponse = try upstream.send(request, route: call.verdict.route)
-            response = received
-            call = current.mock.check(request, response: received)
-            answer = MockAnswer(Upstream.relayed(received), origin: upstream.origin)
+            response = try upstream.send(request, route: call.verdict.route, watcher: relay.watch)
         } catch {
-            answer = MockAnswer(problem: 502, "the upstream gave no answer")
-            answer.findings = [Finding(.requestFailed, error.reason, at: nil)]
+            response = relay.received
+            failure = error
         }
+        var answer = MockAnswer(problem: 502, "the upstream gave no answer")
+        if let response { call = current.mock.check(request, response: response) }
+        if let begun = response ?? relay.streamHead {
+            answer = MockAnswer(Upstream.relayed(begun), origin: upstream.origin)
+        }
+        if let failure, !relay.isAbandoned { answer.findings = [Finding(.requestFailed, failure.reason, at: nil)] }
         let outcome: Recorder.Outcome? = recorder.withLock { $0?.record(call, response: response, in: current) }
         answer.notes = outcome?.notes ?? []
         answer.findings += current.project.graded(outcome?.findings ?? [])
-        return conclude(call, method: request.method, answer, in: current)
+        relay.finish(with: conclude(call, method: request.method, answer, in: current), isWhole: failure == nil)
     }
 
     /// Counts and logs a request, and returns what to send.
@@ -160,8 +165,10 @@ package final class ServeSession: Sendable {
         return answer.response(listing: entry.findings)
     }
 
-    /// Waits for a file that is being saved, and ends the requests that still wait for the upstream.
+    /// Once the server has stopped, waits for the streams that were open and for a file that is being saved, and ends
+    /// the requests that still wait for the upstream.
     package func finish() -> ServeTally {
+        StreamRelay.waitForAll()
         recorder.withLock { $0 = nil }
         defer { RunningProcess.endAll() }
         return tally.withLock { $0 }

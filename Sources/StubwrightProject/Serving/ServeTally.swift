@@ -10,7 +10,9 @@ package struct ServeTally: Sendable {
     package private(set) var failed: Int = 0
 
     mutating func count(_ call: MockCall, _ answer: MockAnswer) {
-        let isUnanswered: Bool = answer.problem != nil && [500, 502, 503].contains(answer.response.status)
+        let isUnanswered: Bool =
+            (answer.problem != nil && [500, 502, 503].contains(answer.response.status))
+            || answer.findings.contains { $0.rule == .requestFailed }
         let isUnsaved: Bool = answer.findings.contains { $0.rule == .unwritable }
         requests += 1
         if call.findings.contains(where: \.blamesMessage) {

@@ -24,7 +24,9 @@ struct Upstream: Sendable {
 
     /// The answer with its headers as they came, and its body decompressed. A base path of the upstream's own takes the
     /// place of the one that the request has; `route` says how long that is.
-    func send(_ original: HTTPRequest, route: Route?) throws(Curl.Failure) -> HTTPResponse {
+    func send(_ original: HTTPRequest, route: Route?, watcher: @escaping Curl.Watcher) throws(Curl.Failure)
+        -> HTTPResponse
+    {
         let url = URLParts(original.url)
         var path: String = url.path
         if !basePath.isEmpty, route != nil || !(path + "/").hasPrefix(basePath + "/") {
@@ -36,7 +38,7 @@ struct Upstream: Sendable {
         request.headers = Self.passing(
             original.headers, without: ["host", "content-length", "expect", "accept-encoding"])
         if request.headers["Range"] != nil { request.headers.merge(["Accept-Encoding": "identity"]) }
-        return try curl.run(request)
+        return try curl.run(request, watcher: watcher)
     }
 
     /// An answer of `send`, as its client gets it.

@@ -12,7 +12,20 @@ struct Curl {
         var option: String?
     }
 
+    /// What becomes of an answer that is on its way.
+    enum Course {
+        /// It must be whole in time.
+        case timed
+        /// It may go on for as long as a day.
+        case untimed
+        case abandoned
+    }
+
+    /// Is shown the heads and the body so far, again and again.
+    typealias Watcher = (_ heads: [UInt8], _ body: [UInt8]) -> Course
+
     private static let mostRedirects: Int = 5
+    private static let timeoutStatus: Int32 = 28
 
     /// No request goes anywhere else.
     let origin: String
@@ -62,7 +75,7 @@ struct Curl {
     }
 
     /// Follows no redirect.
-    func run(_ request: HTTPRequest) throws(Failure) -> HTTPResponse {
+    func run(_ request: HTTPRequest, watcher: Watcher? = nil) throws(Failure) -> HTTPResponse {
         // `--disable` keeps ~/.curlrc out only as the first argument. All that comes from the user, the contract or the
         // environment goes through standard input, where no other process can list it. Headers come back apart from the
         // body, since `--include` would append any trailers to it. It is the body that takes standard error: curl 7.87
@@ -70,8 +83,8 @@ struct Curl {
         let arguments: [String] = [
             "--disable", "--silent", "--show-error", "--stderr", "-", "--dump-header", "-", "--output", "/dev/stderr",
             "--globoff", "--path-as-is", "--compressed",
-            "--proto", "=http,https", "--noproxy", "*", "--max-time", String(seconds), "--max-filesize",
-            String(megabytes << 20), "--config", "-",
+            "--proto", "=http,https", "--noproxy", "*", "--max-time", String(watcher == nil ? seconds : 86_400),
+            "--max-filesize", String(megabytes << 20), watcher == nil ? "--buffer" : "--no-buffer", "--config", "-",
         ]
         // curl reads its arguments in order, and so the body after the settings.
         let sent: [UInt8]? = request.method == "HEAD" ? nil : request.body.bytes
@@ -79,16 +92,27 @@ struct Curl {
         var environment: [String: String?] = [:]
         for name in withheld { environment.updateValue(nil, forKey: name) }
         let input: [UInt8] = try configuration(for: request)
-        let outcome: Subprocess.Outcome
+        let deadline: Double = Clocks.steady + seconds
+        var isLate: Bool = false
+        var outcome: Subprocess.Outcome
         do {
             // Before 8.4, curl applies its own cap only to an answer that states its length.
             var curl = Subprocess("curl", arguments + data, environment: environment, outputLimit: megabytes << 20)
             curl.swapsStreams = true
             curl.secondInput = sent
-            outcome = try curl.run(input: input)
+            let process: RunningProcess = try curl.start()
+            if let watcher {
+                process.watcher = { sofar in
+                    let course: Course = watcher(sofar.errorOutput, sofar.output)
+                    isLate = course == .timed && Clocks.steady > deadline
+                    return course != .abandoned && !isLate
+                }
+            }
+            outcome = process.finish(input: input)
         } catch {
             throw Failure(reason: "\(error.message); requests are sent with it", isGeneral: true)
         }
+        if isLate { outcome.status = Self.timeoutStatus }
         guard outcome.succeeded else { throw failure(of: outcome) }
         // For a HEAD request, curl prints the headers in place of a body.
         let body = HTTPBody(request.method == "HEAD" ? [] : outcome.output)
@@ -138,9 +162,9 @@ struct Curl {
         switch outcome.isTruncated ? 63 : outcome.status {
         case 6: return Failure(reason: "the host of \(origin) cannot be found", isGeneral: true)
         case 7: return Failure(reason: "the connection to \(origin) was refused, or could not be made", isGeneral: true)
-        case 28 where !outcome.errorText.hasPrefix("HTTP/"):
+        case Self.timeoutStatus where !outcome.errorText.hasPrefix("HTTP/"):
             return Failure(reason: "it timed out: no answer came in \(limit)", option: "--timeout")
-        case 28:
+        case Self.timeoutStatus:
             return Failure(
                 reason: "it timed out: the answer began, but had not ended after \(limit)", option: "--timeout")
         case 63:

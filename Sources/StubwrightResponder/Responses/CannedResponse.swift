@@ -41,8 +41,9 @@ package struct CannedResponse: Sendable {
     package var givenHeaders: HTTPHeaders
     /// The seconds before the head is sent, or the transport fails.
     package var delay: Double = 0
-    /// The body, in the order of delivery.
-    package var chunks: [Chunk]
+    package var body: [UInt8]
+    /// Applied only at delivery, so that it outlasts a change to the body or its type.
+    package var delivery: Delivery = Delivery()
     package var origin: Origin
     /// Whether the response is meant to break the contract.
     package var isBrokenOnPurpose: Bool = false
@@ -53,7 +54,7 @@ package struct CannedResponse: Sendable {
         self.outcome = outcome
         self.mediaType = mediaType
         givenHeaders = headers
-        chunks = [Chunk(body)]
+        self.body = body
         self.origin = origin
     }
 
@@ -70,21 +71,15 @@ package struct CannedResponse: Sendable {
         return headers
     }
 
-    /// The whole body. Setting it makes one chunk.
-    package var body: [UInt8] {
-        get { chunks.count == 1 ? chunks[0].bytes : chunks.flatMap(\.bytes) }
-        set { chunks = [Chunk(newValue)] }
-    }
-
     /// The response as it was written. Nil for a failure of the transport.
     package var message: HTTPResponse? {
         status.map { HTTPResponse(status: $0, headers: headers, body: HTTPBody(body)) }
     }
 
-    /// The response as a client gets it: with a `Content-Length`, and for HEAD without the body.
+    /// The response as a client gets it: with a `Content-Length` unless it is a stream, and for HEAD without the body.
     package func message(answering method: String) -> HTTPResponse? {
         guard var message else { return nil }
-        if let bytes = message.body.bytes, message.headers["Content-Length"] == nil {
+        if let bytes = message.body.bytes, message.headers["Content-Length"] == nil, !message.isStream {
             message.headers.fields.append(HTTPHeaders.Field("Content-Length", String(bytes.count)))
         }
         if method == "HEAD" { message.body = .absent }

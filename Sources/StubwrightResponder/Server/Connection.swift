@@ -30,6 +30,8 @@ final class Connection {
     private var due: Double = 0
     /// Whether the next answer's first byte has been sent ahead.
     private var hasProbed: Bool = false
+    /// Set once a part of the answer has gone and more is to come: what may still be sent ahead of that.
+    private var filler: [UInt8]?
     /// Whether the client will send no more.
     private var hasEnded: Bool = false
     /// Whether answers go nowhere. The requests that have come are still handed over.
@@ -145,9 +147,14 @@ final class Connection {
     }
 
     /// A client that has left and one that has only finished sending look alike, until they are sent something. So the
-    /// `H` that every answer starts with goes ahead, and a client that has left resets the connection.
+    /// `H` that every answer starts with goes ahead, or in its middle a filler, and a client that has left resets the
+    /// connection.
     private func noticeLeaving() -> Bool {
-        if !hasProbed, case .bytes(1) = socket.transmit([UInt8(ascii: "H")]) { hasProbed = true }
+        if let filler {
+            if !filler.isEmpty, case .bytes = socket.transmit(filler[...]) { self.filler = [] }
+        } else if !hasProbed, case .bytes(1) = socket.transmit([UInt8(ascii: "H")]) {
+            hasProbed = true
+        }
         guard socket.isReset else { return false }
         hangUp()
         return true
@@ -184,16 +191,23 @@ final class Connection {
             }
             if position.offset == bytes.count { turn(to: position.piece + 1) }
         }
+        // A reset throws away what the system has not sent yet.
+        if case .reset = answer.ending, socket.hasUnsentBytes, !socket.isReset {
+            alarm = now + 0.02
+            return false
+        }
         finishAnswer(now: now)
         return true
     }
 
     private func finishAnswer(now: Double) {
-        slot.markSent()
+        if answer.isFinal { slot.markSent() }
         let ending: Answer.Ending = answer.ending
         (answer, phase, idleSince, alarm) = (Answer(pieces: [], ending: .stayOpen), .reading, now, .infinity)
+        filler = nil
         switch ending {
         case .stayOpen: break
+        case .more(let next): (filler, phase) = (next, .waiting)
         case .close:
             socket.endOutput()
             (phase, alarm) = (.lingering, now + 30)

@@ -15,7 +15,45 @@ package struct HTTPReply: Sendable {
         slot.fill(number, with: Answer(response, framing: framing, after: seconds))
     }
 
-    /// Breaks the connection.
+    /// As `send`, but a stream goes one item a chunk.
+    package func deliver(_ response: HTTPResponse, after seconds: Double = 0) {
+        guard let plan = Delivery().plan(for: response), begin(response, after: seconds) else {
+            return send(response, after: seconds)
+        }
+        send(plan.chunks)
+        end()
+    }
+
+    /// Sends a head whose body follows in chunks, until `end` or `cut`. Where HTTP allows no body, it does nothing
+    /// and returns false.
+    @discardableResult
+    package func begin(_ response: HTTPResponse, after seconds: Double = 0) -> Bool {
+        guard framing.allowsBody(in: response) else { return false }
+        let head = CannedResponse.Chunk(framing.head(beforeChunksOf: response), after: seconds)
+        slot.fill(number, with: Answer(pieces: [head], ending: .more(filler: framing.fillerBeforeChunk)))
+        return true
+    }
+
+    package func send(_ chunks: [CannedResponse.Chunk]) {
+        let pieces: [CannedResponse.Chunk] = chunks.filter { !$0.bytes.isEmpty }.map {
+            CannedResponse.Chunk(framing.chunk($0.bytes), after: $0.delay)
+        }
+        proceed(with: pieces, then: .more(filler: framing.fillerBeforeChunk))
+    }
+
+    package func end() {
+        proceed(
+            with: [CannedResponse.Chunk(framing.chunk([]))], then: framing.forChunks.keepsAlive ? .stayOpen : .close)
+    }
+
+    /// Breaks the connection in the middle of a body. The pause lets a client read what it has before it sees that.
+    package func cut() { proceed(with: [CannedResponse.Chunk([], after: 0.05)], then: .reset) }
+
+    private func proceed(with pieces: [CannedResponse.Chunk], then ending: Answer.Ending) {
+        slot.fill(number, with: Answer(pieces: pieces, ending: ending), isContinuation: true)
+    }
+
+    /// Breaks the connection in place of an answer.
     package func drop(after seconds: Double = 0) {
         // When a connection that it has used before breaks in silence, a client sends the request again and tells nobody.
         let sign: [UInt8] = number > 1 && !framing.isForOldClient ? ResponseFraming.interim : []

@@ -5,10 +5,16 @@ import StubwrightHTTP
 struct Answer: Sendable {
     enum Ending {
         case stayOpen, close, reset
+        /// More of the answer is to come. The filler may be sent before that.
+        case more(filler: [UInt8])
     }
 
-    let pieces: [CannedResponse.Chunk]
-    let ending: Ending
+    var pieces: [CannedResponse.Chunk]
+    var ending: Ending
+
+    var isFinal: Bool {
+        if case .more = ending { false } else { true }
+    }
 }
 
 extension Answer {
@@ -25,7 +31,9 @@ extension Answer {
 final class ReplySlot: Sendable {
     private struct State {
         var number: Int = 0
-        var isFilled: Bool = false
+        var isBegun: Bool = false
+        var isComplete: Bool = false
+        /// What the connection has not taken yet.
         var answer: Answer?
         /// Whether the connection has looked for the answer, and must now be woken for it.
         var isAwaited: Bool = false
@@ -68,10 +76,18 @@ final class ReplySlot: Sendable {
         handler?()
     }
 
-    func fill(_ number: Int, with answer: Answer) {
+    /// Takes the start of an answer if there is none yet, or a continuation of one that is not complete.
+    func fill(_ number: Int, with answer: Answer, isContinuation: Bool = false) {
         let mustWake: Bool = state.withLock { state in
-            guard state.number == number, !state.isFilled, number < state.firstLost else { return false }
-            (state.answer, state.isFilled) = (answer, true)
+            guard state.number == number, number < state.firstLost, state.isBegun == isContinuation, !state.isComplete
+            else { return false }
+            (state.isBegun, state.isComplete) = (true, answer.isFinal)
+            if state.answer == nil {
+                state.answer = answer
+            } else {
+                state.answer?.pieces += answer.pieces
+                state.answer?.ending = answer.ending
+            }
             return state.isAwaited
         }
         if mustWake { mailbox.post() }

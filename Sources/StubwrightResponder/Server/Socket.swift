@@ -67,6 +67,17 @@ struct Socket: Sendable {
         return getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &code, &size) != 0 || code != 0
     }
 
+    /// Whether the system still holds bytes that the peer has not acknowledged.
+    var hasUnsentBytes: Bool {
+        var count: Int32 = 0
+        #if canImport(Darwin)
+            var size = socklen_t(MemoryLayout<Int32>.size)
+            return getsockopt(descriptor, SOL_SOCKET, SO_NWRITE, &count, &size) == 0 && count > 0
+        #else
+            return ioctl(descriptor, UInt(TIOCOUTQ), &count) == 0 && count > 0
+        #endif
+    }
+
     func watch(reading: Bool, writing: Bool = false) -> pollfd {
         let events = Int16((reading ? POLLIN : 0) | (writing ? POLLOUT : 0))
         return pollfd(fd: events == 0 ? -1 : descriptor, events: events, revents: 0)

@@ -4,12 +4,15 @@ import StubwrightDocument
 /// A response that waits for the test, so that the test can look at the app while it is loading, without sleeping.
 public final class HeldResponse: Sendable {
     private typealias Action = @Sendable () -> Void
+    /// Sends a request its answer, up to so many steps.
+    typealias Answer = @Sendable (_ steps: Int) -> Void
 
     private struct State {
         var isRequested: Bool = false
-        var isReleased: Bool = false
+        /// How many steps have been released. `Int.max` is all.
+        var steps: Int = 0
         var isCancelled: Bool = false
-        var answers: [Action] = []
+        var answers: [Answer] = []
         var onRequest: [Action] = []
     }
 
@@ -20,19 +23,23 @@ public final class HeldResponse: Sendable {
         self.reportTimeout = reportTimeout
     }
 
-    /// Whether a request was cancelled before it got this response.
+    /// Whether a request was cancelled before all of this response was released.
     public var isCancelled: Bool { state.withLock { $0.isCancelled } }
 
-    /// Answers the requests that are waiting, and any later ones at once.
-    public func release() {
-        let answers: [Action] = state.withLock { state in
-            defer {
-                state.isReleased = true
-                state.answers = []
-            }
-            return state.answers
+    /// Answers the requests that are waiting, and any later ones at once. Of a stream, it sends all that is left.
+    public func release() { release { _ in .max } }
+
+    /// Sends the next item of a stream, or the next chunk of any other body. The first call also sends the response's
+    /// head, and the last item ends it. A later request gets at once what has been released so far.
+    public func releaseNext() { release { $0 == .max ? $0 : $0 + 1 } }
+
+    private func release(upTo next: (Int) -> Int) {
+        let (steps, answers): (Int, [Answer]) = state.withLock { state in
+            state.steps = next(state.steps)
+            defer { if state.steps == .max { state.answers = [] } }
+            return (state.steps, state.answers)
         }
-        for answer in answers { answer() }
+        for answer in answers { answer(steps) }
     }
 
     /// Calls `handler` once, when the first request arrives or at once if it has. It may run on any thread.
@@ -60,19 +67,17 @@ public final class HeldResponse: Sendable {
         if !didArrive { reportTimeout(seconds) }
     }
 
-    var isReleased: Bool { state.withLock { $0.isReleased } }
+    var isReleased: Bool { state.withLock { $0.steps == .max } }
 
-    func hold(_ request: PendingRequest, answer: @escaping @Sendable () -> Void) {
+    func hold(_ request: PendingRequest, answer: @escaping Answer) {
         request.onCancel { [state] in state.withLock { $0.isCancelled = true } }
-        let before: State = state.withLock { state in
-            let before: State = state
-            state.isRequested = true
-            state.onRequest = []
-            if !state.isReleased { state.answers.append(answer) }
-            return before
+        let (steps, handlers): (Int, [Action]) = state.withLock { state in
+            defer { (state.isRequested, state.onRequest) = (true, []) }
+            if state.steps < .max { state.answers.append(answer) }
+            return (state.steps, state.onRequest)
         }
         // Off the session's queue, where a handler that cancels or starts a task would deadlock on Linux.
-        for handler in before.onRequest { DispatchQueue(label: "Stubwright.onRequest").async(execute: handler) }
-        if before.isReleased { answer() }
+        for handler in handlers { DispatchQueue(label: "Stubwright.onRequest").async(execute: handler) }
+        if steps > 0 { answer(steps) }
     }
 }

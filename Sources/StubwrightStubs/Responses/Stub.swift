@@ -8,7 +8,7 @@ public struct Stub: Sendable, CustomStringConvertible {
     public enum Outcome: Hashable, Sendable {
         /// A response with this status.
         case status(Int)
-        /// No response.
+        /// No response, or one that is cut short.
         case transport(URLError.Code)
     }
 
@@ -23,11 +23,11 @@ public struct Stub: Sendable, CustomStringConvertible {
     /// How the request ends.
     public var outcome: Outcome {
         switch response.outcome {
-        case .status(let status): .status(status)
+        case .status(let status): response.delivery.cut == nil ? .status(status) : .transport(.networkConnectionLost)
         case .transportFailure(let code): .transport(URLError.Code(number: code))
         }
     }
-    /// The response's exact bytes.
+    /// The response's exact bytes: all of them, however they are divided or cut on the way.
     public var body: Data { Data(response.body) }
     /// The response's headers, with its `Content-Type`.
     public var headers: [String: String] { response.headers.dictionary }
@@ -55,8 +55,9 @@ public struct Stub: Sendable, CustomStringConvertible {
 
     /// As in `listReceipts.notFound (404)`, which is how a case of a parameterised test is shown.
     public var description: String {
-        guard let status = response.status, !name.hasSuffix("(\(status))") else { return name }
-        return "\(name) (\(status))"
+        guard let status = response.status else { return name }
+        let details: [String] = (name.hasSuffix("(\(status))") ? [] : [String(status)]) + response.delivery.phrases
+        return details.isEmpty ? name : "\(name) (\(details.joined(separator: ", ")))"
     }
 
     var operation: Generated.Operation? {

@@ -9,10 +9,10 @@ extension Stubs {
     public func respond(to request: URLRequest) throws -> (data: Data, response: HTTPURLResponse) {
         let reply: Locked<Reply> = Locked(.failure(URLError(.unknown)))
         let replied = DispatchSemaphore(value: 0)
-        let pending = PendingRequest { result in
+        let pending = PendingRequest(completion: { result in
             reply.withLock { $0 = result }
             replied.signal()
-        }
+        })
         serve(RecordedRequest(request, body: RequestBody(of: request).read()), as: pending, canHold: false)
         replied.wait()
         return try reply.withLock { $0 }.get()
@@ -27,12 +27,12 @@ extension Stubs {
         -> PendingRequest
     {
         let handler: Unshared<(Data?, URLResponse?, (any Error)?) -> Void> = Unshared(completion)
-        let pending = PendingRequest { reply in
+        let pending = PendingRequest(completion: { reply in
             switch reply {
             case .success((let data, let response)): handler.value(data, response, nil)
             case .failure(let error): handler.value(nil, nil, error)
             }
-        }
+        })
         let recorded = RecordedRequest(request, body: RequestBody(of: request).read())
         serve(recorded, as: pending, laterOn: Thread.isMainThread ? .main : nil)
         return pending
@@ -60,13 +60,14 @@ extension Stubs {
         let stub: Stub = entry.stub
         let delay: TimeInterval = entry.response.delay
         if entry.hold != nil || delay > 0 { guard keepWaiting(pending) else { return } }
-        let send: @Sendable () -> Void = {
-            guard delay > 0 else { return pending.finish(stub.reply(to: request.urlRequest)) }
+        let transmission = Transmission(of: stub, to: request.urlRequest)
+        let send: HeldResponse.Answer = { steps in
+            guard delay > 0 else { return pending.send(transmission, steps: steps) }
             (queue ?? DispatchQueue(label: "Stubwright.delay")).asyncAfter(deadline: .now() + delay) {
-                pending.finish(stub.reply(to: request.urlRequest))
+                pending.send(transmission, steps: steps)
             }
         }
-        guard let hold = entry.hold else { return send() }
+        guard let hold = entry.hold else { return send(.max) }
         guard canHold || hold.isReleased else {
             let reason = "\(stub) is held, and respond(to:) cannot wait; use respond(to:completion:)"
             fail(reason, at: entry.site)

@@ -17,6 +17,7 @@ struct ServedCall: Sendable {
     let request: RecordedRequest
     private let sentURL: URLParts
     private let map: URLMap
+    private let hasBegun: Locked<Bool> = Locked(false)
 
     init(_ sent: HTTPRequest, map: URLMap) {
         self.map = map
@@ -28,20 +29,30 @@ struct ServedCall: Sendable {
         request = RecordedRequest(message)
     }
 
-    func deliver(_ outcome: Reply, by reply: HTTPReply) {
-        switch outcome {
-        case .success((let data, let response)):
-            var headers = HTTPHeaders(response.allHeaderFields as? [String: String] ?? [:])
-            headers.fields = headers.fields.flatMap { adapted($0, status: response.statusCode) }
-            // The app's cache would hide its later requests from the stubs.
-            if headers["Cache-Control"] == nil { headers.merge(["Cache-Control": "no-store"]) }
-            reply.send(HTTPResponse(status: response.statusCode, headers: headers, body: HTTPBody(data)))
-        case .failure(let error):
-            guard let reason = error.refusal else {
-                return reply.drop(after: error.code == .timedOut ? Self.silence : 0)
+    func deliver(_ parts: [ResponsePart], by reply: HTTPReply) {
+        for part in parts {
+            switch part {
+            case .whole(let data, let head): reply.send(adapted(head, body: HTTPBody(data)))
+            case .head(let head): hasBegun.withLock { $0 = reply.begin(adapted(head, body: .absent)) }
+            case .chunk(let chunk): reply.send([chunk])
+            case .end: reply.end()
+            case .failure where hasBegun.withLock({ $0 }): reply.cut()
+            case .failure(let error):
+                if let reason = error.refusal {
+                    reply.send(HTTPRefusal(reason, status: 501).response)
+                } else {
+                    reply.drop(after: error.code == .timedOut ? Self.silence : 0)
+                }
             }
-            reply.send(HTTPRefusal(reason, status: 501).response)
         }
+    }
+
+    private func adapted(_ head: HTTPURLResponse, body: HTTPBody) -> HTTPResponse {
+        var headers = HTTPHeaders(head.allHeaderFields as? [String: String] ?? [:])
+        headers.fields = headers.fields.flatMap { adapted($0, status: head.statusCode) }
+        // The app's cache would hide its later requests from the stubs.
+        if headers["Cache-Control"] == nil { headers.merge(["Cache-Control": "no-store"]) }
+        return HTTPResponse(status: head.statusCode, headers: headers, body: body)
     }
 
     private func adapted(_ field: HTTPHeaders.Field, status: Int) -> [HTTPHeaders.Field] {

@@ -25,7 +25,7 @@ final class StubServer: RequestSource {
             // A test's closure may be slow, or wait for another request. A queue of its own always gets a thread.
             DispatchQueue(label: "Stubwright.server").async(group: matching) {
                 let call = ServedCall(sent, map: map)
-                let pending = PendingRequest { call.deliver($0, by: reply) }
+                let pending = PendingRequest(receiver: { call.deliver($0, by: reply) })
                 reply.onLeave { pending.cancel() }
                 stubs.serve(call.request, as: pending)
             }

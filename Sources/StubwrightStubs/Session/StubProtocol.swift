@@ -8,8 +8,14 @@ class StubProtocol: URLProtocol {
         var isLoading: Bool = false
         var isOver: Bool = false
         var pending: PendingRequest?
-        /// An answer that came while the task was suspended.
-        var undelivered: Reply?
+        /// How many redirects have been followed. What still comes of an earlier answer is dropped.
+        var redirects: Int = 0
+        /// The parts of the answer that have come, and that the client has not had yet.
+        var undelivered: ArraySlice<ResponsePart> = []
+        /// Whether they wait for the delegate, to approve a redirect or to take in the last chunk.
+        var isPaused: Bool = false
+        /// The chunks so far, for a caller that must get them as one. Nil for any other.
+        var gathered: Data?
     }
 
     private let stubs: Stubs?
@@ -51,24 +57,20 @@ class StubProtocol: URLProtocol {
 
     /// Called again whenever a suspended task resumes.
     override func startLoading() {
-        let before: State = state.withLock { state in
-            defer {
-                state.isStarted = true
-                state.isLoading = true
-                state.undelivered = nil
-            }
-            return state
+        let wasStarted: Bool = state.withLock { state in
+            defer { (state.isStarted, state.isLoading) = (true, true) }
+            return state.isStarted
         }
         let internals = TaskInternals(task)
-        guard !before.isStarted else { return before.undelivered.map { deliver($0, internals) } ?? () }
+        guard !wasStarted else { return deliver(internals) }
         guard let stubs else {
             let error: URLError? = ProtocolClasses.lateRequests(of: Self.self)?.refuse(request)
-            return deliver(.failure(error ?? URLError(refusal: Self.reasonWithoutOwner)), internals)
+            return fail(with: error ?? URLError(refusal: Self.reasonWithoutOwner), internals)
         }
         if let reason = internals.refusal {
             stubs.fail("\(RecordedRequest(request, body: nil)): \(reason)", at: stubs.site)
             stubs.arrivals.arrive(self)
-            return deliver(.failure(URLError(refusal: reason)), internals)
+            return fail(with: URLError(refusal: reason), internals)
         }
         let whole: URLRequest = internals.whole(request, ownSession: stubs.madeSession.withLock { $0 })
         let body: Unshared<RequestBody> = Unshared(internals.body(of: request))
@@ -82,12 +84,10 @@ class StubProtocol: URLProtocol {
 
     override func stopLoading() {
         let isSuspended: Bool = task?.state == .suspended
-        let before: State = state.withLock { state in
-            defer {
-                state.isLoading = false
-                state.isOver = state.isOver || !isSuspended
-            }
-            return state
+        let before: (isStarted: Bool, pending: PendingRequest?) = state.withLock { state in
+            state.isLoading = false
+            if !isSuspended { (state.isOver, state.undelivered) = (true, []) }
+            return (state.isStarted, state.pending)
         }
         guard !isSuspended else { return }
         if !before.isStarted { stubs?.arrivals.arrive(self) }
@@ -98,11 +98,11 @@ class StubProtocol: URLProtocol {
     private func load(_ request: URLRequest, body: Data?, _ internals: TaskInternals, redirects: Int) {
         let loader: Unshared<StubProtocol> = Unshared(self)
         let whole: URLRequest = request.holding(body)
-        let pending = PendingRequest { reply in
-            internals.onClientThread { loader.value.receive(reply, to: whole, internals, redirects: redirects) }
-        }
+        let pending = PendingRequest(receiver: { parts in
+            internals.onClientThread { loader.value.receive(parts, to: whole, internals, redirects: redirects) }
+        })
         let isOver: Bool = state.withLock { state in
-            state.pending = pending
+            (state.pending, state.redirects, state.undelivered, state.isPaused) = (pending, redirects, [], false)
             return state.isOver
         }
         if isOver { pending.cancel() }
@@ -110,39 +110,80 @@ class StubProtocol: URLProtocol {
             RecordedRequest(CookieJar(of: internals.session).addingCookies(to: whole), body: body), as: pending)
     }
 
-    private func receive(_ reply: Reply, to request: URLRequest, _ internals: TaskInternals, redirects: Int) {
-        guard case .success((_, let response)) = reply, !state.withLock({ $0.isOver }) else {
-            return deliver(reply, internals)
+    private func receive(_ parts: [ResponsePart], to request: URLRequest, _ internals: TaskInternals, redirects: Int) {
+        let isWanted: Bool = state.withLock { state in
+            guard !state.isOver, state.redirects == redirects else { return false }
+            state.undelivered += parts
+            return true
         }
+        guard isWanted else { return }
+        guard let response = parts.first?.head else { return deliver(internals) }
         let undo: (@Sendable () -> Void)? = CookieJar(of: internals.session).store(from: response, to: request)
         // A borrowed session outlives the test, and its store is kept on disk.
         if let undo, Self.isBorrowed { stubs?.whenFinished(undo) }
-        guard let next = request.redirected(by: response) else { return deliver(reply, internals) }
+        guard let next = request.redirected(by: response) else { return deliver(internals) }
         guard redirects < URLRequest.mostRedirects else {
-            return deliver(.failure(URLError(.httpTooManyRedirects, for: next)), internals)
+            return fail(with: URLError(.httpTooManyRedirects, for: next), internals)
         }
+        let resume: @Sendable () -> Void = pause(internals)
         internals.approve(next, after: response) { [loader = Unshared(self)] approved in
-            guard let approved else { return internals.onClientThread { loader.value.deliver(reply, internals) } }
+            guard let approved else { return resume() }
             loader.value.load(approved, body: RequestBody(of: approved).read(), internals, redirects: redirects + 1)
         }
     }
 
-    /// On the client's thread. Delivering twice, or to a task that was cancelled, is fatal on Linux.
-    private func deliver(_ reply: Reply, _ internals: TaskInternals) {
+    private func fail(with error: URLError, _ internals: TaskInternals) {
+        state.withLock { $0.undelivered = [.failure(error)] }
+        deliver(internals)
+    }
+
+    /// Delivers nothing more until the result is called, from any thread.
+    private func pause(_ internals: TaskInternals) -> @Sendable () -> Void {
+        state.withLock { $0.isPaused = true }
+        return { [loader = Unshared(self)] in
+            internals.onClientThread {
+                loader.value.state.withLock { $0.isPaused = false }
+                loader.value.deliver(internals)
+            }
+        }
+    }
+
+    /// On the client's thread. A chunk waits until the delegate has had the one before, so that one which cancels or
+    /// suspends its task gets no more.
+    private func deliver(_ internals: TaskInternals) {
+        while let part = takePart() {
+            if let head = part.head {
+                client?.urlProtocol(self, didReceive: internals.deliverable(head), cacheStoragePolicy: .notAllowed)
+            }
+            switch part {
+            case .whole(let data, _): finish(with: data)
+            case .head where internals.keepsOnlyLastChunk: state.withLock { $0.gathered = Data() }
+            case .head: internals.afterDelegate(pause: 0, pause(internals))
+            case .chunk(let chunk) where state.withLock({ $0.gathered != nil }):
+                state.withLock { $0.gathered?.append(contentsOf: chunk.bytes) }
+            case .chunk(let chunk):
+                client?.urlProtocol(self, didLoad: Data(chunk.bytes))
+                internals.afterDelegate(pause: chunk.delay, pause(internals))
+            case .end: finish(with: state.withLock { $0.gathered } ?? Data())
+            case .failure(let error): client?.urlProtocol(self, didFailWithError: error)
+            }
+        }
+    }
+
+    /// Nil unless the client may have one now. Delivering after the end, or to a task that was cancelled, is fatal on
+    /// Linux.
+    private func takePart() -> ResponsePart? {
         let isCancelling: Bool = task?.state == .canceling
-        let mayDeliver: Bool = state.withLock { state in
-            guard !state.isOver, !isCancelling else { return false }
-            if state.isLoading { state.isOver = true } else { state.undelivered = reply }
-            return state.isLoading
+        return state.withLock { state in
+            guard state.isLoading, !state.isPaused, !state.isOver, !isCancelling else { return nil }
+            let part: ResponsePart? = state.undelivered.popFirst()
+            if part?.isLast == true { (state.isOver, state.undelivered) = (true, []) }
+            return part
         }
-        guard mayDeliver else { return }
-        switch reply {
-        case .failure(let error): client?.urlProtocol(self, didFailWithError: error)
-        case .success((let data, let response)):
-            client?.urlProtocol(self, didReceive: internals.deliverable(response), cacheStoragePolicy: .notAllowed)
-            // In one piece, since on Linux a completion handler gets only the last.
-            if !data.isEmpty { client?.urlProtocol(self, didLoad: data) }
-            client?.urlProtocolDidFinishLoading(self)
-        }
+    }
+
+    private func finish(with data: Data) {
+        if !data.isEmpty { client?.urlProtocol(self, didLoad: data) }
+        client?.urlProtocolDidFinishLoading(self)
     }
 }

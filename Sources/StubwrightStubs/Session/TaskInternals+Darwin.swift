@@ -23,6 +23,16 @@
 
         var taskDelegate: (any URLSessionTaskDelegate)? { task?.delegate }
 
+        var keepsOnlyLastChunk: Bool { false }
+
+        /// Runs `work` once the delegate has had all that was delivered, as far as can be told. The session joins the
+        /// data that it has not passed on yet, so it gets time for that.
+        func afterDelegate(pause: TimeInterval, _ work: @escaping @Sendable () -> Void) {
+            timerQueue.asyncAfter(deadline: .now() + pause) { [session] in
+                if let session { session.delegateQueue.addOperation(work) } else { work() }
+            }
+        }
+
         func onClientThread(_ work: @escaping @Sendable () -> Void) {
             CFRunLoopPerformBlock(runLoop, modes as CFArray, work)
             CFRunLoopWakeUp(runLoop)

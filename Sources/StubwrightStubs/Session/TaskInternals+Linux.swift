@@ -49,10 +49,24 @@
         /// The delegate of an async call is kept by the session, beside its completion handler. Read it on the
         /// client's thread.
         var taskDelegate: (any URLSessionTaskDelegate)? {
+            behaviour?.descendant(0, 1) as? any URLSessionTaskDelegate ?? task?.delegate
+        }
+
+        /// An async call or a completion handler gets only the last data that its protocol loaded. Read it on the
+        /// client's thread.
+        var keepsOnlyLastChunk: Bool { behaviour?.children.isEmpty != true }
+
+        /// How the session ends the task: an enum whose only case with no handler in it calls the session's delegate.
+        private var behaviour: Mirror? {
             guard let task, let session else { return nil }
             let behaviours = Mirror(reflecting: session).descendant("taskRegistry", "behaviours") as? [Int: Any]
-            let given: Any? = behaviours?[task.taskIdentifier].flatMap { Mirror(reflecting: $0).descendant(0, 1) }
-            return given as? any URLSessionTaskDelegate ?? task.delegate
+            return behaviours?[task.taskIdentifier].map(Mirror.init(reflecting:))
+        }
+
+        /// Runs `work` once the delegate has had all that was delivered. Each delivery is already on its queue, so no
+        /// pause is needed.
+        func afterDelegate(pause: TimeInterval, _ work: @escaping @Sendable () -> Void) {
+            session?.delegateQueue.addOperation(work)
         }
 
         /// The client's callbacks crash under load on any queue but the task's own.
