@@ -63,13 +63,12 @@ private func connect(_ stubs: Stubs, sending text: String = rawGet("/it")) throw
 }
 
 @Suite struct StreamDeliveryTests {
-    @Test(arguments: [false, true])
-    func aDelegateGetsOneItemAChunk(served: Bool) async throws {
+    @Test func aDelegateGetsOneItemAChunk() async throws {
         try await scope { stubs in
             for (type, items) in [("text/event-stream", events), ("application/jsonl", ["1\n", "[2]\r\n", "3"])] {
                 stubs.add(stub(Data(items.joined().utf8), type: type))
                 let listener = Listener()
-                try listener.start(stubs, served: served)
+                try listener.start(stubs)
                 #expect(await listener.rest() == items.map { Data($0.utf8) })
                 #expect(listener.failure == nil)
             }
@@ -102,6 +101,18 @@ private func connect(_ stubs: Stubs, sending text: String = rawGet("/it")) throw
             let session = URLSession(configuration: stubs.configuration, delegate: Listener(), delegateQueue: nil)
             let data = try await session.data(from: url).0
             #expect(data == body)
+        }
+    }
+
+    @Test func aLongStreamArrivesInOrder() async throws {
+        try await scope { stubs in
+            let long = Data((0..<100_000).map { "data: \($0)\n\n" }.joined().utf8)
+            stubs.add(stub(long))
+            let listener = Listener()
+            try listener.start(stubs)
+            let isHeard = Data(await listener.rest().joined()) == long
+            let isAwaited = try await stubs.session.data(from: url).0 == long
+            #expect(isHeard && isAwaited)
         }
     }
 
@@ -169,7 +180,7 @@ private func connect(_ stubs: Stubs, sending text: String = rawGet("/it")) throw
             #expect(await first.next() == Data(events[1].utf8))
             held.releaseNext()
             #expect(await first.rest() == [Data(events[2].utf8)])
-            #expect(await later.rest().count == 2)
+            #expect(Data(await later.rest().joined()) == Data(events.dropFirst().joined().utf8))
             #expect(first.failure == nil && later.failure == nil && !held.isCancelled)
         }
     }
