@@ -5,7 +5,7 @@ import StubwrightDocument
 package struct ContractDiff: Sendable {
     /// A change that breaks no client.
     package struct HarmlessChange: Sendable {
-        package var message: String
+        package let message: String
         package var location: Location
         package let operations: [String]
     }
@@ -44,8 +44,10 @@ package struct ContractDiff: Sendable {
         let ranks: [String: Int] = Dictionary(zip((new.operations + old.operations).map(\.title), 0...)) { first, _ in
             first
         }
+        var secrets = WrittenSecrets(policy: SecretPolicy(old, new))
+        for change in log.changes { secrets.learn(from: change) }
         for change in log.changes {
-            record(change, in: change.operations.uniqued.sorted { ranks[$0] ?? .max < ranks[$1] ?? .max })
+            record(change, in: change.operations.uniqued.sorted { ranks[$0] ?? .max < ranks[$1] ?? .max }, secrets)
         }
         // What is harmless in a request may break a response that shares the component.
         let reported: Set<Note> = Set(findings.map { Note($0.message, at: $0.location) })
@@ -53,8 +55,8 @@ package struct ContractDiff: Sendable {
         harmless.sort { ($0.location.path, $0.location.offset) < ($1.location.path, $1.location.offset) }
     }
 
-    private mutating func record(_ change: Change, in operations: [String]) {
-        let message: String = change.message(operations.count == 1 ? operations[0] : nil)
+    private mutating func record(_ change: Change, in operations: [String], _ secrets: WrittenSecrets) {
+        let message: String = secrets.policy.masking(change.message(operations.count == 1 ? operations[0] : nil))
         guard let rule = change.rule else {
             return harmless.append(
                 HarmlessChange(message: message, location: change.new.keyLocation, operations: operations))
@@ -63,8 +65,10 @@ package struct ContractDiff: Sendable {
         let reach: [Note] = isNamed ? [] : [Note("it reaches \(operations.listed("and", most: 4))")]
         var finding = Finding(
             rule, message, at: change.new.keyLocation, pointer: change.new.pointer,
-            notes: [Note("the old version is here", at: change.old)] + reach + change.notes)
-        finding.impact = Impact(operations: operations, witness: change.witness)
+            notes: [Note("the old version is here", at: change.old.keyLocation)] + reach
+                + change.notes.map { Note(secrets.policy.masking($0.message)) })
+        if secrets.concernsSecret(change.new) { finding.disclosure.evidence = [.withheld] }
+        finding.impact = Impact(operations: operations, witness: change.witness.map(secrets.masking))
         findings.append(finding)
     }
 }

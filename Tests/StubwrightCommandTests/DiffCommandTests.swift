@@ -111,6 +111,25 @@ func diffReadsEveryFileOfAVersionFromItsRevision(command: String) throws {
     )
 }
 
+private let secretsInAContract = [
+    ("k: {const: \(Shop.token)}, n: {type: string}", "type: string", "type: integer", Shop.token),
+    ("k: {const: 'postgres://app:hunter2x@db/app'}, n: {type: string}", "type: string", "type: integer", "hunter2x"),
+    ("k: {format: password, enum: [hunter2x]}, n: {type: string}", "type: string", "type: integer", "hunter2x"),
+    ("k: {}, client_secret: {enum: [keep-this1]}", "keep-this1", "keep-this1, hunter2x", "hunter2x"),
+    ("k: {}, api_key: {example: hunter2x, maxLength: 30}", "30", "40", "hunter2x"),
+]
+
+@Test(arguments: secretsInAContract)
+func diffRepeatsNoSecretOfAContract(properties: String, old: String, new: String, secret: String) throws {
+    let schema = "required: [k]\nproperties:\n  {" + properties.replacingOccurrences(of: "}, ", with: "},\n  ") + "}"
+    let sandbox = try Sandbox.committed(["contracts/shop.yaml": entry, "api/book.yaml": schema])
+    try sandbox.write(schema.replacingOccurrences(of: old, with: new), to: "api/book.yaml")
+    for format in ["text", "json", "markdown", "sarif", "junit", "github"] {
+        let result = try sandbox.shell("stubwright diff --base HEAD --verbose --format " + format)
+        #expect(result.status == 1 && !result.output.contains(secret), "\(result.output)")
+    }
+}
+
 private let comparisonsThatCannotBeMade = [
     ("shop", "give either OLD and NEW"), ("--base HEAD shop shop", "give either OLD and NEW"),
     ("--base nowhere", #"git has no revision "nowhere""#), ("--base=--output=x", "git has no revision"),

@@ -15,6 +15,9 @@ private func changes(ofOperation old: String, _ new: String) throws -> [String] 
 }
 
 private func query(_ rest: String) -> String { "parameters: [{name: q, in: query, \(rest)}]" }
+private func spread(_ keywords: String) -> String {
+    "parameters: [{name: page, in: query, required: true, schema: {type: object, \(keywords)}}]"
+}
 private let text = "schema: {type: string}"
 private let list = "schema: {type: array, items: {type: string}}"
 private let json = "content: {application/json: {\(text)}}"
@@ -61,6 +64,27 @@ private let requestChanges: [(String, String, [String])] = [
         ["breaking-request: the request body is no longer accepted as application/json"]
     ),
     ("requestBody: {\(json)}", "requestBody: {content: {'*/*': {\(text)}}}", []),
+    (
+        "requestBody: {content: {image/*: {}}}", "requestBody: {content: {image/png: {}}}",
+        ["breaking-request: the request body is no longer accepted as image/*"]
+    ),
+    (
+        "requestBody: {content: {'application/json; v=1': {}}}",
+        "requestBody: {content: {'application/json; v=2': {}}}",
+        ["breaking-request: the request body is no longer accepted as application/json; v=1"]
+    ),
+    (
+        "requestBody: {content: {multipart/form-data: {schema: {properties: {f: {}}}}}}",
+        "requestBody: {content: {multipart/form-data: {schema: {properties: {f: {}}}, encoding: {f: {contentType: image/png}}}}}",
+        [#"breaking-request: the field "f" must now be image/png"#]
+    ),
+    ("requestBody: {content: {}}", "", []),
+    (
+        query("schema: {type: integer}"), query("schema: {type: string, maxLength: 3}"),
+        [q + "may no longer be an integer"]
+    ),
+    (query("required: true, \(text)"), spread("required: [q], properties: {q: {type: string}}"), []),
+    (spread("properties: {q: {type: string}}"), query("schema: {type: integer}"), [q + "may no longer be a string"]),
     ("", "deprecated: true", ["deprecated-operation: POST /a is now deprecated"]),
     ("deprecated: true", "deprecated: true", []),
 ]
@@ -78,6 +102,17 @@ private let responseChanges: [(String, String, [String])] = [
     ("200: {}, default: {}", "201: {}, default: {}", ["breaking-response: POST /a may now answer 201"]),
     ("2XX: {}", "200: {}, 202: {}", []),
     ("default: {}", "200: {}", []),
+    ("200: {}, 404: {}", "302: {}, 404: {}", ["breaking-response: POST /a no longer answers 200"]),
+    ("200: {}, default: {\(json)}", "200: {}, 304: {}, default: {\(json)}", []),
+    (
+        "200: {content: {image/png: {}}}", "200: {content: {image/*: {}}}",
+        ["breaking-response: the 200 response is no longer always sent as image/png"]
+    ),
+    ("200: {content: {'*/*': {\(text)}}}", "200: {\(json)}", []),
+    (
+        "200: {content: {'*/*': {schema: {type: object}}}}", "200: {content: {application/pdf: {}}}",
+        ["breaking-response: the 200 response may now be a string"]
+    ),
     ("200: {}, 201: {}", "200: {}, 404: {\(json)}", []),
     (
         "200: {}, default: {\(json)}", "200: {}, 404: {\(number)}",
@@ -90,7 +125,7 @@ private let responseChanges: [(String, String, [String])] = [
     ("200: {\(json)}", "200: {}", ["breaking-response: the 200 response no longer has a body"]),
     (
         "200: {\(json)}", "200: {content: {application/xml: {}}}",
-        ["breaking-response: the 200 response is no longer sent as application/json"]
+        ["breaking-response: the 200 response is no longer always sent as application/json"]
     ),
     ("200: {\(json)}", "200: {content: {application/xml: {}, application/json: {\(text)}}}", []),
     ("200: {content: {image/png: {schema: {type: string, format: binary}}}}", "200: {content: {image/png: {}}}", []),
@@ -130,6 +165,19 @@ private let pathChanges: [(String, String, [String])] = [
     (
         "paths: {'/a#one': {put: {}}, '/a#two': {put: {}}}", "paths: {'/a#two': {put: {}}}",
         ["removed-operation: PUT /a#one is gone"]
+    ),
+    (
+        "servers: [{url: /v1}]\npaths: {/a: {get: {}}}",
+        "servers: [{url: '/{v}', variables: {v: {default: v1}}}]\npaths: {/a: {get: {}}}", []
+    ),
+    (
+        "servers: [{url: 'https://a.example/v1'}, {url: 'http://localhost'}]\npaths: {/a: {get: {}}}",
+        "servers: [{url: 'https://a.example/v1'}]\npaths: {/a: {get: {}}}", []
+    ),
+    (
+        "servers: [{url: 'https://a.example/v1'}, {url: 'http://localhost'}]\npaths: {/a: {get: {}, put: {}}}",
+        "servers: [{url: 'https://a.example/v2'}, {url: 'http://localhost'}]\npaths: {/a: {get: {}, put: {}}}",
+        ["breaking-request, no witness: the base path is now /v2 or /, not /v1"]
     ),
     ("webhooks: {sold: {post: {}}}", "paths: {}", ["removed-operation: POST sold is gone"]),
 ]
@@ -185,6 +233,22 @@ func operationsAreMatchedByTheirURL(old: String, new: String, expected: [String]
               responses: {200: {description: x, content: *a}}
         """
     #expect(try changes(from: contract(old), to: contract(new)) == [])
+}
+
+@Test func theListsOfASwaggerFormKeepTheirStyle() throws {
+    let old = try contract(
+        "swagger: '2.0'\npaths: {/a: {post: {consumes: [application/x-www-form-urlencoded], parameters: [{name: q, in: formData, type: array}]}}}"
+    )
+    let forms = try ["false", "true"].map {
+        try contract(
+            body: "{properties: {q: {type: array}}}, encoding: {q: {explode: \($0)}}", as: .request,
+            mediaType: "application/x-www-form-urlencoded")
+    }
+    #expect(try changes(from: old, to: forms[0]) == [])
+    #expect(
+        try changes(from: old, to: forms[1]) == [
+            #"breaking-request, no witness: the field "q" of POST /a is now written in another style"#
+        ])
 }
 
 @Test func aBrokenSchemaStopsTheComparisonOnlyWhereItChanged() throws {

@@ -61,7 +61,12 @@ func aBreakInsideAResponseIsFound(old: String, new: String, expected: [String]) 
 
 @Test func aChangeThatAnotherBranchCoversIsHarmless() throws {
     let old = "{anyOf: [{type: object, required: [n], properties: {n: {type: integer}}}, {type: object}]}"
-    #expect(try changes(of: .response, from: old, to: old.replacing(each: "integer", with: "string")) == [])
+    let diff = try ContractDiff(
+        old: contract(body: "@A", as: .response, components: "A: " + old),
+        new: contract(body: "@A", as: .response, components: "A: " + old.replacing(each: "integer", with: "string")))
+    #expect(
+        diff.findings == []
+            && diff.harmless.map(\.message) == ["A.n may now be a string, but another branch accepts that"])
 }
 
 @Test func aBranchThatComesToOverlapBreaksRequests() throws {
@@ -95,6 +100,9 @@ func aBreakInsideAResponseIsFound(old: String, new: String, expected: [String]) 
     let old = "{oneOf: [@X, @Y], discriminator: {propertyName: t, mapping: {ex: X, why: Y}}}"
     let found = try changes(of: .response, from: old, to: old.replacing(each: "why", with: "wye"), beside: others)
     #expect(found == [#"breaking-response, no witness: A may now have "wye" for its "t""#])
+    let renamed = try changes(
+        of: .request, from: old, to: old.replacing(each: "propertyName: t", with: "propertyName: kind"), beside: others)
+    #expect(renamed == [#"breaking-request, no witness: A must now name its branch in "kind""#])
 }
 
 private let base =

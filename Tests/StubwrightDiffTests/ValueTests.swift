@@ -15,12 +15,12 @@ private let widenings: [(String, String, String)] = [
     ("{type: number, exclusiveMinimum: 0}", "{type: number, minimum: 0}", "A may now be 0 or less"),
     ("{type: number, maximum: 0.1}", "{type: number, maximum: 0.11}", "A may now be more than 0.1"),
     (
-        "{type: integer, minimum: 0, format: int32}", "{type: integer, minimum: 0, format: int64}",
-        "A may now be more than 2147483647"
+        "{type: integer, format: int32}", "{type: integer, format: int64}",
+        "A may now be out of the range of int32"
     ),
     (
         "{type: integer, minimum: 0, format: int64}", "{type: integer, minimum: 0}",
-        "A may now be more than 9223372036854775807"
+        "A may now be out of the range of int64"
     ),
     (
         "{type: integer, multipleOf: 6}", "{type: integer, multipleOf: 3}",

@@ -67,7 +67,7 @@ package struct Serialization: Equatable, Sendable {
     }
 
     package let style: Style
-    let explodes: Bool
+    package let explodes: Bool
     /// What stands between items that are not exploded. Swagger 2.0 can give one for each level of nested arrays.
     package let delimiters: [Unicode.Scalar]
 
@@ -83,7 +83,7 @@ package struct Serialization: Equatable, Sendable {
         delimiters = [style == .spaceDelimited ? " " : style == .pipeDelimited ? "|" : ","]
     }
 
-    init(swagger node: Node, isNamed: Bool) {
+    package init(swagger node: Node, isNamed: Bool) {
         let names: [String: Unicode.Scalar] = ["ssv": " ", "tsv": "\t", "pipes": "|"]
         style = isNamed ? .form : .simple
         explodes = node["collectionFormat"]?.string == "multi"

@@ -2,24 +2,35 @@ import StubwrightDocument
 
 /// Where an operation is served, in a form that is the same however a contract names its variables.
 package struct Endpoint: Sendable {
+    /// One of the operation's servers, with its variables at their defaults.
+    package struct Base: Equatable, Sendable {
+        package let host: String?
+        /// With no final slash.
+        package let path: String
+
+        package var shownPath: String { path.isEmpty ? "/" : path }
+    }
+
     /// As in `/books/{}`.
     package let path: String
     /// What a publisher puts after a path to tell its operations apart, as in `?beta=true`.
     package let suffix: String
-    /// The paths of the operation's servers, each with no final slash. Empty where the contract names none.
-    package let basePaths: [String]
+    /// Empty where the contract names no server.
+    package let bases: [Base]
     /// Where those are declared.
     package let servers: Node?
     private let template: PathTemplate
 
     /// One for each of the contract's operations.
     package static func all(in contract: Contract) -> [Endpoint] {
-        var known: [Node?: [String]] = [:]
+        var known: [Node?: [Base]] = [:]
         return contract.operations.map { operation in
             let list: Node? = Router.serverList(of: operation, in: contract)
-            let bases: [String] =
+            let bases: [Base] =
                 known[list]
-                ?? Router.servers(from: list, in: contract).filter { !$0.hasOpenBase }.map { anonymous($0.base) }
+                ?? Router.servers(from: list, in: contract).filter { !$0.hasOpenBase }.map {
+                    Base(host: $0.authority?.text, path: anonymous(Server($0.url).base))
+                }
             known[list] = bases
             let servers: Node? =
                 contract.version == .swagger2 ? contract.root["basePath"] ?? contract.root["host"] : list
@@ -27,7 +38,7 @@ package struct Endpoint: Sendable {
             return Endpoint(
                 path: anonymous(template.segments),
                 suffix: (template.query.map { "?" + $0 } ?? "") + (template.fragment.map { "#" + $0 } ?? ""),
-                basePaths: servers == nil ? [] : bases, servers: servers, template: template)
+                bases: servers == nil ? [] : bases, servers: servers, template: template)
         }
     }
 

@@ -113,7 +113,8 @@ package struct Security: Sendable {
         case .key(let name, .query): "the query parameter \(name.quoted)"
         case .key(let name, let place): "the \(place.rawValue) \(name.quoted)"
         case .authorization(let scheme): "an Authorization header of the \(scheme.printable) scheme"
-        case .accessToken, .unseen: "an Authorization header of the Bearer scheme"
+        case .accessToken: "an Authorization header of the Bearer scheme"
+        case .unseen: "a client certificate"
         }
     }
 }

@@ -7,12 +7,14 @@ struct Change {
     var rule: Rule?
     /// Given the one operation that it reaches, or nil if there are several.
     let message: (_ operation: String?) -> String
-    let old: Location
+    let old: Node
     let new: Node
     var operations: [String] = []
     /// What else a reader needs, such as an example.
     var notes: [Note] = []
     var witness: JSON?
+    /// What the witness, or the example in a note, must not show.
+    var secrets: [String] = []
 }
 
 /// Gathers changes, so that one cause is one entry however many operations share it.
@@ -54,7 +56,7 @@ final class ChangeLog {
                 let whole: String =
                     subject.isEmpty ? operation ?? "an operation" : subject + (operation.map { " of \($0)" } ?? "")
                 return "\(whole) \(predicate)"
-            }, old: old.keyLocation, new: new, operations: [operation.title])
+            }, old: old, new: new, operations: [operation.title])
         add(change, cause: Cause(label: "\(subject) \(predicate)", nodes: shared ?? [old, new]))
     }
 }

@@ -26,6 +26,9 @@ struct GapReport {
         gap.kind == .dropped ? ChangeLog.Cause(label: "declared", nodes: [gap.places.received.node]) : cause
     }
 
+    var covered: Change { change(nil, suffix: ", but another branch accepts that") }
+    var coveredCause: ChangeLog.Cause { ChangeLog.Cause(label: "covered " + cause.label, nodes: cause.nodes) }
+
     var predicate: String { isSentByOld ? gap.claim.sentByOld : gap.claim.sentByNew }
 
     func breaking(witness found: (part: MessagePart, witness: WitnessSearch.Witness)?) -> Change {
@@ -45,6 +48,7 @@ struct GapReport {
         change.notes = [
             Note("\(isSentByOld ? "the new version refuses" : "the old version refuses") this as \(subject): \(shown)")
         ]
+        change.secrets = witness.secrets
         guard witness.isWhole, let body = part.body else { return change }
         var json: JSON = [
             "operation": .string(part.pair.sharedName), "part": body == .request ? "request" : "response",
@@ -59,7 +63,7 @@ struct GapReport {
         return change
     }
 
-    func change(_ rule: Rule?, in shown: MessagePart? = nil) -> Change {
+    func change(_ rule: Rule?, in shown: MessagePart? = nil, suffix: String = "") -> Change {
         let part: MessagePart = shown ?? parts[0]
         let subject = Subject(new.schema)
         let isInline: Bool =
@@ -71,7 +75,7 @@ struct GapReport {
             message: { [predicate] operation in
                 let whole: String = part.title + (operation.map { " of \($0)" } ?? "")
                 return (rule == .undecidedChange ? "cannot tell whether " : "")
-                    + (!isInline ? name : keys.isEmpty ? whole : "\(name) in \(whole)") + " " + predicate
-            }, old: old.node.keyLocation, new: new.node, operations: parts.map(\.pair.new.title))
+                    + (!isInline ? name : keys.isEmpty ? whole : "\(name) in \(whole)") + " " + predicate + suffix
+            }, old: old.node, new: new.node, operations: parts.map(\.pair.new.title))
     }
 }

@@ -6,77 +6,69 @@ extension OperationComparison {
     private typealias Credentials = [Security.Credential: Set<String>]
 
     func compareParameters() throws(Finding) {
-        let before: [Parameter] = try old.parameters(of: pair.old).compactMap { Parameter($0, in: old) }
-        let after: [Parameter] = try new.parameters(of: pair.new).compactMap { Parameter($0, in: new) }
-        let known: [String: [Parameter]] = Dictionary(grouping: before) { Self.key(of: $0, at: pair.endpoints?.old) }
+        let before: [Field] = try fields(of: pair.old, in: .old)
+        let after: [Field] = try fields(of: pair.new, in: .new)
+        let known: [String: [Field]] = Dictionary(grouping: before, by: \.key)
         let offered: [Credentials] = credentials(security.old, pair.old)
-        var kept: Set<String> = []
-        for parameter in after {
-            let key: String = Self.key(of: parameter, at: pair.endpoints?.new)
-            kept.insert(key)
-            let former: Parameter? = known[key]?.first
-            let wasSent: Bool =
-                former?.isRequired == true || parameter.place == .path
-                || offered.allSatisfy { $0[Self.credential(parameter)] != nil }
-            if parameter.isRequired, !wasSent {
-                add(
-                    .breakingRequest, parameter.title, former == nil ? "is new, and required" : "is now required",
-                    old: former?.node, new: parameter.node, shared: [former?.node, parameter.node])
-            } else if former == nil || (former?.isRequired == true && !parameter.isRequired && parameter.place != .path)
+        for field in after {
+            let former: Field? = known[field.key]?.first
+            let isInPath: Bool = field.parameter.place == .path
+            let shared: [Node?] = [former?.node, field.node]
+            if field.isRequired, former?.isRequired != true, !isInPath,
+                offered.contains(where: { $0[field.credential] == nil })
             {
                 add(
-                    nil, parameter.title, former == nil ? "is new" : "is now optional", old: former?.node,
-                    new: parameter.node, shared: [former?.node, parameter.node])
+                    .breakingRequest, field.title, former == nil ? "is new, and required" : "is now required",
+                    old: former?.node, new: field.node, shared: shared)
+            } else if !isInPath, former == nil || (former?.isRequired == true && !field.isRequired) {
+                add(
+                    nil, field.title, former == nil ? "is new" : "is now optional", old: former?.node, new: field.node,
+                    shared: shared)
             }
             guard let former else { continue }
             compare(
-                former, parameter,
-                as: MessagePart(pair: pair, title: parameter.title, direction: .request, isSentByClient: true))
+                former, field,
+                as: MessagePart(pair: pair, title: field.title, direction: .request, isSentByClient: true))
         }
-        for parameter in before where !kept.contains(Self.key(of: parameter, at: pair.endpoints?.old)) {
-            add(nil, parameter.title, "is no longer declared", old: parameter.node, new: nil, shared: [parameter.node])
+        let kept: Set<String> = Set(after.map(\.key))
+        for field in before where !kept.contains(field.key) {
+            add(nil, field.title, "is no longer declared", old: field.node, new: nil, shared: [field.node])
         }
         compareCredentials(offered, beside: before.filter(\.isRequired))
     }
 
+    private func fields(of operation: APIOperation, in version: ValueComparison.Version) throws(Finding) -> [Field] {
+        let contract: Contract = version == .old ? old : new
+        let endpoint: Endpoint? = version == .old ? pair.endpoints?.old : pair.endpoints?.new
+        return try contract.parameters(of: operation).compactMap { Parameter($0, in: contract) }.flatMap { parameter in
+            let mayBeObject: Bool =
+                parameter.place == .query && parameter.schema?["type"]?.string ?? "object" == "object"
+            return Field(parameter, at: endpoint).spread(
+                by: mayBeObject ? values.outline(at: parameter.schema, in: version) : nil)
+        }
+    }
+
     /// For a parameter or a response's header.
-    func compare(_ before: Parameter, _ after: Parameter, as part: MessagePart) {
-        let isJSON: Bool = before.content?.type.isJSON == true
-        let sent: TypeSet =
-            (part.isSentByClient ? values.types(at: before.schema, in: .old) : values.types(at: after.schema, in: .new))
-            ?? []
-        let isMarked: Bool = [before, after].contains { [.label, .matrix].contains($0.serialization.style) }
-        // Exploding changes how a list is written only where its items are given names.
-        let isListAlike: Bool =
-            !sent.contains(.object) && before.serialization.style == .simple && after.serialization.style == .simple
-            && before.serialization.delimiters == after.serialization.delimiters
-        let isRestyled: Bool =
-            before.serialization != after.serialization && !isListAlike
-            && (isMarked || (sent != .any && !sent.isDisjoint(with: [.array, .object])))
-        guard isJSON == (after.content?.type.isJSON == true), !isRestyled else {
+    func compare(_ before: Field, _ after: Field, as part: MessagePart) {
+        let styles: [Serialization] = [before, after].map(\.parameter.serialization)
+        let sent: () -> TypeSet = {
+            values.outline(at: (part.isSentByClient ? before : after).schema, in: part.isSentByClient ? .old : .new)?
+                .types ?? .any
+        }
+        guard before.isJSON == after.isJSON, styles[0] == styles[1] || styles[0].writesAlike(styles[1], sent()) else {
             return add(part.rule, part.title, "is now written in another style", old: before.node, new: after.node)
         }
         values.add(
-            part, old: (before.schema, before.node), new: (after.schema, after.node), wire: isJSON ? .json : .text)
-    }
-
-    private static func key(of parameter: Parameter, at endpoint: Endpoint?) -> String {
-        let name: String =
-            switch parameter.place {
-            case .path: endpoint?.position(ofParameter: parameter.name).map { String($0) } ?? parameter.name
-            case .header: parameter.name.lowercased()
-            case .querystring: ""
-            case .query, .cookie: parameter.name
-            }
-        return "\(parameter.place.rawValue) \(name)"
+            part, old: (before.schema, before.node), new: (after.schema, after.node),
+            wire: before.isJSON ? .json : .text)
     }
 
     /// Each way in which a client could prove itself must still meet one of the new requirements.
-    private func compareCredentials(_ offered: [Credentials], beside parameters: [Parameter]) {
+    private func compareCredentials(_ offered: [Credentials], beside fields: [Field]) {
         let needed: [Credentials] = credentials(security.new, pair.new)
         let nodes: [Node?] = [security.old.requirements(of: pair.old), security.new.requirements(of: pair.new)]
         for way in offered {
-            let carried: Credentials = way.merging(parameters.map { (Self.credential($0), []) }) { own, _ in own }
+            let carried: Credentials = way.merging(fields.map { ($0.credential, []) }) { own, _ in own }
             let lacking: [[String]] = needed.map { requirement in
                 requirement.flatMap { credential, scopes -> [String] in
                     guard let granted = carried[credential] else { return [Security.description(of: credential)] }
@@ -103,7 +95,7 @@ extension OperationComparison {
                     switch security.schemes[member.name] {
                     case .key(let name, .header)?: .key(name: name.lowercased(), place: .header)
                     case .authorization(let scheme)? where scheme.lowercased() == "bearer": .accessToken
-                    case .unseen?, nil: .authorization(scheme: member.name)
+                    case nil: .authorization(scheme: member.name)
                     case let other?: other
                     }
                 return (credential, Set(member.value.items.compactMap(\.string)))
@@ -112,7 +104,4 @@ extension OperationComparison {
         }
     }
 
-    private static func credential(_ parameter: Parameter) -> Security.Credential {
-        .key(name: parameter.place == .header ? parameter.name.lowercased() : parameter.name, place: parameter.place)
-    }
 }

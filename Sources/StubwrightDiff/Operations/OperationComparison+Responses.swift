@@ -19,7 +19,10 @@ extension OperationComparison {
             if let response = Self.response(covering: former.key, among: after) {
                 try compare(former, response, for: former.key)
             } else {
-                add(nil, "", "no longer answers \(former.key.text)", old: former.node, new: pair.new.node["responses"])
+                let isLast: Bool = former.key.isSuccess && !after.contains(where: \.key.isSuccess)
+                add(
+                    isLast ? .breakingResponse : nil, "", "no longer answers \(former.key.text)", old: former.node,
+                    new: pair.new.node["responses"])
             }
         }
     }
@@ -35,6 +38,8 @@ extension OperationComparison {
     {
         let before: BodyDeclaration = try old.body(of: former, in: pair.old)
         let after: BodyDeclaration = try new.body(of: response, in: pair.new)
+        // `default` has a body, which these never do.
+        guard former.key == response.key || (key != .exact(204) && key != .exact(304)) else { return }
         let title = "the \(key.text) response"
         compareContents(
             before, after,
@@ -55,7 +60,7 @@ extension OperationComparison {
             }
             guard let partner else { continue }
             compare(
-                header, partner,
+                Field(header), Field(partner),
                 as: MessagePart(pair: pair, title: subject, direction: .response, isSentByClient: false))
         }
     }

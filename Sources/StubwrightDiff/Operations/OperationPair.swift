@@ -7,8 +7,6 @@ struct OperationPair {
     let new: APIOperation
     /// Nil for a webhook.
     var endpoints: (old: Endpoint, new: Endpoint)?
-    /// Whether no base path of the old version leads to it any more.
-    var hasMoved: Bool = false
 
     /// A name that both versions know it by, if there is one.
     var sharedName: String { old.title != new.title && old.identifier == new.identifier ? new.identifier : new.title }
@@ -48,12 +46,9 @@ struct OperationMatch {
                 removed.append(operation)
                 continue
             }
-            let (before, after): (Endpoint, Endpoint) = (ends[0][index], ends[1][partner])
             pairs.append(
                 OperationPair(
-                    old: operation, new: new.operations[partner], endpoints: (before, after),
-                    hasMoved: !before.basePaths.isEmpty && !after.basePaths.isEmpty
-                        && Set(before.urls).isDisjoint(with: after.urls)))
+                    old: operation, new: new.operations[partner], endpoints: (ends[0][index], ends[1][partner])))
         }
         added = new.operations.indices.filter { !taken.contains($0) }.map { new.operations[$0] }
         let hooks: [String: [APIOperation]] = Dictionary(grouping: new.webhooks, by: \.title)
@@ -68,5 +63,15 @@ struct OperationMatch {
 }
 
 extension Endpoint {
-    fileprivate var urls: [String] { (basePaths.isEmpty ? [""] : basePaths).map { $0 + path } }
+    fileprivate var urls: [String] { (bases.isEmpty ? [""] : bases.map(\.path)).map { $0 + path } }
+
+    /// A base path under which the other version no longer serves the operation. One that went with its whole host, as a
+    /// staging server may, does not count unless it is the first.
+    func base(lostIn other: Endpoint) -> Base? {
+        bases.first { base in
+            let onSameHost: [Base] = other.bases.filter { $0.host == base.host }
+            let heirs: [Base] = !onSameHost.isEmpty ? onSameHost : base == bases.first ? other.bases : []
+            return !heirs.isEmpty && !heirs.contains { $0.path + other.path == base.path + path }
+        }
+    }
 }

@@ -44,11 +44,11 @@ final class ValueComparison {
         if !likeness.areSame(root.old.schemas, root.new.schemas) { roots.append(root) }
     }
 
-    /// The types that a schema admits, or that one of its properties does. Nil if it has no such property.
-    func types(at node: Node?, in version: Version, key: String? = nil) -> TypeSet? {
+    /// What a schema may admit, or one of its properties. Nil if it has no such property.
+    func outline(at node: Node?, in version: Version, key: String? = nil) -> SchemaOutline? {
         guard let outline = validators[version]?.outline(at: node) else { return nil }
-        guard let key else { return outline.types }
-        return key.withUTF8Bytes(outline.declares) ? outline.property(key).types : nil
+        guard let key else { return outline }
+        return key.withUTF8Bytes(outline.declares) ? outline.property(key) : nil
     }
 
     private func schemas(at node: Node?, in version: Version) -> [Schema] {
@@ -65,6 +65,7 @@ final class ValueComparison {
             var broken: Set<[Node]> = []
             compare(own, sentBy: sender, into: log) { gap, reach, search in
                 let report = GapReport(gap: gap, isSentByOld: sender == .old, parts: reach.roots.map { own[$0].part })
+                guard !reach.isCovered else { return log.add(report.covered, cause: report.coveredCause) }
                 guard gap.kind != .dropped else {
                     return sender == .new
                         ? log.add(report.change(.removedProperty), cause: report.cause)
@@ -77,7 +78,7 @@ final class ValueComparison {
             }
             // What the receiver's version allows and the sender's does not is a change too, and a harmless one.
             compare(own, sentBy: sender == .old ? .new : .old, into: log) { gap, reach, _ in
-                guard gap.kind == .plain || gap.kind == .dropped,
+                guard gap.kind == .plain || gap.kind == .dropped, !reach.isCovered,
                     gap.key != nil || !broken.contains([gap.places.received.schema, gap.places.sent.schema])
                 else { return }
                 let report = GapReport(gap: gap, isSentByOld: sender == .new, parts: reach.roots.map { own[$0].part })

@@ -6,6 +6,13 @@ import StubwrightSchema
 enum Goal: Hashable {
     case schemas(sent: [Schema], received: [Schema], Wire)
     case shapes(sent: Shape, received: Shape, Wire)
+
+    var sides: (sent: [Schema], received: [Schema], wire: Wire) {
+        switch self {
+        case .schemas(let sent, let received, let wire): (sent, received, wire)
+        case .shapes(let sent, let received, let wire): (sent.parts, received.parts, wire)
+        }
+    }
 }
 
 /// Where a contract says something.

@@ -5,6 +5,8 @@ final class ProofGraph {
     struct Reach {
         let gaps: [Gap]
         let roots: [Int]
+        /// Whether the gaps spoil no root, because another branch on the way accepts what their own does not.
+        var isCovered: Bool = false
         /// The links from a root to the goal with the gaps.
         let route: (_ root: Int) -> [Link]
     }
@@ -51,12 +53,13 @@ final class ProofGraph {
         return vertices.indices.flatMap { index -> [Reach] in
             let gaps: [Gap] =
                 vertices[index].gaps + vertices[index].supports.filter(\.hasFailed).flatMap(gaps)
-            return [
-                (gaps.filter { $0.kind != .dropped }, failures), (gaps.filter { $0.kind == .dropped }, counterparts),
-            ]
-            .compactMap { gaps, arrows in
-                gaps.isEmpty ? nil : reach(of: gaps, at: index, by: arrows, rootsByVertex, starts)
+            func reach(of gaps: [Gap], by arrows: [[Arrow]]) -> Reach? {
+                gaps.isEmpty ? nil : self.reach(of: gaps, at: index, by: arrows, rootsByVertex, starts)
             }
+            let breaks: Reach? = reach(of: gaps.filter { $0.kind != .dropped }, by: failures)
+            var covered: Reach? = breaks == nil ? reach(of: gaps.filter { $0.kind == .plain }, by: counterparts) : nil
+            covered?.isCovered = true
+            return [breaks, covered, reach(of: gaps.filter { $0.kind == .dropped }, by: counterparts)].compactMap { $0 }
         }
     }
 

@@ -76,10 +76,18 @@ extension ShapeComparison {
         }
         for (bound, limit, side) in [(own.lower, other.lower, 1), (own.upper, other.upper, -1)] {
             guard let limit, bound?.implies(limit, side: side) != true else { continue }
+            let width: String? = limit.source?.key?.string == "format" ? limit.source?.string : nil
+            // Both ends of a width are one change.
+            if width != nil, side > 0,
+                other.upper.map({ $0.source == limit.source && own.upper?.implies($0, side: -1) != true }) == true
+            {
+                continue
+            }
             let word: String = side > 0 ? "less" : "more"
             let beyond: [String] = (limit.isExclusive ? [limit.text] : []) + Self.numbers(past: limit.text, side: side)
             add(
-                limit.isExclusive ? "be \(limit.text) or \(word)" : "be \(word) than \(limit.text)",
+                width.map { "be out of the range of \($0)" }
+                    ?? (limit.isExclusive ? "be \(limit.text) or \(word)" : "be \(word) than \(limit.text)"),
                 at: Place(limit.part.node, limit.source), from: bound.map { Place($0.part.node, $0.source) },
                 probes: probes(beyond + [bound?.text].compactMap { $0 }) + [search(failing: limit.part)])
         }

@@ -54,14 +54,30 @@ extension UnionComparison {
 
     private func partners(of variants: [Variant], among candidates: [Variant]) -> [Int: Int] {
         guard variants.count > 1 || candidates.count > 1 else { return variants.isEmpty ? [:] : [0: 0] }
-        let named: [[String?: [Int]]] = [variants, candidates].map { all in
-            Dictionary(grouping: all.indices) { all[$0].alternative.name }
-        }
         var partners: [Int: Int] = [:]
-        for (name, own) in named[0] where name != nil && own.count == 1 && named[1][name]?.count == 1 {
-            partners[own[0]] = named[1][name]?[0]
+        var taken: Set<Int> = []
+        // Where a sign tells one shape on each side, there is no need to weigh every pair.
+        let signs: [(Variant, Side) -> [String]] = [
+            { variant, _ in [variant.alternative.name].compactMap { $0 } },
+            { variant, side in side.tags(of: variant.shape).flatMap { [$0.key, $0.value.text()] } },
+            { variant, side in variant.shape.type == .object ? side.keys(of: variant.shape).required.sorted() : [] },
+        ]
+        for sign in signs where partners.count < min(variants.count, candidates.count) {
+            let own: [[String]: [Int]] = Dictionary(grouping: variants.indices.filter { partners[$0] == nil }) {
+                sign(variants[$0], sender)
+            }
+            let other: [[String]: [Int]] = Dictionary(grouping: candidates.indices.filter { !taken.contains($0) }) {
+                sign(candidates[$0], receiver)
+            }
+            for (mark, indices) in own where !mark.isEmpty && indices.count == 1 {
+                guard let match = other[mark], match.count == 1,
+                    mark == [variants[indices[0]].alternative.name]
+                        || !hasOtherTag(variants[indices[0]], candidates[match[0]])
+                else { continue }
+                partners[indices[0]] = match[0]
+                taken.insert(match[0])
+            }
         }
-        var taken: Set<Int> = Set(partners.values)
         let free: [Int] = candidates.indices.filter { !taken.contains($0) }
         var pairs: [(variant: Int, candidate: Int, score: Double)] = []
         for variant in variants.indices where partners[variant] == nil {

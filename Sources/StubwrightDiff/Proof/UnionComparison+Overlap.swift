@@ -15,10 +15,11 @@ extension UnionComparison {
                     kind: .certain)
             ]
         }
+        if let gap = missingTag(of: variant, to: candidate) { return [gap] }
         for choice in candidate.alternative.choices {
             guard let branch = choice.branch, let branches = choice.owner.keywords.oneOf, branches.contains(branch),
                 !isSettledByTag(variant, candidate, choice),
-                let rival = branches.first(where: { $0 != branch && mayMatch(variant, $0) })
+                let rival = rival(of: variant, beside: branch, in: choice.owner)
             else { continue }
             let own: Alternative.Choice? = variant.alternative.choices.last
             let probe = Gap.Probe(aim: .search(of: sent + [rival], along: variant.steps, failing: []))
@@ -55,6 +56,25 @@ extension UnionComparison {
         return nil
     }
 
+    /// Where the receiver tells the same branch by a property that the sender fills with anything, or not at all.
+    private func missingTag(of variant: Variant, to candidate: Variant) -> Gap? {
+        guard let own = variant.alternative.choices.last, own.branch != nil, variant.shape.type == .object,
+            variant.alternative.name == candidate.alternative.name, let choice = candidate.alternative.choices.last,
+            choice.branch != nil,
+            let discriminator = receiver.validator.discriminator(of: choice.owner), discriminator.defaultSchema == nil
+        else { return nil }
+        let key: String = discriminator.propertyName
+        guard candidate.alternative.tags[key] != nil, variant.alternative.tags[key] == nil,
+            sender.sentValues(ofKey: key, in: variant.shape) == nil,
+            !variant.alternative.parts.contains(where: { sender.validator.discriminator(of: $0)?.propertyName == key })
+        else { return nil }
+        return Gap(
+            claim: Claim(
+                sentByOld: "must now name its branch in \(key.quoted)",
+                sentByNew: "no longer names its branch in \(key.quoted)"),
+            places: places(Place(own.owner, "discriminator"), Place(choice.owner, "discriminator")), kind: .certain)
+    }
+
     private func branch(namedBy tag: JSON.Member, of owner: Schema) -> Schema? {
         guard let value = receiver.node(of: .object([tag])) else { return nil }
         guard let branches = owner.keywords.oneOf ?? owner.keywords.anyOf else {
@@ -75,13 +95,27 @@ extension UnionComparison {
             }
     }
 
-    private func mayMatch(_ variant: Variant, _ rival: Schema) -> Bool {
+    /// Another branch of the receiver's `oneOf` that a value of the sender's may match.
+    private func rival(of variant: Variant, beside branch: Schema, in owner: Schema) -> Schema? {
+        let suspects: [Schema] = receiver.branches(of: owner, open: sender.tags(of: variant.shape)).filter {
+            $0 != branch
+        }
+        guard !suspects.isEmpty else { return nil }
         let ownRivals: [Schema] = variant.alternative.choices.flatMap { choice in
             (choice.owner.keywords.oneOf ?? .empty).filter { $0 != choice.branch }
         }
-        let namesake: Schema? = rival.name.flatMap { name in ownRivals.first { $0.name == name } }
-        guard !prover.likeness.areSame(namesake, rival) else { return false }
+        let namesakes: [String?: [Schema]] = Dictionary(grouping: ownRivals, by: \.name)
         let separation = Separation(prover: prover, alsoSent: keysOfOtherBranches(of: variant))
+        return suspects.first { rival in
+            let isKnown: Bool =
+                namesakes[rival.name]?.prefix(16).contains { prover.likeness.areSame($0, rival) } ?? false
+            return !isKnown && mayMatch(variant, rival, avoiding: ownRivals, separation)
+        }
+    }
+
+    private func mayMatch(_ variant: Variant, _ rival: Schema, avoiding ownRivals: [Schema], _ separation: Separation)
+        -> Bool
+    {
         let overlapping: [Shape] = (receiver.alternatives(of: [rival]) ?? []).compactMap {
             $0.shape(for: variant.shape.type)
         }

@@ -89,7 +89,9 @@ struct UnionComparison {
         let taken: TypeSet = alternatives.reduce([]) { $0.union($1.types) }
         let parts: [Schema] = alternatives.flatMap(\.parts)
         var types: TypeSet = strangers.reduce([]) { $0.union($1.shape.type) }
-        var probes: [Gap.Probe] = strangers.map { Gap.Probe(steps: $0.steps, aim: .goal(.type($0.shape.type))) }
+        var probes: [Gap.Probe] = strangers.flatMap { stranger in
+            goals(toShow: stranger.shape).map { Gap.Probe(steps: stranger.steps, aim: .goal($0)) }
+        }
         var source: Schema? = strangers.first?.shape.parts.last
         var unlisted: [Schema?: [JSON]] = [:]
         for (value, part) in refused {
@@ -119,6 +121,13 @@ struct UnionComparison {
                     probes: values.prefix(8).map { Gap.Probe(aim: .goal(.value($0))) }))
         }
         return gaps
+    }
+
+    /// As text, an empty list is nothing at all, and some numbers pass for strings.
+    private func goals(toShow shape: Shape) -> [ValueGoal] {
+        guard wire.isText else { return [.type(shape.type)] }
+        let numbers: [String] = shape.isNumeric ? ["2", "-1", "0.5", "1000", "1000000000"] : []
+        return (shape.type == .array ? [.count(2)] : []) + [.type(shape.type)] + numbers.map { .value(.number($0)) }
     }
 
     /// The keywords that differ, if they are of one component in both versions. Otherwise another component is used here,

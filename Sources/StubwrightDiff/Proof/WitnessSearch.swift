@@ -8,6 +8,7 @@ struct WitnessSearch {
         let value: JSON
         /// False for a value from behind a hidden link, on which the verdict on a whole message does not depend.
         let isWhole: Bool
+        let secrets: [String]
     }
 
     let sender: Side
@@ -16,18 +17,15 @@ struct WitnessSearch {
     /// - Parameter route: from the whole message to the goal that has the gap.
     func witness(of gap: Gap, along route: [Link]) -> Witness? {
         for start in [0] + route.indices.filter({ route[$0].isHidden }) {
-            if let value = value(of: gap, along: route[start...]) { return Witness(value: value, isWhole: start == 0) }
+            guard let value = value(of: gap, along: route[start...]) else { continue }
+            let outline: SchemaOutline = sender.validator.outline(of: route[start].goal.sides.sent)
+            return Witness(value: value, isWhole: start == 0, secrets: WrittenSecrets.listed(in: value, by: outline))
         }
         return nil
     }
 
     private func value(of gap: Gap, along route: ArraySlice<Link>) -> JSON? {
-        guard let goal = route.first?.goal else { return nil }
-        let (sent, received, wire): ([Schema], [Schema], Wire) =
-            switch goal {
-            case .schemas(let sent, let received, let wire): (sent, received, wire)
-            case .shapes(let sent, let received, let wire): (sent.parts, received.parts, wire)
-            }
+        guard let (sent, received, wire) = route.first?.goal.sides else { return nil }
         let keyLink: Int? = route.dropFirst().firstIndex(where: \.isKey)
         var probes: [Gap.Probe] = gap.probes
         if let keyLink {

@@ -23,6 +23,8 @@ final class Side {
     private var knownAlternatives: [[Schema]: [Alternative]?] = [:]
     private var knownKeys: [Shape: ObjectKeys] = [:]
     private var knownTags: [Shape: [JSON.Member]] = [:]
+    /// For a `oneOf` and a property, the branches that allow each string, and under nil those that list none.
+    private var branchTables: [Schema: [String: [String?: [Schema]]]] = [:]
     private var offers: [OfferKey: Offer?] = [:]
 
     init(_ validator: Validator, direction: Direction) {
@@ -112,6 +114,26 @@ final class Side {
     /// Whether a property has values that can be listed, and `value` is none of them.
     func listsOthers(than value: JSON, forKey key: String, in shape: Shape) -> Bool {
         sentValues(ofKey: key, in: shape) != nil && !accepts(value, shape.schemas(ofKey: key))
+    }
+
+    /// The branches of a `oneOf` that an object with these tags is not plainly ruled out of.
+    func branches(of owner: Schema, open tags: [JSON.Member]) -> [Schema] {
+        let all: List<Schema> = owner.keywords.oneOf ?? .empty
+        let lists: [[Schema]] = tags.compactMap { tag in
+            guard case .string(let text) = tag.value else { return nil }
+            let table: [String?: [Schema]] =
+                branchTables[owner]?[tag.key]
+                ?? all.reduce(into: [:]) { table, branch in
+                    let listed: [Node]? = branch.conjuncts.schemas(ofProperty: tag.key).flatMap(\.conjuncts).lazy
+                        .compactMap(\.listedValues).first
+                    for value in listed?.compactMap(\.string).map(Optional.some) ?? [nil] {
+                        table[value, default: []].append(branch)
+                    }
+                }
+            branchTables[owner, default: [:]][tag.key] = table
+            return table[text, default: []] + table[nil, default: []]
+        }
+        return lists.min { $0.count < $1.count } ?? Array(all)
     }
 
     func keys(of shape: Shape) -> ObjectKeys {

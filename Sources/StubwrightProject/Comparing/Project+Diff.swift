@@ -38,7 +38,10 @@ extension Project {
             problems.filter(\.isFatal) + past.problems.filter(\.isFatal).map { $0.moving { $0.at(revision) } }
         if past.contracts.isEmpty {
             let message = "there is no contract to compare: the project has none at \(revision.printable)"
-            comparison.report.findings.append(Finding(.nothingChecked, message, at: nil))
+            comparison.report.findings.append(
+                Finding(
+                    .nothingChecked, message, at: nil,
+                    notes: [Note("if it has moved, name both versions: stubwright diff REVISION:OLD_PATH NEW_PATH")]))
         }
         let unmatched: [ContractEntry] = contracts.filter { entry in
             !past.contracts.contains { $0.name == entry.name || $0.path == entry.path }
@@ -99,10 +102,7 @@ extension Project {
         var finished: Comparison = comparison
         finished.report.findings = graded(comparison.report.findings)
         finished.report = finished.report.masked()
-        let notes: [Finding] = comparison.harmless.map { Finding(.removedProperty, $0.message, at: nil) }
-        for (index, masked) in FindingFinisher().masked(notes).enumerated() {
-            finished.harmless[index].message = masked.message
-        }
+
         return finished
     }
 }

@@ -72,7 +72,7 @@ package final class SchemaExplorer {
     }
 
     /// A small value of `schemas` in which `steps` lead to `goal`, and that fails each of `negatives` with no key that
-    /// `schemas` lack. It takes nothing from the contract's examples if it can do without them.
+    /// `schemas` lack. It takes nothing from the contract's examples, which may hold secrets.
     ///
     /// Each search has a solver to itself, so that a hopeless one takes no effort from the next.
     package func value(of schemas: [Schema], at steps: [Step], _ goal: ValueGoal, failing negatives: [Schema] = [])
@@ -80,11 +80,8 @@ package final class SchemaExplorer {
     {
         let own = Solver(validator: solver.validator, direction: solver.direction, seed: 0, cipher: nil)
         let target = VariationTarget(steps: steps[...], goal: goal, isSmallest: goal != .present)
-        for avoidsExamples in [true, false] where !own.hasGivenUp {
-            let requirements = Requirements(
-                schemas: schemas, negatives: negatives, keepsToOwnKeys: true, isSecret: avoidsExamples)
-            if let found = own.find(requirements, target: target) { return found.json }
-        }
-        return nil
+        return own.find(
+            Requirements(schemas: schemas, negatives: negatives, keepsToOwnKeys: true, isSecret: true), target: target)?
+            .json
     }
 }

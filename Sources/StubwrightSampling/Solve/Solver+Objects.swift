@@ -68,8 +68,8 @@ extension Solver {
         let targeted: Step? = target?.next
         var needed: [Step] = targeted.map { [$0] } ?? []
         let tagged: [String] = merged.tags.keys.filter { !forbidden.contains($0) || !merged.optionalTags.contains($0) }
-        for name in layout.names.filter(layout.required.contains) + merged.required + tagged.sorted()
-        where !layout.excluded.contains(name) && !needed.contains(where: { $0.key == name }) {
+        for name in (layout.names.filter(layout.required.contains) + merged.required + tagged.sorted()).uniqued
+        where !layout.excluded.contains(name) && name != targeted?.key {
             let isOnlyTag: Bool = layout.keys[name] == nil && !merged.required.contains(name)
             if !isOnlyTag || !merged.parts.schemas(ofProperty: name).contains(where: \.keywords.isNever) {
                 needed.append(.property(name))
