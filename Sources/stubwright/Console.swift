@@ -23,9 +23,10 @@ struct Console {
 
     var isTerminal: Bool { isatty(descriptor) == 1 }
 
-    var usesColor: Bool {
-        isTerminal && (Disk.environment("NO_COLOR") ?? "").isEmpty && Disk.environment("TERM") != "dumb"
-    }
+    /// Whether escape sequences colour and erase text here.
+    var takesEscapes: Bool { isTerminal && Disk.environment("TERM") != "dumb" }
+
+    var usesColor: Bool { takesEscapes && (Disk.environment("NO_COLOR") ?? "").isEmpty }
 
     func write(_ text: String) { write(Array(text.utf8)) }
 
@@ -33,13 +34,16 @@ struct Console {
 
     /// Output that is lost must not pass for success. A closed pipe ends the process quietly, by its signal.
     func write(_ bytes: [UInt8]) {
-        guard !Disk.send(bytes, to: descriptor), descriptor == STDOUT_FILENO else { return }
+        guard !ProgressLine.send(bytes, to: self), descriptor == STDOUT_FILENO else { return }
         if errno != EPIPE {
             Self.errors.writeLine("error: cannot write the output: \(String(cString: strerror(errno)))")
         }
         Self.exit(.unchecked)
     }
 
-    /// Nothing is buffered, so there is nothing to wind down.
-    static func exit(_ status: ExitStatus) -> Never { _exit(status.rawValue) }
+    /// Nothing is buffered, so there is nothing else to wind down.
+    static func exit(_ status: ExitStatus) -> Never {
+        ProgressLine.stop()
+        _exit(status.rawValue)
+    }
 }

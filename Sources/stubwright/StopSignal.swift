@@ -11,6 +11,7 @@ enum StopSignal {
 
     /// From here on the signals only end `sleep`. A second one ends the process, and a closed log does not.
     static func catchAll() {
+        ProgressLine.stop()
         for number in [SIGINT, SIGTERM] {
             signal(number) { caught in
                 StopSignal.hasCome = 1

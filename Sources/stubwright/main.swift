@@ -1,1 +1,2 @@
+ProgressLine.start(for: Array(CommandLine.arguments.dropFirst()))
 Console.exit(run(Array(CommandLine.arguments.dropFirst())))

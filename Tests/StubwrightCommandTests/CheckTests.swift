@@ -23,6 +23,7 @@ private func shop(_ files: [String: String]) throws -> Sandbox {
             fixtures/shop/itemsList/200.json:2:4: note: is "Name" a misspelling of it?
 
             Checked 1 contract and 1 file: 1 error.
+            Next, mend what is reported, or run `stubwright baseline` to accept it for now.
 
             """)
 }

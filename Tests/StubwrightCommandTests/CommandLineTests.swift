@@ -51,8 +51,8 @@ func aMistakenCommandLineSaysWhatIsWrong(arguments: [String], message: String) t
     let keys = (0..<2000).map { "\"k\($0)\": 1" }.joined(separator: ",")
     let sandbox = try Sandbox(["s.json": #"{"additionalProperties": false}"#, "a.json": "{\(keys)}"])
     let lines = try sandbox.run("validate", "a.json", "--schema", "s.json").output.split(separator: "\n")
-    #expect(lines.filter { $0.contains(": error: ") }.count == 53)
-    #expect(lines.contains { $0.hasSuffix("this kind of fault occurs 1947 more times (1950 in all) in this file") })
+    #expect(lines.filter { $0.contains(": error: ") }.count == 20)
+    #expect(lines.contains { $0.hasPrefix("Not shown: 1980 more errors (additional-properties).") })
 }
 
 @Test func aFilesTextCannotForgeALineOrDriveTheTerminal() throws {

@@ -3,7 +3,8 @@ import Testing
 
 private func entry(
     _ line: String, _ status: Int = 200, _ body: String? = "{}", type: String = "application/json",
-    sent: (type: String, text: String)? = nil, headers: [String: String] = [:]
+    sent: (type: String, text: String)? = nil, headers: [String: String] = [:],
+    answered: [String: String] = [:]
 ) -> [String: Any] {
     let words = line.components(separatedBy: " ")
     var request: [String: Any] = [
@@ -11,7 +12,8 @@ private func entry(
     ]
     request["postData"] = sent.map { ["mimeType": $0.type, "text": $0.text] }
     let content: [String: Any] = body.map { ["mimeType": type, "text": $0] } ?? ["mimeType": type, "size": 9]
-    return ["request": request, "response": ["status": status, "content": content]]
+    let fields = answered.map { ["name": $0, "value": $1] }
+    return ["request": request, "response": ["status": status, "headers": fields, "content": content]]
 }
 
 private func har(_ entries: [String: Any]...) throws -> String {
@@ -27,7 +29,89 @@ extension Sandbox {
 
 private let api = "https://api.shop.example"
 
+private let pagedContract = shopContract.replacingOccurrences(
+    of: "description: Items\n",
+    with: """
+        description: Items
+                  headers:
+                    Link: {schema: {type: string}}
+                    X-Total: {schema: {type: integer}}
+                    X-Pin: {schema: {type: string, format: password, pattern: "^[0-9]+$"}}
+                    X-Echo: {schema: {type: string, pattern: "^[a-z0-9]+$"}}
+                    Content-Length: {schema: {type: integer}}
+
+        """
+).replacingOccurrences(of: "{description: Added}", with: "{description: Added, headers: {Location: {schema: {}}}}")
+
 @Suite struct ImportTests {
+    @Test func declaredHeadersReachStubsAndTheServer() throws {
+        let key = "k3y0f7h3r3qu3s7"
+        let answered = [
+            "link": "<\(api)/items?page=2&access_token=Zq8wLk2Jx9>; rel=\"next\"\n<\(api)/items>; rel=\"first\"",
+            "x-total": "41", "x-pin": "73914682", "x-echo": key, "content-length": "2", "server": "nginx",
+        ]
+        let box = try Sandbox([
+            "contracts/shop.yaml": pagedContract,
+            "a.har": try har(
+                entry("GET \(api)/items", 200, "[]", headers: ["X-Api-Key": key], answered: answered),
+                entry("POST \(api)/items", 204, "", answered: ["Location": "/items/7"])),
+        ])
+        let outcome = try box.run("import", "a.har")
+        #expect(outcome.status == 0 && outcome.errors.contains("the header \"X-Echo\""))
+        let next = "<\(api)/items?page=2&access_token=REDACTED>; rel=\"next\""
+        #expect(
+            try box.read("fixtures/shop/itemsList/200.headers")
+                == "Link: \(next)\nLink: <\(api)/items>; rel=\"first\"\nX-Total: 41\nX-Pin: REDACTED\n")
+        try box.must("stubwright lint --strict && stubwright generate --contract shop --output Shop.swift")
+        #expect(try ["page=2&access_token=REDACTED", "/items/7"].allSatisfy(box.read("Shop.swift").contains))
+        let served = try Served(in: box)
+        #expect(try served.ask("GET /items").headers("Link") == ["\(next), <\(api)/items>; rel=\"first\""])
+        #expect(try served.ask("POST /items", json: #"{"name": "A"}"#).headers("Location") == ["/items/7"])
+        try box.write("X-Total: 42\n", to: "fixtures/shop/itemsList/200.headers")
+        try served.wait { try served.ask("GET /items").headers("X-Total") == ["42"] }
+    }
+
+    @Test(
+        arguments: [
+            ("200.headers", "\u{FEFF}HTTP/2 200\r\nx-total: 3\r\ncontent-length: many\r\n\r\n", nil),
+            ("200.headers", "Link: <a>\n\nX-Total: many\n", ":3 type"),
+            ("200.headers", "Link: <a>\nno colon", ":2 syntax"),
+            ("200.headers", "Link: a\rSet-Cookie: b", ":1 syntax"), ("200.other.headers", "", ":1 unbound-fixture"),
+        ] as [(String, String, String?)])
+    func aFileOfHeadersIsChecked(name: String, text: String, fault: String?) throws {
+        let path = "fixtures/shop/itemsList/" + name
+        let box = try Sandbox(Shop.files(["contracts/shop.yaml": pagedContract, path: text]))
+        for command in [["check"], ["lint", path]] {
+            #expect(
+                try box.run(command + ["--format=json"]).report().digest == [fault].compactMap { $0 }.map { path + $0 })
+        }
+    }
+
+    @Test(arguments: [true, false])
+    func aRefusedRequestIsSavedOnlyIfItIsValid(hasContract: Bool) throws {
+        let json = "application/json"
+        let box = try Sandbox([
+            "a.har": try har(
+                entry("POST \(api)/items", 422, "", sent: (json, #"{"name": 1}"#)),
+                entry("POST \(api)/items", 204, "", sent: (json, #"{"name": "A"}"#)),
+                entry("POST \(api)/items", 409, "", sent: (json, #"{"name": "B"}"#)))
+        ])
+        if hasContract { try box.write(shopContract, to: "contracts/shop.yaml") }
+        let outcome = try box.run("import", "a.har")
+        #expect(outcome.status == 0 && outcome.errors.contains("the server refused it with 422"))
+        #expect(
+            try box.written.filter { $0.contains("request") }.map { try box.read($0).filter(\.isUppercase) } == [
+                "A", "B",
+            ])
+        #expect(try box.run("check", "--strict").status == 0)
+    }
+
+    @Test func aNameBeforeAFinalSlashIsAVariable() throws {
+        let box = try Sandbox(["a.har": try har(entry("GET \(api)/teams/blue/", 200, #"{"slug": "blue", "code": ""}"#))]
+        )
+        try box.must("stubwright import a.har && grep -F '/teams/{teamId}/:' contracts/shop.yaml")
+    }
+
     @Test func makesAContractAndNamedFixtures() throws {
         let box = try Sandbox([
             "a.har": try har(

@@ -93,6 +93,55 @@ import Testing
         #expect(broken.status == 2 && broken.output.isEmpty && broken.errors.contains("no sample"))
     }
 
+    @Test(arguments: ["api.yaml", "api.json"])
+    func addsOperationsToAContractThatItMade(name: String) throws {
+        let box = try Sandbox([
+            "user.json": #"{"id": 1, "name": "A"}"#, "users.json": #"[{"id": 2, "name": "B"}]"#,
+            "new.json": "{\"name\": \"C\"} // as sent", "gone.json": #"{"error": "no"}"#,
+            "other.json": #"{"a": 1, "b": 2}"#,
+        ])
+        let steps = [
+            "user.json --operation 'GET https://a.example/users/{id}'", "users.json --operation 'GET /users'",
+            "new.json --operation 'POST /users' --request", "user.json --operation 'POST /users' --status 201",
+            "gone.json --operation 'GET /users/:userId' --status 404",
+            "other.json --operation 'GET https://b.example/v2/users/{id}'",
+        ]
+        for step in steps { try box.must("stubwright infer \(step) --output contracts/\(name)") }
+        let text = try box.read("contracts/" + name)
+        #expect(!text.contains("No response") && !text.contains("userId") && text.contains("b.example"))
+        #expect(text.components(separatedBy: "schemas/User").count == 5 && text.contains("schemas/User2"))
+        for step in steps { try box.must("stubwright infer \(step) --output contracts/\(name) | grep unchanged") }
+        try box.must(
+            "stubwright check --strict && stubwright validate gone.json --operation getUser --status 404 --strict"
+                + " && stubwright validate user.json --operation createUser --status 201"
+                + " && ! stubwright validate user.json --operation getUserById --status 200")
+    }
+
+    @Test(arguments: ["\n", "\r\n"])
+    func keepsEveryEditWhenItAdds(lineBreak: String) throws {
+        let box = try Sandbox(["a.json": #"{"id": 1}"#, "b.json": #"{"id": "x"}"#])
+        try box.must("stubwright infer a.json --operation 'GET https://a.example/a' --output api.yaml")
+        let edited = ("\u{FEFF}# Ours.\n" + (try box.read("api.yaml")) + "# The end.\n")
+            .replacingOccurrences(of: "a.example", with: "a.example/v1")
+            .replacingOccurrences(of: "type: integer", with: "{type: integer, minimum: 1}  # Never 0.")
+            .replacingOccurrences(of: "\n", with: lineBreak)
+        try box.write(edited, to: "api.yaml")
+        let misfit = try box.run("infer", "b.json", "--operation", "GET /a", "--output", "api.yaml")
+        #expect(misfit.status == 2 && misfit.errors.contains("b.json:1:8: note: \"id\" must be an integer"))
+        #expect(try box.read("api.yaml") == edited)
+        try box.must("stubwright infer b.json --operation 'GET https://a.example/v1/b' --output api.yaml")
+        let lines = try box.read("api.yaml").components(separatedBy: lineBreak)
+        #expect(lines.difference(from: edited.components(separatedBy: lineBreak)).removals.isEmpty)
+        #expect(lines.contains("  /b:") && !lines.contains { $0.contains("\n") })
+    }
+
+    @Test func addsNothingToSomebodyElsesContract() throws {
+        let box = try Sandbox(["a.json": "{}", "api.yaml": shopContract])
+        let outcome = try box.run("infer", "a.json", "--operation", "GET /a", "--output", "api.yaml")
+        #expect(outcome.status == 2 && outcome.errors.contains("x-inferred-by"))
+        #expect(try box.read("api.yaml") == shopContract)
+    }
+
     @Test(arguments: [
         ("/* a\n b */ {\n  ...\n}", "GET /a", "a.json:3:3: error"), (#"{"a": 1, "a": 2}"#, "GET /a", "duplicate-key"),
         ("{}", "/a", "a method and a path"), ("{}", "GET a", "a method and a path"),

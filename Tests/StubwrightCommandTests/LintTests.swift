@@ -15,6 +15,24 @@ import Testing
     #expect(try Sandbox().run("lint").status == 2)
 }
 
+@Test(arguments: [true, false])
+func aNamedFolderGetsTheRulesThatNeedNoContract(hasProject: Bool) throws {
+    let broken = "[1,]"
+    let spared = ["T/x.invalid.json", "T/node_modules/a.json", "T/tsconfig.json", "T/inner/a.json"]
+    var files = [
+        "T/a.json": broken, "T/b.json": "{", "T/c/d.json": #"{"a": 1, "a": 2}"#, "T/e.json": #"["\#(Shop.token)"]"#,
+        "T/empty.json": "", "T/inner/stubwright.yaml": "",
+    ]
+    for path in spared { files[path] = broken }
+    let sandbox = try Sandbox(hasProject ? Shop.files(files) : files)
+    #expect(
+        try sandbox.run("lint", "T", "T/c", "--format=json").report().digest == [
+            "T/a.json:1 trailing-comma", "T/b.json:1 syntax", "T/c/d.json:1 duplicate-key", "T/e.json:1 secret",
+        ])
+    #expect(try sandbox.run("lint", "T", "--fix").errors == "Mended T/a.json.\n")
+    #expect(try spared.allSatisfy { try sandbox.read($0) == broken })
+}
+
 @Test func aPathThroughALinkToTheProjectIsLintedOnce() throws {
     let sandbox = try Sandbox(Shop.files([Shop.fixture: Shop.bad]))
     let outside = try Sandbox()

@@ -2,7 +2,7 @@ import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
 
-/// Names and redacts the bodies of the calls to one contract.
+/// Names and redacts the bodies of the calls to one contract, and the response headers that it declares.
 package struct FixturePlan {
     package struct File: Sendable {
         package let operation: APIOperation
@@ -46,7 +46,11 @@ package struct FixturePlan {
         for (part, recorded) in [(BodyPart.request, call.request.body), (call.part, call.response.body)] {
             do throws(Finding) {
                 guard recorded != .notCaptured else { throw .notSaved("the capture does not hold it") }
-                if let body = call.body(part) { try add(body, as: part, of: operation, from: call) }
+                if let body = call.body(part) {
+                    try add(body, as: part, of: operation, from: call)
+                } else if part != .request {
+                    addWithoutBody(call, to: operation)
+                }
             } catch {
                 findings.append(
                     call.finding(.notSaved, "\(part.phrase(of: operation)) was not saved: \(error.message)"))
@@ -60,11 +64,65 @@ package struct FixturePlan {
         guard let fileExtension = body.mediaType?.fileExtension else {
             throw .notSaved("no file extension stands for \(body.mediaType?.essence.quoted ?? "its type")")
         }
+        if part == .request, call.response.status >= 400,
+            checker.options.rules.refuses(checker.findings(for: body, as: part, of: operation).filter { !$0.isFatal })
+        {
+            throw .notSaved("it breaks the contract, and the server refused it with \(call.response.status)")
+        }
         let content: Redactor.Outcome = try redactor.fixture(
             from: body, as: part, of: operation, checker: checker, indent: indent)
+        guard let stem = stem(for: content.bytes, as: part, of: operation, from: call) else { return }
+        files.append(
+            File(
+                operation: operation, name: "\(stem).\(fileExtension)", content: content, part: part,
+                mediaType: body.mediaType))
+        if part != .request, let headers = headers(of: call, to: operation) {
+            add(headers: headers, named: stem, as: part, of: operation)
+        }
+    }
+
+    /// A response that is meant to have no body gets an empty fixture only to carry its headers, such as `Location`.
+    private mutating func addWithoutBody(_ call: Capture.Call, to operation: APIOperation) {
+        guard (try? checker.contract.body(call.part, of: operation))?.contents.isEmpty == true,
+            let headers = headers(of: call, to: operation),
+            let stem = stem(for: [], as: call.part, of: operation, from: call)
+        else { return }
+        files.append(
+            File(
+                operation: operation, name: "\(stem).json", content: Redactor.Outcome(bytes: []), part: call.part,
+                mediaType: .json))
+        add(headers: headers, named: stem, as: call.part, of: operation)
+    }
+
+    /// Nil if the response has none that the contract declares.
+    private mutating func headers(of call: Capture.Call, to operation: APIOperation) -> Redactor.Outcome? {
+        let (content, dropped): (Redactor.Outcome, [String]) = redactor.headerFile(
+            from: call.response, of: operation, checker: checker)
+        findings += dropped.map {
+            call.finding(
+                .notSaved,
+                "the header \($0.quoted) of \(call.part.phrase(of: operation)) was not saved: "
+                    + "no stand-in for its secrets satisfies the contract")
+        }
+        return content.bytes.isEmpty ? nil : content
+    }
+
+    private mutating func add(
+        headers: Redactor.Outcome, named stem: String, as part: BodyPart, of operation: APIOperation
+    ) {
+        files.append(
+            File(
+                operation: operation, name: "\(stem).\(HeaderFile.fileExtension)", content: headers, part: part,
+                mediaType: MediaType("text/plain")))
+    }
+
+    /// Takes a name for a body, without its extension. Nil for one that has a file already.
+    private mutating func stem(
+        for bytes: [UInt8], as part: BodyPart, of operation: APIOperation, from call: Capture.Call
+    ) -> String? {
         let head: String = part.fileStem
         let slot = "\(operation.identifier)/\(head)"
-        guard bodies[slot, default: []].insert(content.bytes).inserted else { return }
+        guard bodies[slot, default: []].insert(bytes).inserted else { return nil }
         let isFirst: Bool = plain.insert(slot).inserted
         var middle = ""
         if !isFirst || name != nil {
@@ -73,10 +131,7 @@ package struct FixturePlan {
             middle =
                 "." + names[operation.identifier, default: []].claim([words.joined(separator: "-")], separator: "-")
         }
-        files.append(
-            File(
-                operation: operation, name: "\(head)\(middle).\(fileExtension)", content: content, part: part,
-                mediaType: body.mediaType))
+        return head + middle
     }
 
     /// What sets a call apart, such as `user-97` or `page-2`. Only a small number is sure to be no secret.

@@ -17,8 +17,9 @@ struct PathTemplates {
     init(_ calls: [Capture.Call], policy: SecretPolicy) {
         self.policy = policy
         for call in calls {
-            let segments: [String] = Self.segments(of: call.url.path)
-            guard segments.count >= 2, let last = segments.last?.percentDecoded.lowercased(),
+            var segments: [String] = Self.segments(of: call.url.path)
+            if segments.last == "" { segments.removeLast() }
+            guard segments.count >= 2, let last = segments.last?.percentDecoded.lowercased(), !last.isEmpty,
                 !Self.keywords.contains(last), !Self.isPlumbing(segments.dropLast()),
                 let root = call.body(call.part).flatMap({ try? $0.json() })?.root
             else { continue }
@@ -75,13 +76,20 @@ extension ContractDraft {
         let routes: [(path: String, values: [String: String])] = calls.map { templates.template(of: $0.url.path) }
         // An error page counts where its path is the API's.
         let wanted: Set<String> = Set(zip(calls, routes).filter { !$0.0.isAsset }.map(\.1.path))
+        // A body that the server called malformed must not widen the schema of those that it took.
+        let malformed: Set<Int> = [400, 415, 422]
+        let understood: Set<[String]> = Set(
+            zip(calls, routes).filter { $0.0.request.body.bytes != nil && !malformed.contains($0.0.response.status) }
+                .map { [$0.request.method, $1.path] })
         for (call, route) in zip(calls, routes)
         where (wanted.isEmpty || wanted.contains(route.path)) && OperationDraft.methods.contains(call.request.method) {
             add(server: call.url.origin ?? "/")
+            let isRefuted: Bool =
+                malformed.contains(call.response.status) && understood.contains([call.request.method, route.path])
             let operation: OperationDraft = operation(call.request.method, route.path)
             operation.add(call.request, pathValues: route.values)
             for (part, recorded) in [(BodyPart.request, call.request.body), (call.part, call.response.body)]
-            where part != .request || recorded != .absent {
+            where part != .request || (recorded != .absent && !isRefuted) {
                 let body: Body? = call.body(part)
                 operation.add(
                     part, mediaType: recorded == .absent ? nil : body?.mediaType ?? call.mediaType(part),

@@ -58,7 +58,8 @@ package final class ContractDraft {
 
 extension ContractDraft {
     /// Adds the operation that a user names as `GET /users/{id}`, `GET /users/:id` or `GET https://host/users?page=1`.
-    package func operation(named text: String) throws(Finding) -> OperationDraft {
+    /// It is spelled to suit the `base` that it will be added to.
+    package func operation(named text: String, in base: InferredContract? = nil) throws(Finding) -> OperationDraft {
         let (method, target): (String, String?) = text.trimmed.split(atFirst: " ")
         let url = URLParts(target ?? "")
         guard let target, OperationDraft.methods.contains(method.uppercased()), url.path.hasPrefix("/"),
@@ -75,8 +76,9 @@ extension ContractDraft {
         guard !path.withUTF8Bytes(policy.holdsSecret(key:)) else {
             throw Finding(.usage, "the path holds a credential; put a {variable} in its place", at: nil)
         }
-        if let origin = url.origin { add(server: origin) }
-        let operation: OperationDraft = operation(method.uppercased(), path)
+        let place: (server: String?, path: String) = base?.place(origin: url.origin, path: path) ?? (url.origin, path)
+        if let server = place.server { add(server: server) }
+        let operation: OperationDraft = operation(method.uppercased(), place.path)
         operation.add(HTTPRequest(method: operation.method, url: target), pathValues: [:])
         return operation
     }

@@ -5,6 +5,8 @@ import StubwrightHTTP
 /// What has been seen of one operation.
 package final class OperationDraft {
     static let methods: [String] = ["GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE"]
+    /// An operation must have a response, so this stands in until one is seen.
+    static let unknownResponses: JSON = ["200": ["description": "No response was among the samples."]]
 
     private struct Content {
         let part: BodyPart
@@ -157,8 +159,7 @@ package final class OperationDraft {
             return JSON.Member(key.text, response)
         }
         operation["requestBody"] = content(of: .request, writer: writer).map { ["content": $0] }
-        operation["responses"] =
-            responses.isEmpty ? ["200": ["description": "No response was among the samples."]] : .object(responses)
+        operation["responses"] = responses.isEmpty ? Self.unknownResponses : .object(responses)
         return operation
     }
 

@@ -26,16 +26,9 @@ package struct RedactedExchange: Sendable {
     private static func parts(
         of message: ReadExchange.Message, _ headers: HTTPHeaders, _ body: HTTPBody, by redactor: Redactor
     ) -> Parts {
-        let secrets = OffsetSet(message.headSecrets(by: redactor.policy).redactable.map(\.range))
-        func redacted(_ slice: SourceSlice) -> String {
-            let inside = OffsetSet(
-                secrets.ranges(overlapping: slice.range).map { $0.clamped(to: slice.range).shifted(by: -slice.offset) })
-            return String(decoding: inside.replacing(in: slice.bytes, with: Placeholder.word), as: UTF8.self)
-        }
-        var parts: Parts = (redacted(message.text.subject), headers, body)
-        for (index, header) in message.text.headers.enumerated() {
-            parts.headers.fields[index].value = redacted(header.value)
-        }
+        let head: (subject: String, values: [String]) = message.redactedHead(by: redactor.policy)
+        var parts: Parts = (head.subject, headers, body)
+        for (index, value) in head.values.enumerated() { parts.headers.fields[index].value = value }
         guard let content = message.text.content else { return parts }
         guard let outcome = try? redactor.redacted(content, against: message.contract) else {
             parts.body = .notCaptured
@@ -48,5 +41,18 @@ package struct RedactedExchange: Sendable {
             parts.headers.fields[index].value = String(outcome.bytes.count)
         }
         return parts
+    }
+}
+
+extension ReadExchange.Message {
+    /// The URL or the status, and the value of each header, with a placeholder for each secret.
+    func redactedHead(by policy: SecretPolicy) -> (subject: String, values: [String]) {
+        let secrets = OffsetSet(headSecrets(by: policy).redactable.map(\.range))
+        func redacted(_ slice: SourceSlice) -> String {
+            let inside = OffsetSet(
+                secrets.ranges(overlapping: slice.range).map { $0.clamped(to: slice.range).shifted(by: -slice.offset) })
+            return String(decoding: inside.replacing(in: slice.bytes, with: Placeholder.word), as: UTF8.self)
+        }
+        return (redacted(text.subject), text.headers.map { redacted($0.value) })
     }
 }

@@ -6,7 +6,12 @@ import StubwrightSchema
 package struct Redactor: Sendable {
     package struct Outcome: Sendable {
         package var bytes: [UInt8]
-        package var replacements: Int = 0
+        package var replacements: Int
+
+        package init(bytes: [UInt8], replacements: Int = 0) {
+            self.bytes = bytes
+            self.replacements = replacements
+        }
     }
 
     package let policy: SecretPolicy

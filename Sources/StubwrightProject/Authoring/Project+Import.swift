@@ -169,7 +169,8 @@ private struct Importer {
                         + " if it stands in for one, or --contract with a new name", at: nil)
             }
             let path: String = project.path("contracts/\(wanted).yaml")
-            let text: String = ContractDraft(title: wanted, calls: group, policy: capture.policy).finish().yaml()
+            let draft = ContractDraft(title: wanted, calls: group, policy: capture.policy)
+            let text: String = InferredContract.marking(draft.finish()).yaml()
             let contract = try Contract(
                 name: wanted, document: try Document.parse(yaml: Source(path: path, text: text)))
             var target = Target(ContractChecker(contract: contract, options: project.validation))
@@ -190,7 +191,12 @@ private struct Importer {
         var plan = FixturePlan(
             checker: target.checker, redactor: redactor, name: options.fixtureName,
             indent: project.configuration.layout?.indent ?? 2)
-        for (call, operation) in target.calls { plan.add(call, to: operation) }
+        WorkMeter.measure("redacting entries", steps: target.calls.count) {
+            for (call, operation) in target.calls {
+                plan.add(call, to: operation)
+                WorkMeter.advance()
+            }
+        }
         result.imported += target.calls.count
         result.findings += plan.findings
         let folders = FixtureFolders(of: target.checker.contract, in: project)

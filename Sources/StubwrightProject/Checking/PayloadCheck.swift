@@ -11,6 +11,7 @@ package enum PayloadCheck: Sendable {
     case schema(Node, ValidatorPool, ValidationOptions, Direction?)
     /// A HAR file.
     case exchanges(ExchangeChecker)
+    case headers(ContractChecker, ResponseKey, APIOperation)
 
     /// Findings have their default severities.
     package func run(on source: Source) -> Report {
@@ -30,6 +31,8 @@ package enum PayloadCheck: Sendable {
             report.skippedEntries = verdict.skipped
             report.exchanges = verdict.parts
             return report
+        case .headers(let checker, let key, let operation):
+            return Report(findings: checker.findings(forHeadersIn: source, as: key, of: operation), files: 1)
         }
     }
 
@@ -39,6 +42,7 @@ package enum PayloadCheck: Sendable {
         case .body(_, let expectation, _): expectation.place.map { .body($0.part, of: $0.operation) }
         case .schema(let schema, _, _, _): .schema(schema)
         case .exchanges: nil
+        case .headers(_, _, let operation): .exchange(operation)
         }
     }
 
@@ -51,6 +55,8 @@ package enum PayloadCheck: Sendable {
             SecretPolicy().evidence(
                 of: Payload(file: source, schema: schema), marks: SecretMarks(validators, own: [schema]))
         case .exchanges(let checker): checker.evidence(ofHAR: source)
+        case .headers(let checker, let key, let operation):
+            checker.evidence(ofHeadersIn: source, as: key, of: operation)
         }
     }
 }
@@ -62,6 +68,7 @@ extension Project {
         do {
             switch binding.subject {
             case .exchanges: return .exchanges(ExchangeChecker(checker))
+            case .headers(let name, let key): return .headers(checker, key, try checker.contract.operation(named: name))
             case .body(let name, let part):
                 let operation: APIOperation = try checker.contract.operation(named: name)
                 return .body(

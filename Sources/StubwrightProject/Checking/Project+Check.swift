@@ -58,7 +58,7 @@ extension Project {
         }
         // Contracts come first, since each takes longest.
         let audits: Int = selection.contracts.count
-        let parts: [Report] = Array(0..<audits + positions.count).parallelMap { job in
+        let parts: [Report] = Array(0..<audits + positions.count).parallelMap(as: "checking files") { job in
             job < audits
                 ? audit(selection.contracts[job])
                 : check(selection.fixtures[job - audits], by: checks[positions[job - audits]])

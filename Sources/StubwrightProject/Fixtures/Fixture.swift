@@ -10,6 +10,8 @@ package struct Fixture: Sendable {
         case schema(reference: String)
         /// A HAR file.
         case exchanges
+        /// The `HeaderFile` beside a response.
+        case headers(operation: String, ResponseKey)
     }
 
     /// What many files can share, so that it is worked out once for all of them.

@@ -9,13 +9,14 @@ package struct FixtureCatalog: Sendable {
 }
 
 extension Project {
-    /// Lists folders, but reads no fixture and no contract. `view` may list less than the project has.
+    /// Lists folders, but reads no body and no contract. `view` may list less than the project has.
     package func findFixtures(in view: (any FileSystem)? = nil) -> FixtureCatalog {
         var finder = FixtureFinder(project: self, view: view)
         for entry in configuration.fixtures { finder.bind(entry) }
         finder.configured.formUnion(contracts.map(\.path))
         for case .file(let path) in configuration.keys.values.map(\.origin) { finder.configured.insert(path) }
         for folder in fixtureFolders { finder.bind(folder: folder) }
+        finder.catalog.attachHeaders(in: system)
         if view == nil, finder.catalog.fixtures.isEmpty { finder.explainAbsence() }
         return finder.catalog
     }
@@ -252,6 +253,10 @@ private struct FixtureFinder {
             return Fixture(
                 path: path, binding: Fixture.Binding(contract: steps[0], subject: .exchanges),
                 isInvalid: FixtureName.marksInvalid(path))
+        }
+        if isKnownContract, fileExtension == HeaderFile.fileExtension, case .response(let key)? = name?.part {
+            let binding = Fixture.Binding(contract: steps[0], subject: .headers(operation: steps[1], key))
+            return Fixture(path: path, binding: binding)
         }
         if isKnownContract, let name, let mediaType = MediaType(fileExtension: fileExtension) {
             let binding = Fixture.Binding(

@@ -13,7 +13,9 @@ extension Linter {
     /// Mends working copies, even where the index is what is linted: only the user can say what is to be committed.
     package func planMending() -> Mending {
         let disk = Disk()
-        let mended: [NewFile] = plan().files.parallelMap { [project] (file: LintedFile) -> NewFile? in
+        let bound: [LintedFile] = plan().files
+        let mended: [NewFile] = (bound + looseFiles(besides: bound)).parallelMap {
+            [project] (file: LintedFile) -> NewFile? in
             // What cannot be read is reported by the check that follows.
             guard let source = disk.existingFile(at: file.path),
                 let bytes = file.hygiene.mended(source, rules: project.rules(at: file.path))

@@ -2,11 +2,13 @@ import StubwrightDocument
 
 /// The commit hook's job: `check` for what some files affect, and hygiene for those that are fixtures.
 package struct Linter: Sendable {
-    let project: Project
+    package let project: Project
     let options: ProjectOptions
     let watched: WatchedFileSystem
     /// Spelled as `canonical` does. Nil for the whole project.
     let changes: [String]?
+    /// The folders on the command line that lie in no project nearer than this one.
+    private(set) var folders: [String] = []
 
     /// For the whole project.
     package init(options: ProjectOptions) throws(Finding) {
@@ -26,6 +28,21 @@ package struct Linter: Sendable {
         for paths: [String], in system: any FileSystem, options: ProjectOptions, failures: inout [Finding]
     ) throws(Finding) -> [Linter] {
         guard !paths.isEmpty else { return [] }
+        var linters: [Linter] = try projects(for: paths, in: system, options: options, failures: &failures)
+        for path in paths where system is Disk && system.kind(of: path) == .folder {
+            let owner: Int? = linters.lastIndex { linter in
+                Path.isInside(
+                    Path.join(system.workingDirectory, path),
+                    Path.join(system.workingDirectory, linter.project.configuration.root))
+            }
+            linters[owner ?? 0].folders.append(path)
+        }
+        return linters
+    }
+
+    private static func projects(
+        for paths: [String], in system: any FileSystem, options: ProjectOptions, failures: inout [Finding]
+    ) throws(Finding) -> [Linter] {
         let nearest = try Linter(system: system, options: options, changes: paths)
         guard options.configurationPath == nil else { return [nearest] }
         var folders: Set<String> = Set(Path.ancestry(of: system.workingDirectory))
@@ -79,19 +96,24 @@ package struct Linter: Sendable {
     }
 
     package func run() -> Report {
-        let (selection, files): (Selection, [LintedFile]) = plan()
+        let (selection, bound): (Selection, [LintedFile]) = plan()
+        let loose: [LintedFile] = looseFiles(besides: bound)
+        let files: [LintedFile] = bound + loose
         // A key that is missing on this machine must not block a commit that needs none.
         guard
             !(selection.contracts.isEmpty && selection.fixtures.isEmpty && selection.findings.isEmpty && files.isEmpty)
         else { return Report() }
-        return project.finish(findings(for: selection, files), of: selection)
+        var report: Report = findings(for: selection, files)
+        report.findings += loose.parallelMap { syntaxFindings(of: $0) }.joined()
+        report.files += loose.count
+        return project.finish(report, of: selection)
     }
 
     /// Before severities and the baseline are applied.
     func findings(for selection: Selection, _ files: [LintedFile]) -> Report {
         var report: Report = project.examine(selection)
         let hygiene: [Finding] = Array(
-            files.parallelMap { [project] file in
+            files.parallelMap(as: "linting files") { [project] file in
                 do throws(Finding) {
                     return file.hygiene.findings(in: try project.system.read(file.path))
                 } catch {

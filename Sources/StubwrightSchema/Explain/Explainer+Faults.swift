@@ -125,16 +125,15 @@ extension Explainer {
                 (.maxProperties, .maxProperties))
         case .missing(let name, let requirement):
             let hint: Note? = misspelling(of: name, in: fault.value).map(node).map {
-                Note("is \($0.brief) a misspelling of it?", at: $0.location)
+                Note(MissingKeyWording.note(resembling: $0), at: $0.location)
             }
             // Swift's `JSONEncoder` leaves out nil, which is how such fixtures mostly come about.
             let property: SchemaOutline = validator.outline(of: describers[fault.value] ?? []).property(
                 named: name.text)
             let types: TypeSet = property.types
-            let allowance: String = types.contains(.null) && types != .any ? "; it may be null, but not absent" : ""
             return finding(
-                .required, "\(subject) has no \(name.text.string.quoted)", about: value,
-                "\(owner) requires it here\(allowance)",
+                .required, MissingKeyWording.message(subject, lacks: name.text.string), about: value,
+                MissingKeyWording.note(requiredBy: owner, isNullable: types.contains(.null) && types != .any),
                 place(requirement), hints: hint.map { [$0] } ?? ignoredExcuse(in: property))
         case .missingDependent(let name, let trigger):
             return says(

@@ -15,7 +15,7 @@ extension Option {
         name: "--format", value: "FORMAT", choices: ReportFormat.allCases.map(\.rawValue),
         help: "how to print the report")
     static let strict: Option = Option(name: "--strict", help: "fail on warnings too")
-    static let verbose: Option = Option(name: "--verbose", help: "show every repeat of a fault, not a count")
+    static let verbose: Option = Option(name: "--verbose", help: "show every finding in full, however long the report")
 
     static let contract: Option = Option(
         name: "--contract", value: "C", help: "a contract's name, or the path of a description")
@@ -70,11 +70,15 @@ extension Arguments {
 
     var reportFormat: ReportFormat { self[.format].flatMap(ReportFormat.init) ?? .text }
 
-    /// Prints a report as the options ask.
-    func deliver(_ report: Report) -> ExitStatus {
-        reportFormat.write(
-            report, style: TextStyle(usesColor: Console.output.usesColor, showsRepeats: has(.verbose)),
-            isStrict: has(.strict))
+    /// Prints a report as the options ask. As text, it ends with `nextStep`.
+    func deliver(_ report: Report, nextStep: @autoclosure () -> String? = nil) -> ExitStatus {
+        let style = TextStyle(
+            usesColor: Console.output.usesColor, showsRepeats: has(.verbose), showsExamples: has(.strict))
+        reportFormat.write(report, style: style, isStrict: has(.strict))
+        if reportFormat == .text, let step = nextStep() {
+            Console.output.writeLine(
+                step + (has(.config) && step.contains(substring: "run `") ? " Pass the same --config." : ""))
+        }
         return exitStatus(for: report)
     }
 

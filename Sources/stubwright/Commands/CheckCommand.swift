@@ -22,5 +22,5 @@ private func runCheck(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let project: Project = try arguments.project()
     var report: Report = project.check(project.select(paths: arguments.operands))
     if let floor { report.findings += project.coverageFindings(floor: floor) }
-    return arguments.deliver(report)
+    return arguments.deliver(report, nextStep: project.nextStep(after: report, isWhole: arguments.operands.isEmpty))
 }

@@ -17,7 +17,8 @@ extension Command {
         name: "import", summary: "turn HAR captures into fixtures, and into a contract where there is none",
         usage: ["FILE.har... [--host HOST] [--contract C] [--name NAME] [--force]"],
         details: """
-            Saves each body as fixtures/CONTRACT/OPERATION/STATUS.json, with its secrets redacted. Headers are not saved.
+            Saves each body as fixtures/CONTRACT/OPERATION/STATUS.json, and the response headers that the contract
+            declares as STATUS.headers, with their secrets redacted.
             A host that no contract serves gets contracts/NAME.yaml, inferred from the capture.
             """,
         options: [.host, .target, .name, .force, .dryRun, .verbose] + Option.forProject, run: runImport)

@@ -14,8 +14,10 @@ extension Option {
     fileprivate static let sampleRequest: Option = Option(name: "--request", help: "the samples are request bodies")
     fileprivate static let title: Option = Option(name: "--title", value: "TEXT", help: "the contract's title")
     fileprivate static let file: Option = Option(
-        name: "--output", value: "FILE", help: "save it, as JSON if FILE ends in .json")
-    fileprivate static let force: Option = Option(name: "--force", help: "replace FILE if it is a contract")
+        name: "--output", value: "FILE",
+        help: "save it, as JSON if FILE ends in .json; or add to a FILE that infer made")
+    fileprivate static let force: Option = Option(
+        name: "--force", help: "replace FILE, edits and all, if it is a contract")
 }
 
 extension Command {
@@ -34,7 +36,7 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     guard !paths.isEmpty else { throw .usage("name a JSON file, or - for standard input") }
     let output: String? = arguments[.file] == "-" ? nil : arguments[.file]
     guard output != "" else { throw .usage("--output needs a file") }
-    let old: Source? = output.flatMap(Disk().existingFile(at:))
+    let target: InferenceOutput? = output.map { InferenceOutput(path: $0, isForced: arguments.has(.force)) }
     let endpoint: String = try arguments.require(.endpoint)
     let given: BodyPart? = arguments.has(.status) || arguments.has(.request) ? try arguments.bodyPart() : nil
     // `101.json` and `102.json` are as likely to be two users, so names count only beside one that leaves no doubt.
@@ -66,7 +68,7 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     var policy = SecretPolicy()
     policy.learn(from: evidence)
     let draft = ContractDraft(title: arguments[.title] ?? output.map(Path.stem) ?? "API", policy: policy)
-    let operation: OperationDraft = try draft.operation(named: endpoint)
+    let operation: OperationDraft = try draft.operation(named: endpoint, in: target?.base)
     for ((part, payload), evidence) in zip(samples, evidence) {
         faults += (payload.faults + (payload.document?.duplicateKeyFindings ?? [])).about(evidence)
         operation.add(part, mediaType: payload.mediaType, sample: payload.document?.root)
@@ -74,24 +76,9 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     arguments.warn(FindingFinisher(policy: policy).masked(faults))
     guard faults.isEmpty else { return .unchecked }
     let contract: JSON = draft.finish()
-    guard let output else {
+    guard let target else {
         Console.output.write(contract.yaml())
         return .success
     }
-    return arguments.write([file(contract, at: output, over: old, isForced: arguments.has(.force))])
-        ? .success : .unchecked
-}
-
-private func file(_ contract: JSON, at path: String, over old: Source?, isForced: Bool) -> NewFile {
-    let text: String = Path.fileExtension(of: path) == "json" ? contract.text(indent: 2) + "\n" : contract.yaml()
-    var file = NewFile(path, Array(text.utf8))
-    guard let old else { return file }
-    if !old.isBlank, DescriptionKind(of: old) != .contract {
-        file.refusal = "this file exists and is not a contract, so not even --force replaces it"
-    } else if isForced {
-        file.replaced = old
-    } else {
-        file.refusal = "this file exists, so nothing was written; --force replaces it"
-    }
-    return file
+    return arguments.write([try target.file(for: contract, of: operation, samples: samples)]) ? .success : .unchecked
 }

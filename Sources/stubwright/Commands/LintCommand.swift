@@ -12,10 +12,11 @@ extension Option {
 extension Command {
     static let lint: Command = Command(
         name: "lint", summary: "check what some files affect, and look for secrets and slips in fixtures",
-        usage: ["[FILE...] [--fix]", "--staged [--fix]"],
+        usage: ["[PATH...] [--fix]", "--staged [--fix]"],
         details: """
             Checks the fixtures among the files, and all fixtures of a contract among them. It passes over other
-            files, and prints nothing if all is well. Without files, it lints the whole project.
+            files, and prints nothing if all is well. In a folder, JSON that is no fixture gets the rules that need no
+            contract. Without a PATH, it lints the whole project.
             """,
         options: [.staged, .fix] + Option.forReports, run: runLint)
 }
@@ -42,11 +43,10 @@ private func runLint(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     report = respelling(report, as: arguments.operands).tidied()
     guard arguments.reportFormat == .text else { return arguments.deliver(report) }
     guard isWhole || arguments.has(.verbose) || !report.findings.isEmpty else { return .success }
-    let status: ExitStatus = arguments.deliver(report)
-    if !arguments.has(.fix), report.findings.contains(where: \.rule.isMendable) {
-        Console.output.writeLine("`stubwright lint --fix` can mend encoding, comments, trailing commas and layout.")
-    }
-    return status
+    // What --fix has left, it has explained.
+    let isExplained: Bool = arguments.has(.fix) && report.findings.contains(where: \.rule.isMendable)
+    return arguments.deliver(
+        report, nextStep: isExplained ? nil : linters.first?.project.nextStep(after: report, isWhole: isWhole))
 }
 
 /// Mends all of the files or none, and returns what kept it from that.

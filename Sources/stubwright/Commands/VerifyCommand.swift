@@ -53,8 +53,16 @@ private func runVerify(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         options.megabytes = megabytes
     }
     let project: Project = try arguments.project()
-    return arguments.deliver(
-        try project.verify(try arguments.contract(in: project), options: options) { Console.errors.write($0) })
+    // A call is progress while it lasts, and a line of the log once it has an outcome.
+    var line = ""
+    let report: Report = try project.verify(try arguments.contract(in: project), options: options) { text in
+        line += text
+        guard line.hasSuffix("\n") else { return ProgressLine.show(line) }
+        ProgressLine.show(nil)
+        Console.errors.write(line)
+        line = ""
+    }
+    return arguments.deliver(report)
 }
 
 /// What was given is never repeated in an error, since a slip here is likely to be the secret itself.

@@ -4,26 +4,90 @@ import StubwrightProject
 
 struct TextStyle {
     var usesColor: Bool = false
+    /// Every finding in full, and so no limit to the length.
     var showsRepeats: Bool = false
+    /// Whether warnings about a contract's own examples are listed, and not counted in one line.
+    var showsExamples: Bool = false
 }
 
 /// Findings in compiler form, which Xcode and editors link. Those with one cause stand together: the first in full,
 /// a few more in a line each, and the rest as a count.
 struct TextReport {
-    /// Past this many causes of one kind in one file, the kind is all that a reader needs.
-    private static let mostCausesOfAKind: Int = 50
+    /// With the few lines that close a report, this is under 60.
+    private static let mostLines: Int = 50
+    /// How many faults a report names that is too long to show them all in full.
+    private static let mostBlocks: Int = 20
+    private static let mostKeys: Int = 8
+    private static let mostNotes: Int = 3
     private static let leastShown: Int = 3
     private static let mostFilesShown: Int = 5
     private static let mostFilesNamed: Int = 12
 
     let style: TextStyle
 
-    func render(_ report: Report) -> String { render(report.findings) + summary(of: report) + "\n" }
+    /// Fits a screen, with the gravest findings first, unless the style asks for all.
+    func render(_ report: Report) -> String {
+        let findings: [Finding] = FindingFinisher().masked(report.findings)
+        return (style.showsRepeats ? render(findings) : screen(of: findings)) + summary(of: report) + "\n"
+    }
 
+    /// Every fault, in the order given.
     func render(_ unmasked: [Finding]) -> String {
         let findings: [Finding] = FindingFinisher().masked(unmasked)
         guard !style.showsRepeats else { return findings.map { render(group: [$0]) }.joined() }
-        return findings.groupedByCause(mostCausesOfAKind: Self.mostCausesOfAKind).map(render(group:)).joined()
+        return FindingBlock.all(of: findings, mostKeys: .max).map { render(group: $0.occurrences) }.joined()
+    }
+
+    private func screen(of findings: [Finding]) -> String {
+        func isCounted(_ finding: Finding) -> Bool {
+            finding.rule == .invalidExample && finding.severity == .warning && !style.showsExamples
+        }
+        let blocks: [FindingBlock] = FindingBlock.all(of: findings.filter { !isCounted($0) }, mostKeys: Self.mostKeys)
+            .gravestFirst
+        let examples: String = line(forExamples: findings.filter(isCounted))
+        // Each block takes two lines or more, so the rest need not be written to learn that they do not fit.
+        let whole: String = blocks.prefix(Self.mostLines).map { render(group: $0.occurrences) }.joined()
+        guard whole.lineCount > Self.mostLines else { return whole + (examples.isEmpty ? "" : examples + "\n") }
+        let chosen: [Int] = blocks.foremost(Self.mostBlocks)
+        let hidden: [FindingBlock] = Set(blocks.indices).subtracting(chosen).sorted().map { blocks[$0] }
+        return abridged(chosen.map { blocks[$0] }) + examples + line(forHidden: hidden) + "\n"
+    }
+
+    /// As many as there is room for with their excerpts and notes, and the rest in a line each. Repeats are counted.
+    private func abridged(_ blocks: [FindingBlock]) -> String {
+        var text = ""
+        var room: Int = Self.mostLines - blocks.count
+        for block in blocks {
+            var finding: Finding = block.first
+            let repeats: Int = block.occurrences.count - 1
+            let files: Int = Set(block.occurrences.map(\.location?.path)).count
+            if repeats > 0 { finding.message += " [\(repeats) more like it\(files > 1 ? ", in \(files) files" : "")]" }
+            finding.notes = Array(finding.notes.prefix(Self.mostNotes))
+            let full: String = render(group: [finding])
+            room -= full.lineCount - 1
+            text += room >= 0 ? full : headline(finding)
+        }
+        return text
+    }
+
+    private func line(forExamples findings: [Finding]) -> String {
+        guard var first = findings.first else { return "" }
+        if findings.count > 1 {
+            first.message = "\(findings.count) of the contract's own examples break it; --verbose shows them"
+        }
+        return headline(first)
+    }
+
+    private func line(forHidden blocks: [FindingBlock]) -> String {
+        let counts: [String] = [Severity.error, .warning].compactMap { severity in
+            let own: [FindingBlock] = blocks.filter { $0.first.severity == severity }
+            var seen: Set<Rule> = []
+            let rules: [String] = own.map(\.first.rule).filter { seen.insert($0).inserted }.map(\.rawValue)
+            let count: String = own.reduce(0) { $0 + $1.weight }.counted("more \(severity.rawValue)")
+            return own.isEmpty ? nil : "\(count) (\(rules.listed("and", most: 3)))"
+        }
+        let lead: String = counts.isEmpty ? "This report is cut short." : "Not shown: \(counts.listed("and"))."
+        return lead + " --verbose shows every finding in full.\n"
     }
 
     private func render(group: [Finding]) -> String {
@@ -97,4 +161,8 @@ struct TextReport {
     func paint(_ text: String, _ code: String) -> String {
         style.usesColor && !text.isEmpty ? "\u{1B}[\(code)m\(text)\u{1B}[0m" : text
     }
+}
+
+extension String {
+    fileprivate var lineCount: Int { utf8.count { $0 == UInt8(ascii: "\n") } }
 }

@@ -1,0 +1,96 @@
+import StubwrightDocument
+import StubwrightHTTP
+
+/// The headers that are saved with a response fixture.
+extension ContractChecker {
+    /// Holds the headers of a file to their schemas. One that is absent is no fault, since a stub supplies it.
+    package func findings(forHeadersIn source: Source, as key: ResponseKey, of operation: APIOperation) -> [Finding] {
+        do {
+            let file = try HeaderFile(source)
+            return try findings(for: file.headers, as: key, of: operation).map { finding in
+                finding.moving { place in
+                    guard place.path == "response" else { return place }
+                    // The message's first line is its status.
+                    return file.locations.dropFirst(max(0, place.position.line - 2)).first ?? place
+                }
+            }
+        } catch {
+            return [error]
+        }
+    }
+
+    /// The secrets of a file of headers, whether or not anything is wrong with it.
+    package func evidence(ofHeadersIn source: Source, as key: ResponseKey, of operation: APIOperation) -> Evidence {
+        guard let file = try? HeaderFile(source) else { return .withheld }
+        return evidence(of: Self.message(file.headers, key), as: key, of: operation)
+    }
+
+    fileprivate func findings(for headers: HTTPHeaders, as key: ResponseKey, of operation: APIOperation)
+        throws(Finding) -> [Finding]
+    {
+        let message: MessageText = Self.message(headers, key)
+        let declared: [Parameter] = try declaredHeaders(key, of: operation).filter { headers[$0.name] != nil }
+        let findings: [Finding] = contract.withValidator(options: options) { validator in
+            var check = ParameterCheck(
+                message, direction: .response, owner: BodyPart.response(key).phrase(of: operation),
+                validator: validator, security: Security(contract))
+            for header in declared { check.check(header: header) }
+            return check.findings
+        }
+        return findings.about(evidence(of: message, as: key, of: operation))
+    }
+
+    fileprivate func declaredHeaders(_ key: ResponseKey, of operation: APIOperation) throws(Finding) -> [Parameter] {
+        guard let declaration = try contract.body(.response(key), of: operation) else { return [] }
+        return try contract.headers(of: declaration.node)
+    }
+
+    private func evidence(of message: MessageText, as key: ResponseKey, of operation: APIOperation) -> Evidence {
+        Evidence {
+            ReadExchange.Message(message, as: .response(key), of: operation, checker: self)
+                .parts(by: SecretPolicy(contract))
+        }
+    }
+
+    fileprivate static func message(_ headers: HTTPHeaders, _ key: ResponseKey) -> MessageText {
+        MessageText(HTTPResponse(status: key.status ?? 200, headers: headers))
+    }
+}
+
+extension Redactor {
+    /// The headers of a response that the contract declares, redacted, as the text of a `HeaderFile`. `dropped` names
+    /// those that would break the contract only because of a stand-in.
+    package func headerFile(from response: HTTPResponse, of operation: APIOperation, checker: ContractChecker) -> (
+        content: Outcome, dropped: [String]
+    ) {
+        let key: ResponseKey = .exact(response.status)
+        let lines: HTTPHeaders = HeaderFile.lines(of: response.headers)
+        // In the contract's spelling and order, since HTTP/2 puts every name in lower case.
+        let declared = HTTPHeaders(
+            ((try? checker.declaredHeaders(key, of: operation)) ?? []).flatMap { header in
+                lines.fields.filter { $0.isNamed(header.name) }.map { HTTPHeaders.Field(header.name, $0.value) }
+            })
+        guard !declared.fields.isEmpty else { return (Outcome(bytes: []), []) }
+        let message = ReadExchange.Message(
+            ContractChecker.message(declared, key), as: .response(key), of: operation, checker: checker)
+        func breaks(_ field: HTTPHeaders.Field) -> Bool {
+            (try? checker.findings(for: HTTPHeaders([field]), as: key, of: operation))?.hasErrors == true
+        }
+        var kept = HTTPHeaders()
+        var dropped: [String] = []
+        var replacements = 0
+        // The policy may not have read this response as the contract marks it, and one header may repeat another.
+        var informed: SecretPolicy = policy
+        informed.learn(message.parts(by: policy).flatMap(\.values))
+        for (original, value) in zip(declared.fields, message.redactedHead(by: informed).values) {
+            let field = HTTPHeaders.Field(original.name, value)
+            guard field == original || !breaks(field) || breaks(original) else {
+                dropped.append(original.name)
+                continue
+            }
+            kept.fields.append(field)
+            if field != original { replacements += 1 }
+        }
+        return (Outcome(bytes: HeaderFile.bytes(of: kept), replacements: replacements), dropped)
+    }
+}

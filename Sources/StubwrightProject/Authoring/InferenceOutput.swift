@@ -1,0 +1,90 @@
+import StubwrightAuthoring
+import StubwrightContract
+import StubwrightDocument
+import StubwrightHTTP
+import StubwrightSchema
+import StubwrightYAML
+
+/// The file that `infer` saves to: a new one, or a contract that it made and now adds to.
+package struct InferenceOutput: Sendable {
+    /// Nil unless the file is to be added to.
+    package let base: InferredContract?
+
+    private let path: String
+    private let isForced: Bool
+    private let old: Source?
+    private let document: Document?
+
+    /// Reads the file at once, so that an edit that is saved while the samples are read is not replaced.
+    package init(path: String, isForced: Bool) {
+        self.path = path
+        self.isForced = isForced
+        let old: Source? = Disk().existingFile(at: path)
+        let document: Document? = isForced ? nil : old.flatMap { try? Document.parse(jsonOrYAML: $0.decoded()) }
+        self.old = old
+        self.document = document
+        base = document.flatMap { InferredContract($0.root) }
+    }
+
+    /// `draft` is finished, and has only this operation.
+    package func file(for draft: JSON, of operation: OperationDraft, samples: [(part: BodyPart, payload: Payload)])
+        throws(Finding) -> NewFile
+    {
+        guard let base, let old, let document else { return whole(InferredContract.marking(draft)) }
+        let title = "\(operation.method) \(operation.path)"
+        let extended: JSON = base.adding(operation, from: draft)
+        guard [.utf8, .utf8WithMark].contains(old.encoding), let text = document.text(extendedTo: extended) else {
+            throw .unwritable(
+                path, "\(title) cannot be added without changing other lines; leave out --output, and paste it in")
+        }
+        try requireFit(of: samples, to: title, in: Source(path: path, bytes: text))
+        guard extended != JSON(document.root) else { return NewFile(path, old.copiedBytes, replacing: old) }
+        let mark: [UInt8] = old.encoding == .utf8WithMark ? Array("\u{FEFF}".utf8) : []
+        return NewFile(path, mark + text, replacing: old, remark: "added to it: \(title.printable)")
+    }
+
+    private func whole(_ contract: JSON) -> NewFile {
+        let text: String = Path.fileExtension(of: path) == "json" ? contract.text(indent: 2) + "\n" : contract.yaml()
+        var file = NewFile(path, Array(text.utf8))
+        guard let old else { return file }
+        if !old.isBlank, DescriptionKind(of: old) != .contract {
+            file.refusal = "this file exists and is not a contract, so not even --force replaces it"
+        } else if isForced {
+            file.replaced = old
+        } else {
+            let reason: String =
+                document == nil
+                ? "it cannot be read as a contract"
+                : "infer adds only to OpenAPI 3.1 or later with `\(InferredContract.mark.key): stubwright` under `info`"
+            file.refusal = "this file exists, and nothing was written: \(reason); --force replaces it"
+        }
+        return file
+    }
+
+    /// A body that the contract had already is left as it is, so a sample of it may not fit.
+    private func requireFit(of samples: [(part: BodyPart, payload: Payload)], to title: String, in text: Source)
+        throws(Finding)
+    {
+        let contract = try Contract(
+            name: Path.stem(of: path), document: try Document.parse(jsonOrYAML: text), loader: ReferenceLoader(Disk()))
+        let operation: APIOperation = try contract.operation(named: title)
+        let checker = ContractChecker(contract: contract)
+        for (part, payload) in samples {
+            // The document of a JSON sample has blanks in the place of its comments.
+            let source: Source = (payload.mediaType.isJSON ? payload.document?.source : nil) ?? payload.source
+            let body = Body(source: source, mediaType: payload.mediaType)
+            let errors: [Finding] = checker.findings(for: body, as: part, of: operation).filter {
+                $0.severity == .error
+            }
+            if let fatal = errors.first(where: \.isFatal) { throw fatal }
+            guard let first = errors.first else { continue }
+            var refusal: Finding = .unwritable(
+                path, "this contract describes \(part.phrase(of: operation)) already, and a sample does not fit it")
+            refusal.notes = [
+                Note(first.message, at: first.location),
+                Note("edit that schema, or take the body out of the contract and infer it from all of its samples"),
+            ]
+            throw refusal.retelling([first])
+        }
+    }
+}
