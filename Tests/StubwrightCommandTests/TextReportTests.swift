@@ -73,6 +73,16 @@ extension Outcome {
         #expect(try box.run("check", "--format", "github").lines.filter { $0.hasPrefix("::error") }.count == count)
     }
 
+    @Test func aLongReportCountsRepeatsAndKeys() throws {
+        let keys = (10..<40).map { "k\($0)" }.joined(separator: ", ")
+        let types = (0..<20).map { "t\($0): {type: string}" }.joined(separator: ", ")
+        let bodies = (0..<20).map { "{\"t\($0)\": 1}" }
+        let lines = try project(schema: "{required: [\(keys)], properties: {\(types)}}", bodies: bodies).run("check")
+            .lines
+        #expect(lines[0].hasSuffix(#""k17" or 22 more [20 times in 20 files] (required)"#))
+        #expect(lines.contains { $0.hasPrefix("Not shown: 1 more error (type)") })
+    }
+
     @Test func aRareRuleIsNotCrowdedOut() throws {
         let lines = try unlikeFaults(100, more: [#"{"note": "\#(Shop.token)"}"#]).run("lint").lines
         #expect(lines.count < 60 && lines.contains { $0.hasSuffix("(secret)") })

@@ -52,7 +52,7 @@ extension Project {
     func examine(_ selection: Selection) -> Report {
         let (bindings, positions): ([Fixture.Binding], [Int]) = selection.distinctBindings
         _ = contracts.filter { entry in bindings.contains { $0.contract == entry.name } }
-            .parallelMap { (try? checker(for: $0)) != nil }
+            .parallelMap(as: "reading contracts") { (try? checker(for: $0)) != nil }
         let checks: [Result<PayloadCheck, Finding>] = bindings.map { binding in
             Result { () throws(Finding) -> PayloadCheck in try check(for: binding) }
         }

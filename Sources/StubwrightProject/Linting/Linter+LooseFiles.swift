@@ -19,10 +19,9 @@ extension Linter {
             foreignFolders[folder] = isOtherProject || contractFolders.contains(folder)
             return foreignFolders[folder, default: false]
         }
-        var keys: [String] = []
-        for case .file(let path) in project.configuration.keys.values.map(\.origin) { keys.append(path) }
-        var taken: Set<FileIdentity?> = Set(
-            (planned.map(\.path) + keys + [project.baselinePath]).map { FileIdentity(at: $0) })
+        var own: [String] = planned.map(\.path) + [project.baselinePath] + project.contracts.flatMap(project.files(of:))
+        for case .file(let path) in project.configuration.keys.values.map(\.origin) { own.append(path) }
+        var taken: Set<FileIdentity?> = Set(own.map { FileIdentity(at: $0) })
         var files: [LintedFile] = []
         // To name the project itself is to ask for what it binds.
         for folder in folders where !hasProject || !Path.isInside(root, Path.join(disk.workingDirectory, folder)) {

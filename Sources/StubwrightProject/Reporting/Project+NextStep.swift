@@ -21,7 +21,10 @@ extension Project {
             let command: String = isWhole ? "run `stubwright lint --fix`" : "run `stubwright lint --fix` on these"
             return "Next, \(command); it mends encoding, comments, trailing commas and layout."
         }
-        if pressing.allSatisfy({ $0.rule == .staleStubs }) { return "Next, run `stubwright generate`." }
+        let lacksStubs: Bool = configuration.outputs.contains { $0.isCommitted && system.kind(of: $0.path) == nil }
+        if pressing.allSatisfy({ $0.rule == .staleStubs }) || (isWhole && errors.isEmpty && lacksStubs) {
+            return "Next, run `stubwright generate`."
+        }
         if pressing.allSatisfy({ $0.rule == .staleBaseline }) { return "Next, run `stubwright baseline --prune`." }
         let faults: [Finding] = pressing.filter { $0.rule != .staleStubs }
         let mayAccept: Bool = isWhole && system.kind(of: baselinePath) == nil

@@ -59,9 +59,9 @@ struct TextReport {
         var room: Int = Self.mostLines - blocks.count
         for block in blocks {
             var finding: Finding = block.first
-            let repeats: Int = block.occurrences.count - 1
+            let times: Int = block.occurrences.count
             let files: Int = Set(block.occurrences.map(\.location?.path)).count
-            if repeats > 0 { finding.message += " [\(repeats) more like it\(files > 1 ? ", in \(files) files" : "")]" }
+            if times > 1 { finding.message += " [\(times) times\(files > 1 ? " in \(files) files" : "")]" }
             finding.notes = Array(finding.notes.prefix(Self.mostNotes))
             let full: String = render(group: [finding])
             room -= full.lineCount - 1
