@@ -135,6 +135,12 @@ import Testing
         #expect(lines.contains("  /b:") && !lines.contains { $0.contains("\n") })
     }
 
+    @Test func aSlipInAnEditIsLocated() throws {
+        let box = try Sandbox(["a.json": "{}", "api.yaml": "openapi: 3.1.0\ninfo:\n\ttitle: A\n"])
+        let outcome = try box.run("infer", "a.json", "--operation", "GET /a", "--output", "api.yaml")
+        #expect(outcome.status == 2 && outcome.errors.hasPrefix("api.yaml:3:") && !outcome.errors.contains("--force"))
+    }
+
     @Test func addsNothingToSomebodyElsesContract() throws {
         let box = try Sandbox(["a.json": "{}", "api.yaml": shopContract])
         let outcome = try box.run("infer", "a.json", "--operation", "GET /a", "--output", "api.yaml")

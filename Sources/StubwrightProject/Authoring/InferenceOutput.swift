@@ -30,7 +30,7 @@ package struct InferenceOutput: Sendable {
     package func file(for draft: JSON, of operation: OperationDraft, samples: [(part: BodyPart, payload: Payload)])
         throws(Finding) -> NewFile
     {
-        guard let base, let old, let document else { return whole(InferredContract.marking(draft)) }
+        guard let base, let old, let document else { return try whole(InferredContract.marking(draft)) }
         let title = "\(operation.method) \(operation.path)"
         let extended: JSON = base.adding(operation, from: draft)
         guard [.utf8, .utf8WithMark].contains(old.encoding), let text = document.text(extendedTo: extended) else {
@@ -43,7 +43,7 @@ package struct InferenceOutput: Sendable {
         return NewFile(path, mark + text, replacing: old, remark: "added to it: \(title.printable)")
     }
 
-    private func whole(_ contract: JSON) -> NewFile {
+    private func whole(_ contract: JSON) throws(Finding) -> NewFile {
         let text: String = Path.fileExtension(of: path) == "json" ? contract.text(indent: 2) + "\n" : contract.yaml()
         var file = NewFile(path, Array(text.utf8))
         guard let old else { return file }
@@ -52,11 +52,11 @@ package struct InferenceOutput: Sendable {
         } else if isForced {
             file.replaced = old
         } else {
-            let reason: String =
-                document == nil
-                ? "it cannot be read as a contract"
-                : "infer adds only to OpenAPI 3.1 or later with `\(InferredContract.mark.key): stubwright` under `info`"
-            file.refusal = "this file exists, and nothing was written: \(reason); --force replaces it"
+            // It may be infer's own with a slip in an edit, which is to be mended and not forced away.
+            if !old.isBlank { _ = try Document.parse(jsonOrYAML: try old.decoded()) }
+            file.refusal =
+                "this file exists, and nothing was written: infer adds only to OpenAPI 3.1 or later with "
+                + "`\(InferredContract.mark.key): stubwright` under `info`; --force replaces it"
         }
         return file
     }

@@ -16,19 +16,22 @@ package enum MissingKeyWording {
 
     static func note(resembling key: Node) -> String { "is \(key.brief)" + slip }
 
-    /// The words up to the key, and the key in its quotes. Nil for any other finding, or one that a contract has
-    /// reworded. It reads the message and not the finding's subject, since only the message has been masked.
-    package static func parts(of finding: Finding) -> (lead: String, key: String)? {
+    /// The words before the key. Nil for any other finding, or one that a contract has reworded. It reads the message
+    /// and not the finding's subject, since only the message has been masked.
+    /// - Parameter likely: a neighbour's lead, which spares the search if it is this one's too.
+    package static func lead(of finding: Finding, likely: String? = nil) -> String? {
         guard finding.rule == .required, finding.message.hasSuffix("\"") else { return nil }
+        if let likely, finding.message.hasPrefix(likely + "\"") { return likely }
         let bytes: [UInt8] = Array(finding.message.utf8)
-        guard let start = bytes.firstOffset(of: Array((lack + "\"").utf8)) else { return nil }
-        let end: Int = start + lack.utf8.count
-        return (String(decoding: bytes[..<end], as: UTF8.self), String(decoding: bytes[end...], as: UTF8.self))
+        return bytes.firstOffset(of: Array((lack + "\"").utf8)).map {
+            String(decoding: bytes[..<($0 + lack.utf8.count)], as: UTF8.self)
+        }
     }
 
-    /// One finding for masked ones whose `parts` have the same lead. It names `most` keys, and counts the rest.
+    /// One finding for masked ones that have the same `lead`. It names `most` keys, and counts the rest.
     package static func joining(_ findings: [Finding], most: Int) -> Finding {
-        let keys: [String] = findings.map { parts(of: $0)?.key ?? "" }
+        let shared: String = lead(of: findings[0]) ?? ""
+        let keys: [String] = findings.map { String(Substring($0.message.utf8.dropFirst(shared.utf8.count))) }
         var notes: [Note] = []
         var keysByNote: [String: [String]] = [:]
         for (finding, key) in zip(findings, keys) {
@@ -38,7 +41,7 @@ package enum MissingKeyWording {
             }
         }
         var joined: Finding = findings[0]
-        joined.message = (parts(of: joined)?.lead ?? "") + keys.listed("or", most: most)
+        joined.message = shared + keys.listed("or", most: most)
         joined.cause = findings.map { $0.cause ?? "" }.joined(separator: "\0")
         joined.notes = notes.map { note in
             let own: [String] = keysByNote[note.message] ?? []

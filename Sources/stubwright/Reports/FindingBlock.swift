@@ -40,10 +40,10 @@ struct FindingBlock {
     private static func setsOfMissingKeys(among findings: ArraySlice<Finding>) -> [[Finding]] {
         var sets: [[Finding]] = []
         var positions: [[String?]: Int] = [:]
+        var lead: String?
         for finding in findings {
-            let object: [String?]? = MissingKeyWording.parts(of: finding).map {
-                [$0.lead, finding.pointer, finding.severity.rawValue]
-            }
+            lead = MissingKeyWording.lead(of: finding, likely: lead)
+            let object: [String?]? = lead.map { [$0, finding.pointer, finding.severity.rawValue] }
             if let position = object.flatMap({ positions[$0] }) {
                 sets[position].append(finding)
             } else {
