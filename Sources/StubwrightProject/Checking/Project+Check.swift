@@ -52,13 +52,13 @@ extension Project {
     func examine(_ selection: Selection) -> Report {
         let (bindings, positions): ([Fixture.Binding], [Int]) = selection.distinctBindings
         _ = contracts.filter { entry in bindings.contains { $0.contract == entry.name } }
-            .parallelMap { (try? checker(for: $0)) != nil }
+            .parallelMap(as: "reading contracts") { (try? checker(for: $0)) != nil }
         let checks: [Result<PayloadCheck, Finding>] = bindings.map { binding in
             Result { () throws(Finding) -> PayloadCheck in try check(for: binding) }
         }
         // Contracts come first, since each takes longest.
         let audits: Int = selection.contracts.count
-        let parts: [Report] = Array(0..<audits + positions.count).parallelMap { job in
+        let parts: [Report] = Array(0..<audits + positions.count).parallelMap(as: "checking files") { job in
             job < audits
                 ? audit(selection.contracts[job])
                 : check(selection.fixtures[job - audits], by: checks[positions[job - audits]])
