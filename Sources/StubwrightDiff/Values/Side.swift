@@ -44,11 +44,16 @@ final class Side {
     }
 
     func accepts(_ value: JSON, _ schemas: [Schema], over wire: Wire = .json) -> Bool {
-        wire.readings(of: value).contains { verdict(on: $0, schemas) == true }
+        readings(of: value, schemas, over: wire).contains { verdict(on: $0, schemas) == true }
     }
 
     func refuses(_ value: JSON, _ schemas: [Schema], over wire: Wire = .json) -> Bool {
-        wire.readings(of: value).allSatisfy { verdict(on: $0, schemas) == false }
+        readings(of: value, schemas, over: wire).allSatisfy { verdict(on: $0, schemas) == false }
+    }
+
+    /// Text is read as another type only where the schemas name a type.
+    private func readings(of value: JSON, _ schemas: [Schema], over wire: Wire) -> [JSON] {
+        wire.isText && validator.outline(of: schemas).types != .any ? wire.readings(of: value) : [value]
     }
 
     func node(of value: JSON) -> Node? {

@@ -152,6 +152,7 @@ private func book(_ json: String, status: Int = 200, _ more: HTTPHeaders = [:]) 
                 "getBook/200.json": "mine", "getBook/200.id-1.json": "mine too",
                 "getBook/200.id-1-2.json": #"{  "title": "Book 1"}"#,
                 "getBook/200.id-2.json": #"{  "title": "Book 2"}"#,
+                "getBook/200.id-1-2.headers": "X-Edition: first", "getBook/200.id-2.headers": "X-Edition: first",
                 "addBook/request.json": #"{  "title": "Tea",  "pin": "REDACTED"}"#,
                 "addBook/201.json": #"{  "title": "REDACTED",  "handle": "REDACTED"}"#,
             ])
