@@ -10,6 +10,8 @@ package final class DecodingCheck {
         package var faults: [DecodingFault] = []
         /// What kept the check from being whole.
         package var findings: [Finding] = []
+        /// Nil unless the model was traced.
+        package var needs: ModelNeeds?
     }
 
     let sampler: Sampler
@@ -25,15 +27,18 @@ package final class DecodingCheck {
     private var tried: Set<JSON> = []
 
     /// Runs the check. `decode` returns nil for a payload that it accepts. `observe` says which keys it asks for, if
-    /// that can be seen. Both are called on the caller's thread.
+    /// that can be seen. With `trace`, the report also has the model's needs. All are called on the caller's thread.
     package static func run(
         _ sampler: Sampler, exempt: [String], limit: Int, dates: DateHabits, decode: (JSON) -> Rejection?,
-        observe: (JSON) -> [KeyUse]
+        observe: (JSON) -> [KeyUse], trace: ((JSON) -> ModelTrace?)? = nil
     ) throws(Finding) -> Report {
         try withoutActuallyEscaping(decode) { decode in
             withoutActuallyEscaping(observe) { observe in
                 Result { () throws(Finding) -> Report in
-                    try DecodingCheck(sampler, exempt, dates, decode, observe).run(limit: limit)
+                    let check = DecodingCheck(sampler, exempt, dates, decode, observe)
+                    var report: Report = try check.run(limit: limit)
+                    report.needs = trace.map { NeedSearch.needs(after: check, trace: $0) }
+                    return report
                 }
             }
         }.get()

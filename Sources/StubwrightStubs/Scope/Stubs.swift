@@ -141,7 +141,7 @@ public final class Stubs: Sendable, CustomReflectable {
         for cleanup in final.cleanups.reversed() { cleanup() }
         SharedSession.release(self)
         return ScopeReview.failures(of: final, responder: responder, apis: apis, site: site, blamesStubs: blamesStubs)
-            + late
+            + late + recordUsage(settings: final.settings)
     }
 
     /// Runs `cleanup` when the stubs finish, or now if they have.

@@ -3,18 +3,32 @@ import StubwrightStubs
 
 /// Which keys a model asks for. A wrong key on an optional property throws nothing, so it shows only this way.
 ///
-/// The model is decoded through a layer that watches and passes everything on. No verdict rests on that run.
+/// The model is decoded through a layer that watches and passes everything on. No test's verdict rests on that run.
 final class KeyLog: @unchecked Sendable {
     @TaskLocal fileprivate static var current: KeyLog?
 
     /// By path, since a model may open one object several times.
     private var positions: [[String]: Int] = [:]
     private var uses: [KeyUse] = []
+    /// Set only where usage is recorded, which needs more than keys.
+    private var root: ModelTrace?
 
     static func uses<Model: Decodable>(by type: Model.Type, decoder: JSONDecoder, of data: Data) -> [KeyUse] {
         let log = KeyLog()
         let isWhole: Bool = $current.withValue(log) { (try? decoder.decode(Watched<Model>.self, from: data)) != nil }
         return isWhole ? log.uses : []
+    }
+
+    /// Nil where the model refuses the data.
+    static func trace<Model: Decodable>(of type: Model.Type, decoder: JSONDecoder, in data: Data) -> ModelTrace? {
+        let log = KeyLog()
+        log.root = ModelTrace()
+        let isWhole: Bool = $current.withValue(log) { (try? decoder.decode(Watched<Model>.self, from: data)) != nil }
+        return isWhole ? log.root : nil
+    }
+
+    fileprivate static func trace(at decoder: any Decoder) -> ModelTrace? {
+        current?.root?.entering(decoder.codingPath.words)
     }
 
     fileprivate func open(_ decoder: any Decoder) throws -> Int {
@@ -23,6 +37,7 @@ final class KeyLog: @unchecked Sendable {
         let keys: [String] = try decoder.container(keyedBy: AnyKey.self).allKeys.map(\.stringValue).sorted()
         positions[path] = uses.count
         uses.append(KeyUse(path: path, present: keys))
+        root?.entering(path).present = Set(keys)
         return uses.count - 1
     }
 
@@ -41,16 +56,26 @@ private struct Watched<Value: Decodable>: Decodable {
     let value: Value
 
     /// `JSONDecoder` reads these itself, by its strategies, and they have no keys.
-    static var isLeaf: Bool {
-        Value.self is any Numeric.Type || Value.self == String.self || Value.self == Bool.self
-            || Value.self == Date.self
-            || Value.self == URL.self || Value.self == Data.self
-    }
+    static var isLeaf: Bool { isPlain || Value.self == Date.self || Value.self == URL.self || Value.self == Data.self }
+    static var isPlain: Bool { Value.self is any Numeric.Type || Value.self == String.self || Value.self == Bool.self }
 
     init(from decoder: any Decoder) throws {
-        value =
-            Self.isLeaf
-            ? try decoder.singleValueContainer().decode(Value.self) : try Value(from: WatchingDecoder(base: decoder))
+        let trace: ModelTrace? = KeyLog.trace(at: decoder)
+        trace?.types.append(Value.self)
+        do {
+            value =
+                Self.isLeaf
+                ? try decoder.singleValueContainer().decode(Value.self)
+                : try Value(from: WatchingDecoder(base: decoder))
+        } catch {
+            trace?.failures += 1
+            throw error
+        }
+        guard let trace else { return }
+        let result: Any = value
+        trace.result = { ModelTrace.leaves(of: result) }
+        trace.isPlain = trace.isPlain || Self.isPlain
+        trace.isEnum = trace.isEnum || Mirror(reflecting: result).displayStyle == .enum
     }
 }
 
@@ -62,11 +87,19 @@ private struct WatchingDecoder: Decoder, SingleValueDecodingContainer {
 
     func container<Key: CodingKey>(keyedBy type: Key.Type) throws -> KeyedDecodingContainer<Key> {
         let log: KeyLog = KeyLog.current ?? KeyLog()
+        let object: KeyedDecodingContainer<Key> = try base.container(keyedBy: type)
+        let trace: ModelTrace? = KeyLog.trace(at: base)
+        trace?.known.formUnion(object.allKeys.map(\.stringValue))
         return KeyedDecodingContainer(
-            WatchingObject(base: try base.container(keyedBy: type), log: log, position: try log.open(base)))
+            WatchingObject(base: object, log: log, position: try log.open(base), trace: trace))
     }
 
-    func unkeyedContainer() throws -> any UnkeyedDecodingContainer { WatchingArray(base: try base.unkeyedContainer()) }
+    func unkeyedContainer() throws -> any UnkeyedDecodingContainer {
+        let array = WatchingArray(base: try base.unkeyedContainer())
+        KeyLog.trace(at: base)?.isArray = true
+        return array
+    }
+
     func singleValueContainer() -> any SingleValueDecodingContainer { self }
     func decodeNil() -> Bool { (try? base.singleValueContainer().decodeNil()) ?? false }
     func decode<Value: Decodable>(_ type: Value.Type) throws -> Value { try Watched<Value>(from: base).value }
@@ -76,12 +109,18 @@ private struct WatchingObject<Key: CodingKey>: KeyedDecodingContainerProtocol {
     let base: KeyedDecodingContainer<Key>
     let log: KeyLog
     let position: Int
+    let trace: ModelTrace?
 
     var codingPath: [any CodingKey] { base.codingPath }
-    var allKeys: [Key] { base.allKeys.map(noting) }
+
+    var allKeys: [Key] {
+        trace?.listsKeys = true
+        return base.allKeys.map(noting)
+    }
 
     private func noting(_ key: Key) -> Key {
         log.note(key, in: position)
+        trace?.asks[key.stringValue, default: 0] += 1
         return key
     }
 
