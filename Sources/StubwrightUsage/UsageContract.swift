@@ -105,7 +105,8 @@ package struct UsageContract {
             JSON.Member($0.name, JSON(sorting: $0.members))
         }
         var json: JSON = [:]
-        json["openapi"] = shared[["openapi"]]?.value
+        let hasFallback: Bool = (written + sections[0].members.values).contains(where: Self.hasDefaultMapping)
+        json["openapi"] = hasFallback ? "3.2.0" : shared[["openapi"]]?.value
         json["info"] = [
             "title": "What the app needs of \(name)", "version": "1",
             "description": "Written by `stubwright usage` from the app's tests. Do not edit.",
@@ -115,6 +116,12 @@ package struct UsageContract {
         json["paths"] = JSON(sorting: paths)
         json["components"] = components.isEmpty ? nil : .object(components)
         return json
+    }
+
+    /// OpenAPI 3.1 has no word for what a model does with a tag that it does not know.
+    private static func hasDefaultMapping(_ json: JSON) -> Bool {
+        json["discriminator"]?["defaultMapping"] != nil
+            || (json.items + json.members.map(\.value)).contains(where: hasDefaultMapping)
     }
 
     private func schemas(reachedFrom roots: [JSON]) -> [String: JSON] {

@@ -10,8 +10,6 @@ package final class DecodingCheck {
         package var faults: [DecodingFault] = []
         /// What kept the check from being whole.
         package var findings: [Finding] = []
-        /// Nil unless the model was traced.
-        package var needs: ModelNeeds?
     }
 
     let sampler: Sampler
@@ -27,24 +25,21 @@ package final class DecodingCheck {
     private var tried: Set<JSON> = []
 
     /// Runs the check. `decode` returns nil for a payload that it accepts. `observe` says which keys it asks for, if
-    /// that can be seen. With `trace`, the report also has the model's needs. All are called on the caller's thread.
+    /// that can be seen. Both are called on the caller's thread.
     package static func run(
         _ sampler: Sampler, exempt: [String], limit: Int, dates: DateHabits, decode: (JSON) -> Rejection?,
-        observe: (JSON) -> [KeyUse], trace: ((JSON) -> ModelTrace?)? = nil
+        observe: (JSON) -> [KeyUse]
     ) throws(Finding) -> Report {
         try withoutActuallyEscaping(decode) { decode in
             withoutActuallyEscaping(observe) { observe in
                 Result { () throws(Finding) -> Report in
-                    let check = DecodingCheck(sampler, exempt, dates, decode, observe)
-                    var report: Report = try check.run(limit: limit)
-                    report.needs = trace.map { NeedSearch.needs(after: check, trace: $0) }
-                    return report
+                    try DecodingCheck(sampler, exempt, dates, decode, observe).run(limit: limit)
                 }
             }
         }.get()
     }
 
-    private init(
+    init(
         _ sampler: Sampler, _ exempt: [String], _ dates: DateHabits, _ decode: @escaping (JSON) -> Rejection?,
         _ observe: @escaping (JSON) -> [KeyUse]
     ) {
@@ -146,7 +141,7 @@ package final class DecodingCheck {
 
     /// Keeps the values that were accepted, and looks for an optional property that is asked for by a wrong key.
     @discardableResult
-    private func learn(from payload: SolvedValue) -> [KeyUse] {
+    func learn(from payload: SolvedValue) -> [KeyUse] {
         let root = PayloadSite(value: payload)
         var pending: [SolvedValue] = [payload]
         while let value = pending.popLast() {

@@ -10,6 +10,22 @@ package indirect enum ModelNeed: Hashable, Sendable {
         package var isRequired: Bool = false
     }
 
+    /// A union whose branches only a discriminator tells apart. Each number is a position in `ModelNeeds.types`.
+    package struct Discriminated: Hashable, Sendable {
+        package struct Branch: Hashable, Sendable {
+            /// Empty for a base type itself, which no tag names.
+            package let tags: [String]
+            package let position: Int
+        }
+
+        package let key: String
+        package var branches: [Branch]
+        /// For any other tag. Nil where the model refuses one.
+        package var fallback: Int?
+
+        package var positions: [Int] { branches.map(\.position) + [fallback].compactMap { $0 } }
+    }
+
     /// All that these schemas of the contract say, since nothing less is known to do.
     case whole([Node])
     case types(TypeSet, format: Format? = nil)
@@ -20,6 +36,7 @@ package indirect enum ModelNeed: Hashable, Sendable {
     case array(of: ModelNeed, least: Int)
     /// `sought` are the keys that the model would read, and that the contract does not have.
     case object(properties: [Member], sought: [Member] = [], entries: ModelNeed? = nil)
+    case discriminated(Discriminated)
     case any([ModelNeed])
     case all([ModelNeed])
     /// A position in `ModelNeeds.types`.
@@ -38,6 +55,7 @@ package indirect enum ModelNeed: Hashable, Sendable {
         case .array(let item, _): [item]
         case .object(let properties, let sought, let entries):
             (properties + sought).map(\.need) + [entries].compactMap { $0 }
+        case .discriminated(let union): union.positions.map(ModelNeed.type)
         case .any(let needs), .all(let needs): needs
         case .whole, .types, .among, .outside, .type: []
         }

@@ -8,6 +8,8 @@ struct ValueKind {
     /// As the contract has it. The value in `run` may have been mended for the model.
     let sample: SolvedValue
     let run: ModelRun
+
+    func reads(_ key: String) -> Bool { run.trace?.spelling(of: key).flatMap { run.trace?.asks[$0] } != nil }
 }
 
 extension NeedSearch {
@@ -45,21 +47,62 @@ extension NeedSearch {
 
     /// One need for each kind of object, and one more if the model has a case for tags that it does not know.
     func objectNeeds(of kinds: [ValueKind]) -> [ModelNeed]? {
-        guard kinds.count > 1, let (key, tags) = tagKey(of: kinds) else {
-            // With no tag to go by, what has changed in one branch could pass for another.
-            let readsAlike: Bool =
-                Set(kinds.map { Set($0.run.trace?.asks.keys.map { $0 } ?? []) }).count == 1
-                && kinds.allSatisfy { $0.run.trace?.isEnum == false }
-            guard kinds.count <= 1 || readsAlike else { return nil }
-            let needs: [ModelNeed] = kinds.compactMap { ObjectSearch($0, tag: nil, in: self)?.need() }
-            return needs.count == kinds.count ? needs : nil
+        func needs(_ tag: (Int) -> ModelNeed.Member?) -> [ModelNeed]? {
+            let found: [ModelNeed] = kinds.indices.compactMap {
+                ObjectSearch(kinds[$0], tag: tag($0), in: self)?.need()
+            }
+            return found.count == kinds.count ? found : nil
         }
-        let needs: [ModelNeed] = zip(kinds, tags).compactMap { kind, own in
-            ObjectSearch(kind, tag: ModelNeed.Member(name: key, need: .among(own)), in: self)?.need()
+        guard let first = kinds.first else { return [] }
+        let base: Schema? = first.merged.chosen.map(\.owner).first {
+            solver.validator.discriminator(of: $0)?.isOnBaseType == true
         }
-        guard needs.count == kinds.count else { return nil }
-        let unknown = ModelNeed.Member(name: key, need: .outside(tags.flatMap { $0 }), isRequired: true)
-        return needs + [fallback(for: unknown, from: kinds[0])].compactMap { $0 }
+        guard kinds.count > 1 || base != nil else { return needs { _ in nil } }
+        for key in (first.merged.tags.keys.sorted() + first.sample.children.compactMap(\.step.key)).uniqued {
+            let tags: [[JSON]] = kinds.map { values(of: key, in: $0) }
+            let all: [JSON] = tags.flatMap { $0 }
+            guard !tags.contains([]), Set(all).count == all.count else { continue }
+            let isListed: Bool = zip(kinds, tags).allSatisfy { $0.sample[key]?.merged.listedValues?.count == $1.count }
+            if first.merged.tags[key] != nil, base != nil || !isListed {
+                return needs { _ in ModelNeed.Member(name: key, need: .types(.string)) }
+                    .map { [discriminated(kinds, by: key, needing: $0, base: base)] }
+            }
+            guard base == nil, kinds.allSatisfy({ $0.reads(key) }) else { continue }
+            let unknown = ModelNeed.Member(name: key, need: .outside(all), isRequired: true)
+            return needs { ModelNeed.Member(name: key, need: .among(tags[$0])) }
+                .map { $0 + [fallback(for: unknown, from: first)].compactMap { $0 } }
+        }
+        // With no tag to go by, what has changed in one branch could pass for another.
+        let readsAlike: Bool =
+            Set(kinds.map { Set($0.run.trace?.asks.keys.map { $0 } ?? []) }).count == 1
+            && kinds.allSatisfy { $0.run.trace?.isEnum == false }
+        return readsAlike && base == nil ? needs { _ in nil } : nil
+    }
+
+    private func discriminated(_ kinds: [ValueKind], by key: String, needing needs: [ModelNeed], base: Schema?)
+        -> ModelNeed
+    {
+        let branches: [ModelNeed.Discriminated.Branch] = zip(kinds, needs).map { kind, need in
+            let tags: [String] = values(of: key, in: kind).map(\.plainText)
+            return ModelNeed.Discriminated.Branch(tags: tags, position: naming(need, tags[0]))
+        }
+        var union = ModelNeed.Discriminated(key: key, branches: branches)
+        let tag = ModelNeed.Member(name: key, need: .types(.string))
+        union.fallback = fallback(for: tag, from: kinds[0]).map { naming($0, "other") }
+        // The contract lets a value be of the base type alone. That has what the model reads of any subtype's share in it.
+        if let base, case .object(let members, _, _) = needs[0] {
+            let own: ObjectLayout = solver.layout(of: base.conjuncts)
+            let subtype: ObjectLayout = solver.layout(of: kinds[0].merged.parts)
+            let inherited: [ModelNeed.Member] = members.compactMap { member in
+                guard let schemas = own.schemas[member.name] else { return nil }
+                let isKept: Bool = member.name == key || schemas == subtype.schemas[member.name]
+                return ModelNeed.Member(
+                    name: member.name, need: isKept ? member.need : .whole(schemas.map(\.node)),
+                    isRequired: member.isRequired && own.required.contains(member.name))
+            }
+            union.branches.append(.init(tags: [], position: naming(.object(properties: inherited), "base")))
+        }
+        return .discriminated(union)
     }
 
     private func fallback(for tag: ModelNeed.Member, from kind: ValueKind) -> ModelNeed? {
@@ -71,20 +114,7 @@ extension NeedSearch {
         let place: ModelRun = kind.run.entering(.property(tag.name), spelled: tag.name)
         guard let run = place.trying(SolvedValue(guess: .string(OpenSet.newWord)))?.parent else { return nil }
         let unknown = ValueKind(type: .object, merged: kind.merged, sample: kind.sample, run: run)
-        return ObjectSearch(unknown, tag: tag, in: self)?.need()
-    }
-
-    /// The key that the model reads and whose value tells the kinds apart, with each kind's values of it.
-    private func tagKey(of kinds: [ValueKind]) -> (key: String, tags: [[JSON]])? {
-        for key in kinds[0].merged.tags.keys.sorted() + kinds[0].sample.children.compactMap(\.step.key) {
-            let tags: [[JSON]] = kinds.map { values(of: key, in: $0) }
-            let all: [JSON] = tags.flatMap { $0 }
-            let isRead: Bool = kinds.allSatisfy { kind in
-                kind.run.trace?.spelling(of: key).flatMap { kind.run.trace?.asks[$0] } != nil
-            }
-            if isRead, !tags.contains([]), Set(all).count == all.count { return (key, tags) }
-        }
-        return nil
+        return ObjectSearch(unknown, tag: tag, isFallback: true, in: self)?.need()
     }
 
     /// All the values that one kind of object may have under a key. Empty where the contract does not list them.

@@ -17,25 +17,11 @@ final class NeedSearch {
     /// It has the changes that get a sample past the model.
     private let check: DecodingCheck
     private var positions: [Reader: Int] = [:]
-    private var types: [(name: String, need: ModelNeed)] = []
+    private(set) var types: [(name: String, need: ModelNeed)] = []
 
     var solver: Solver { check.sampler.solver }
 
-    /// `trace` decodes a payload under watch. It gives nil for one that is refused, and for all where nothing can be seen.
-    static func needs(after check: DecodingCheck, trace: @escaping (JSON) -> ModelTrace?) -> ModelNeeds {
-        let search = NeedSearch(check)
-        let sampler: Sampler = check.sampler
-        let decode: (SolvedValue) -> ModelTrace? = { payload in
-            check.rejection(of: payload) == nil ? trace(sampler.respelled(payload.json, by: check.dates)) : nil
-        }
-        guard let smallest = try? sampler.onDeepStack({ () throws(Finding) in try sampler.smallest() }),
-            let payload = check.examine(smallest), let root = decode(payload)
-        else { return ModelNeeds(root: sampler.root.whole, types: []) }
-        let need: ModelNeed = search.need(of: sampler.root, at: ModelRun(decode: decode, payload: payload, root: root))
-        return ModelNeeds(root: need, types: search.types)
-    }
-
-    private init(_ check: DecodingCheck) { self.check = check }
+    fileprivate init(_ check: DecodingCheck) { self.check = check }
 
     func need(of requirements: Requirements, at run: ModelRun) -> ModelNeed {
         guard run.steps.count <= Self.deepest, let trace = run.trace, !takesAnything(at: run) else {
@@ -51,6 +37,12 @@ final class NeedSearch {
             solver.nullability(of: outline.schemas) != nil && solver.accepts(.null, requirements.schemas)
         if isNullable, resolved(need) == requirements.whole { return need }
         return isNullable || run.tolerating(.null) != nil ? ModelNeed(anyOf: [need, .types(.null)]) : need
+    }
+
+    /// Gives a need a name, by which a discriminator can refer to it.
+    func naming(_ need: ModelNeed, _ name: String) -> Int {
+        types.append((name, need))
+        return types.count - 1
     }
 
     private func resolved(_ need: ModelNeed) -> ModelNeed? {
@@ -139,6 +131,40 @@ final class NeedSearch {
         }
         if reads([true, false]) { types.insert(.boolean) }
         return types
+    }
+}
+
+extension ModelNeeds {
+    /// For a reader that cannot be seen into.
+    package init(wholeOf sampler: Sampler) { self.init(root: sampler.root.whole, types: []) }
+
+    /// `decode` returns nil for a payload that the model accepts, and `trace` decodes one under watch. Both are called
+    /// on the caller's thread.
+    package init(
+        of sampler: Sampler, dates: DateHabits, decode: @escaping (JSON) -> Rejection?,
+        trace: @escaping (JSON) -> ModelTrace?
+    ) {
+        let check = DecodingCheck(sampler, [], dates, decode) { _ in [] }
+        let watch: (SolvedValue) -> ModelTrace? = { payload in
+            check.rejection(of: payload) == nil ? trace(sampler.respelled(payload.json, by: dates)) : nil
+        }
+        // The values that are accepted in the fullest sample are those that mend any other.
+        let samples: [SolvedValue]? = try? sampler.onDeepStack { () throws(Finding) in
+            [try sampler.fullest(), try sampler.smallest()]
+        }
+        var payload: SolvedValue?
+        for sample in samples ?? [] {
+            guard let accepted = check.examine(sample) else { continue }
+            check.learn(from: accepted)
+            payload = accepted
+        }
+        guard let payload, let root = watch(payload) else {
+            self.init(wholeOf: sampler)
+            return
+        }
+        let search = NeedSearch(check)
+        let need: ModelNeed = search.need(of: sampler.root, at: ModelRun(decode: watch, payload: payload, root: root))
+        self.init(root: need, types: search.types)
     }
 }
 

@@ -28,9 +28,11 @@ struct ObjectSearch {
     private let layout: ObjectLayout
     /// What tells this kind from the others of its union.
     private let tag: ModelNeed.Member?
+    /// Whether this is the model's case for a tag that the contract does not have.
+    private let isFallback: Bool
     private let keys: [Key]
 
-    init?(_ kind: ValueKind, tag: ModelNeed.Member?, in search: NeedSearch) {
+    init?(_ kind: ValueKind, tag: ModelNeed.Member?, isFallback: Bool = false, in search: NeedSearch) {
         // After an error, even one that was swallowed, a model does not go on to its other keys.
         guard let trace = kind.run.trace, trace.present != nil, !trace.children.values.contains(where: \.hasFailed),
             let object = kind.run.value, kind.merged.listedValues == nil,
@@ -49,11 +51,9 @@ struct ObjectSearch {
         self.object = object
         self.layout = layout
         self.tag = tag
+        self.isFallback = isFallback
         self.keys = keys
     }
-
-    /// Whether this is the case for a tag that the contract does not have.
-    private var isFallback: Bool { if case .outside? = tag?.need { true } else { false } }
 
     /// Whether the server may send keys that no property declares.
     private var isMap: Bool {
@@ -79,7 +79,7 @@ struct ObjectSearch {
         guard sought.isEmpty || !isMap, !keys.contains(where: maySteer), doesWithoutAll(but: asked.union(known)) else {
             return nil
         }
-        var properties: [ModelNeed.Member] = keys.compactMap { key in
+        var properties: [ModelNeed.Member] = keys.filter { layout.keys[$0.name] != nil }.compactMap { key in
             guard asked.contains(key.spelling) else { return known.contains(key.spelling) ? whole(key.name) : nil }
             return member(key, in: runs, bare: bare, valued: valued)
         }

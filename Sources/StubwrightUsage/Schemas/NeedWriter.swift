@@ -8,21 +8,23 @@ struct NeedWriter {
     private let writer: SchemaWriter
     /// Tells this model's components from those of another whose types have the same names.
     private var mark: String = ""
-    /// The types that stand in several places, or in themselves. Any other is written where it stands.
+    /// The types that stand in several places, in themselves or in a mapping. Any other is written where it stands.
     private var shared: [Int] = []
 
     init(_ needs: ModelNeeds, writer: SchemaWriter) {
         self.needs = needs
         self.writer = writer
         var uses: [Int: Int] = [:]
+        var mapped: Set<Int> = []
         var pending: [ModelNeed] = [needs.root]
         while let need = pending.popLast() {
             pending += need.parts
+            if case .discriminated(let union) = need { mapped.formUnion(union.positions) }
             guard case .type(let position) = need else { continue }
             if uses[position] == nil { pending.append(needs.types[position].need) }
             uses[position, default: 0] += 1
         }
-        shared = uses.filter { $0.value > 1 && !needs.types[$0.key].need.parts.isEmpty }.keys.sorted()
+        shared = mapped.union(uses.filter { $0.value > 1 && !needs.types[$0.key].need.parts.isEmpty }.keys).sorted()
         mark = String(JSON.array([schema, components]).text().digest.prefix(8))
     }
 
@@ -48,12 +50,23 @@ struct NeedWriter {
             json["minItems"] = least > 0 ? JSON(least) : nil
             return json
         case .object(let properties, let sought, let entries): return object(properties, sought, entries)
+        case .discriminated(let union): return json(of: union)
         case .any(let branches): return union(branches.map(json(of:)))
         case .all(let parts): return JSON(allOf: parts.map(json(of:)))
         case .type(let position):
             return shared.contains(position)
                 ? SchemaWriter.reference(to: name(ofType: position)) : json(of: needs.types[position].need)
         }
+    }
+
+    private func json(of union: ModelNeed.Discriminated) -> JSON {
+        func target(_ position: Int) -> JSON { .string(SchemaWriter.referencePrefix + name(ofType: position)) }
+        let mapping: [JSON.Member] = union.branches.flatMap { branch in
+            branch.tags.map { JSON.Member($0, target(branch.position)) }
+        }
+        var discriminator: JSON = ["propertyName": .string(union.key), "mapping": .object(mapping)]
+        discriminator["defaultMapping"] = union.fallback.map(target)
+        return ["anyOf": .array(union.positions.map { ["$ref": target($0)] }), "discriminator": discriminator]
     }
 
     /// A key that is only sought goes under `patternProperties`. As a property, it would read as one that the API has

@@ -30,9 +30,7 @@ package struct DecodingTrial {
             _ = try decoder.decode(type, from: data)
         } observe: { data in
             KeyLog.uses(by: type, decoder: decoder, of: data)
-        } trace: { data in
-            KeyLog.trace(of: type, decoder: decoder, in: data)
-        }
+        } + recordUsage(of: type, decoder: decoder)
     }
 
     package func failures<Output>(of parse: (Data) throws -> Output) -> [String] {
@@ -40,30 +38,24 @@ package struct DecodingTrial {
             if let refusal = (try parse(data) as? any Refusable)?.refusal { throw refusal }
         } observe: { _ in
             []
-        } trace: { _ in
-            nil
-        }
+        } + recordUsageOfParser()
     }
 
-    private func failures(
-        of name: String, decode: (Data) throws -> Void, observe: (Data) -> [KeyUse],
-        trace: @escaping (Data) -> ModelTrace?
-    ) -> [String] {
+    private func failures(of name: String, decode: (Data) throws -> Void, observe: (Data) -> [KeyUse]) -> [String] {
         let report: DecodingCheck.Report
-        let unrecorded: [String]
         do throws(Finding) {
             let sampler: Sampler = try operation.sampler(
                 status: status ?? operation.usualStatus, mediaType: mediaType.map(MediaType.init))
             if let example { sampler.start(from: try Body(bytes: example.body).json().root) }
             let bytes: (JSON) -> [UInt8] = try sampler.decodableForm()
             report = try DecodingCheck.run(
-                sampler, exempt: exemptions, limit: max(0, limit), dates: operation.embedded.dates,
-                decode: { payload in
-                    do { try decode(Data(bytes(payload))) } catch { return Rejection(error) }
-                    return nil
-                }, observe: { observe(Data(bytes($0))) },
-                trace: UsageFolder.current == nil ? nil : { trace(Data(bytes($0))) })
-            unrecorded = record(report.needs, ofModel: name, for: sampler.content)
+                sampler, exempt: exemptions, limit: max(0, limit), dates: operation.embedded.dates
+            ) { payload in
+                do { try decode(Data(bytes(payload))) } catch { return Rejection(error) }
+                return nil
+            } observe: { payload in
+                observe(Data(bytes(payload)))
+            }
         } catch {
             return ["\(name) could not be checked: \(operation.embedded.text(of: error))"]
         }
@@ -76,7 +68,7 @@ package struct DecodingTrial {
         // The payloads start from the example, whose values a fault may quote.
         var policy = SecretPolicy()
         if let example { policy.learn(from: policy.evidence(of: Payload(Body(bytes: example.body, mediaType: .json)))) }
-        return (faults + report.findings.map(\.message)).map(policy.masking) + unrecorded
+        return (faults + report.findings.map(\.message)).map(policy.masking)
     }
 
     /// The lines that tell how to set `dates`.
@@ -98,7 +90,7 @@ package struct DecodingTrial {
 }
 
 extension Rejection {
-    fileprivate init(_ error: any Error) {
+    init(_ error: any Error) {
         switch error as? DecodingError {
         case .keyNotFound(let key, let context)?:
             self.init(
