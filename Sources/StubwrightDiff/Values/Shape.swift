@@ -4,12 +4,19 @@ import StubwrightSchema
 
 /// The values of one type that some schemas admit, with no union left open.
 struct Shape: Hashable {
+    /// Holds a property to some of its values, to compare an object a few values at a time.
+    struct Pin: Hashable {
+        let key: String
+        let values: [JSON]
+        /// Whether the property is there, even if the schemas leave that open.
+        let isPresent: Bool
+    }
+
     /// Only those that say something of the type themselves, so that all references to a component share one shape.
     let parts: [Schema]
     /// `.string`, `.integer`, `.number`, `.array` or `.object`.
     let type: TypeSet
-    /// A required property that is held to one of its values, to compare the object one value at a time.
-    var pin: JSON.Member?
+    var pin: Pin?
 
     init(_ parts: [Schema], type: TypeSet) {
         self.type = type
@@ -39,8 +46,12 @@ struct Shape: Hashable {
         parts.compactMap { part in part.listedValues.map { (part, $0.count) } }.min { $0.1 < $1.1 }?.0
     }
 
+    /// Whether a property has an `enum` or a `const` of its own.
+    func lists(_ key: String) -> Bool { schemas(ofKey: key).flatMap(\.conjuncts).contains { $0.listedValues != nil } }
+
     /// The schemas of a member's value. `unevaluatedProperties` applies unless a part inside its own schema has the key.
     func schemas(ofKey key: String) -> [Schema] {
+        guard parts.count > 1 else { return parts.schemas(ofProperty: key) }
         let describing: [(part: Schema, schemas: [Schema])] = parts.map { part in
             (part, [part].schemas(ofProperty: key).filter { $0 != part.keywords.unevaluatedProperties })
         }
@@ -79,7 +90,7 @@ struct Variant {
 extension Alternative {
     /// The component that it is, or else its title.
     var name: String? {
-        choices.last?.branch?.name ?? parts.lazy.compactMap(\.componentName).first
+        choices.last?.branch.flatMap { $0.componentName ?? $0.name } ?? parts.lazy.compactMap(\.componentName).first
     }
 
     /// Nil unless it admits some values of that type.
@@ -95,7 +106,10 @@ extension Schema {
     }
 
     /// What a `$ref` with nothing beside it leads to. A circle of them leads to one of its members.
-    var target: Schema { closure { [$0.alias].compactMap { $0 } }.last ?? self }
+    var target: Schema {
+        guard let next = keywords.alias else { return self }
+        return next.keywords.alias == nil ? next : closure { [$0.alias].compactMap { $0 } }.last ?? self
+    }
 
     /// The schemas that bear on a value and that a verdict on it does not look into, each under a name that is the same
     /// in any version: the JSON in a string, what is encrypted, and what a `$dynamicRef` may lead to.
@@ -121,5 +135,14 @@ extension Schema {
 }
 
 extension [Schema] {
+    var admitAll: Bool {
+        flatMap(\.conjuncts).map(\.keywords).allSatisfy { keywords in
+            let lists: Bool = keywords.constant != nil || keywords.enumeration != nil || keywords.encryption != nil
+            return keywords.types == .any && keywords.constrainedKinds.isEmpty && !keywords.isNever && !lists
+                && keywords.dependencies.isEmpty
+                && keywords.subschemas.count == keywords.conjunctions.count
+        }
+    }
+
     var admitNothing: Bool { contains { $0.conjuncts.contains(where: \.keywords.isNever) } }
 }
