@@ -58,7 +58,8 @@ private func holding(_ type: (some Decodable).Type, _ schema: String) throws -> 
     }
 
     @Test func anOptionalMayBeAbsentOrNullButKeepsItsType() throws {
-        let app = try holding(Int?.self, "{type: integer}")
+        struct Maybe: Decodable { let value: Int? }
+        let app = try app(Maybe.self, "{type: object, required: [value], properties: {value: {type: integer}}}")
         #expect(try app.rules(after: ["required: [value], ": "", "type: integer": "type: [integer, 'null']"]) == [])
         #expect(try app.rules(after: ["type: integer": "type: string"]) == breaksResponse)
     }
@@ -187,6 +188,36 @@ private func holding(_ type: (some Decodable).Type, _ schema: String) throws -> 
             Post.self,
             "{type: object, required: [kind, seconds], properties: {kind: \(kind), seconds: {type: integer}}}")
         #expect(try app.rules(after: ["[kind, seconds]": "[kind]"]) == breaksResponse)
+    }
+
+    @Test func anObjectWhoseCaseAnUnlistedStringChoosesStaysWhole() throws {
+        struct Post: Decodable {
+            struct Video: Decodable { let seconds: Int }
+            enum Content {
+                case video(Video)
+                case other
+            }
+            enum CodingKeys: CodingKey { case kind }
+
+            let kind: String
+            let content: Content
+
+            init(from decoder: any Decoder) throws {
+                kind = try decoder.container(keyedBy: CodingKeys.self).decode(String.self, forKey: .kind)
+                content = kind == "video" ? .video(try Video(from: decoder)) : .other
+            }
+        }
+        let app = try app(
+            Post.self, "{type: object, required: [kind], properties: {kind: {type: string}, seconds: {type: integer}}}")
+        #expect(try app.rules(after: ["integer": "string"]) == breaksResponse)
+    }
+
+    @Test func conditionsStayWhole() throws {
+        let rule = "if: {properties: {kind: {const: a}}}, then: {required: [value]}"
+        let app = try App(
+            answering("{type: object, properties: {kind: {enum: [a, b]}, value: {type: string}}, \(rule)}"))
+        app.decodes(Holder<String>.self)
+        #expect(try app.rules(after: ["required: [value]": "required: []"]) != [])
     }
 
     @Test func aModelThatFailsStillGivesACleanContract() throws {

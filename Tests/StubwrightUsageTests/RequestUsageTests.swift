@@ -152,7 +152,7 @@ private let shop = """
                 post:
                   consumes: [application/x-www-form-urlencoded]
                   parameters:
-                    - {name: ids, in: query, type: array, items: {type: integer}, collectionFormat: pipes}
+                    - {name: ids, in: query, type: array, items: {type: integer}, collectionFormat: multi}
                     - {name: name, in: formData, type: string, required: true}
                     - {name: age, in: formData, type: number}
                   responses: {"200": {description: A, schema: {$ref: "#/definitions/A Thing"}}}
@@ -160,9 +160,10 @@ private let shop = """
               A Thing: {type: object, properties: {state: {type: string, enum: [on], x-nullable: true}}}
             """)
         let headers = ["Content-Type": "application/x-www-form-urlencoded"]
-        #expect(try app.sends("/v1/things?ids=1%7C2", to: app.endpoint("POST"), headers: headers, body: "name=a") == [])
+        #expect(
+            try app.sends("/v1/things?ids=1&ids=2", to: app.endpoint("POST"), headers: headers, body: "name=a") == [])
         #expect(try app.rules(after: ["type: number": "type: boolean"]) == [])
-        #expect(try app.rules(after: ["pipes": "csv"]) == breaksRequest)
+        #expect(try app.rules(after: ["multi": "csv"]) == breaksRequest)
         #expect(try app.rules(after: ["[on]": "[on, idle]"]) == breaksResponse)
     }
 }

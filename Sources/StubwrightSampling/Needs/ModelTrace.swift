@@ -29,6 +29,8 @@ package final class ModelTrace {
     package var result: (() -> [Leaf])?
     /// Whether that is an `enum`, which may read otherwise for each of its cases.
     package var isEnum: Bool = false
+    /// The types of its properties that are `enum`s.
+    package var enumProperties: [Any.Type] = []
     /// Whether the value was read as a string, a number or a Boolean, with no strategy of the decoder's between.
     package var isPlain: Bool = false
     package var isArray: Bool = false
@@ -48,6 +50,12 @@ package final class ModelTrace {
     package init() {}
 
     var hasFailed: Bool { failures > 0 && result == nil }
+
+    /// Whether the result is or has an `enum` that no key was decoded as, whose case this object's keys may have chosen.
+    var choosesCase: Bool {
+        let decoded: Set<ObjectIdentifier> = Set(children.values.flatMap(\.types).map { ObjectIdentifier($0) })
+        return isEnum || enumProperties.contains { !decoded.contains(ObjectIdentifier($0)) }
+    }
 
     var conduct: Conduct {
         Conduct(types: types.map { ObjectIdentifier($0) }, asks: asks, children: children.mapValues(\.conduct))

@@ -153,7 +153,7 @@ struct ObjectSearch {
         guard key.name != tag?.name, case .string(let text)? = object[key.name]?.json,
             let own = trace.children[key.spelling], own.isPlain, search.values(of: key.name, in: kind).isEmpty
         else { return false }
-        return (trace.isEnum && tag == nil)
+        return (trace.choosesCase && tag == nil)
             || (own.types.allSatisfy { $0 == String.self } && !kind.run.root.keeps(text))
     }
 

@@ -88,7 +88,7 @@ struct NeedWriter {
 
     /// One schema and null are written as a list of types, where nothing else in that schema would refuse null.
     private func union(_ branches: [JSON]) -> JSON {
-        let refusing: Set<String> = ["enum", "$ref", "allOf", "anyOf", "oneOf", "not", "if", "x-encrypted"]
+        let refusing: Set<String> = ["enum", "const", "$ref", "allOf", "anyOf", "oneOf", "not", "if", "x-encrypted"]
         guard branches.count == 2, branches[1] == ["type": "null"], let type = branches[0]["type"],
             !branches[0].members.contains(where: { refusing.contains($0.key) })
         else { return ["anyOf": .array(branches)] }

@@ -47,7 +47,8 @@ final class SchemaWriter {
         defer { open.remove(schema) }
         var json: JSON = [:]
         json["type"] = keywords.types.json
-        json["enum"] = schema.listedValues.map { .array($0.map { JSON($0) }) }
+        json["const"] = keywords.constant.map { JSON(schema.node.document.node($0)) }
+        json["enum"] = keywords.enumeration.map { JSON(schema.node.document.node($0)) }
         // Before OpenAPI 3.1, nothing beside a `$ref` counts.
         if keywords.reference == nil || keywords.format != nil || keywords.integerBits != nil {
             for name in Self.annotations { json[name] = schema.node[name].map { JSON($0) } }
@@ -67,7 +68,8 @@ final class SchemaWriter {
     private func admittingNull(_ given: JSON, of schema: Schema) -> JSON {
         var json: JSON = given
         let keywords: Keywords = schema.keywords
-        guard keywords.conjunctions.isEmpty, keywords.alternatives.isEmpty, keywords.not == nil, keywords.types != .any
+        guard keywords.conjunctions.isEmpty, keywords.alternatives.isEmpty, keywords.not == nil,
+            keywords.constant == nil, keywords.types != .any
         else {
             json["type"] = keywords.types == .any ? nil : keywords.types.subtracting(.null).json
             return ["anyOf": [json, ["type": "null"]]]
@@ -76,25 +78,27 @@ final class SchemaWriter {
         return json
     }
 
+    /// A limit on a type that the schema does not admit has no effect, and is left out.
     private func writeLimits(of schema: Schema, into json: inout JSON) {
         let keywords: Keywords = schema.keywords
-        json["pattern"] = keywords.compiledPattern == nil ? nil : schema.node["pattern"]?.scalarText.map(JSON.string)
+        json["pattern"] = keywords.types.contains(.string) ? keywords.compiledPattern.map { .string($0.source) } : nil
         let bounds: [(bound: Keywords.Bound?, inclusive: String, exclusive: String)] = [
             (keywords.minimum, "minimum", "exclusiveMinimum"), (keywords.maximum, "maximum", "exclusiveMaximum"),
             (keywords.multipleOf, "multipleOf", "multipleOf"),
         ]
-        for case (let bound?, let inclusive, let exclusive) in bounds {
+        for case (let bound?, let inclusive, let exclusive) in bounds where keywords.types.contains(.integer) {
             json[bound.isExclusive ? exclusive : inclusive] = .number(bound.text.string)
         }
-        var ranges: [(range: CountRange, noun: String, usual: Int)] = [
-            (keywords.length, "Length", 0), (keywords.itemCount, "Items", 0), (keywords.propertyCount, "Properties", 0),
+        var ranges: [(range: CountRange, noun: String, usual: Int, type: TypeSet)] = [
+            (keywords.length, "Length", 0, .string), (keywords.itemCount, "Items", 0, .array),
+            (keywords.propertyCount, "Properties", 0, .object),
         ]
-        if keywords.contains != nil { ranges.append((keywords.containsCount, "Contains", 1)) }
-        for (range, noun, usual) in ranges {
+        if keywords.contains != nil { ranges.append((keywords.containsCount, "Contains", 1, .array)) }
+        for (range, noun, usual, type) in ranges where keywords.types.contains(type) {
             if range.least != usual { json["min" + noun] = JSON(range.least) }
             if range.most != .max { json["max" + noun] = JSON(range.most) }
         }
-        json["uniqueItems"] = keywords.hasUniqueItems ? true : nil
+        json["uniqueItems"] = keywords.hasUniqueItems && keywords.types.contains(.array) ? true : nil
         guard let declaration = keywords.encryption.map(schema.node.document.node) else { return }
         var encryption = JSON(declaration)
         encryption["plaintext"] = declaration["plaintext"].map { self.json(at: $0) }

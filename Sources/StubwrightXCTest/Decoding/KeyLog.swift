@@ -75,7 +75,11 @@ private struct Watched<Value: Decodable>: Decodable {
         let result: Any = value
         trace.result = { ModelTrace.leaves(of: result) }
         trace.isPlain = trace.isPlain || Self.isPlain
-        trace.isEnum = trace.isEnum || Mirror(reflecting: result).displayStyle == .enum
+        let mirror = Mirror(reflecting: result)
+        trace.isEnum = trace.isEnum || mirror.displayStyle == .enum
+        guard trace.present != nil else { return }
+        trace.enumProperties += mirror.children.map { Mirror(reflecting: $0.value) }.filter { $0.displayStyle == .enum }
+            .map(\.subjectType)
     }
 }
 
