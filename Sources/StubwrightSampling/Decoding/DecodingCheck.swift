@@ -39,7 +39,7 @@ package final class DecodingCheck {
         }.get()
     }
 
-    private init(
+    init(
         _ sampler: Sampler, _ exempt: [String], _ dates: DateHabits, _ decode: @escaping (JSON) -> Rejection?,
         _ observe: @escaping (JSON) -> [KeyUse]
     ) {
@@ -141,7 +141,7 @@ package final class DecodingCheck {
 
     /// Keeps the values that were accepted, and looks for an optional property that is asked for by a wrong key.
     @discardableResult
-    private func learn(from payload: SolvedValue) -> [KeyUse] {
+    func learn(from payload: SolvedValue) -> [KeyUse] {
         let root = PayloadSite(value: payload)
         var pending: [SolvedValue] = [payload]
         while let value = pending.popLast() {

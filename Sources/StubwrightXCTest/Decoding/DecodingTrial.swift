@@ -30,7 +30,7 @@ package struct DecodingTrial {
             _ = try decoder.decode(type, from: data)
         } observe: { data in
             KeyLog.uses(by: type, decoder: decoder, of: data)
-        }
+        } + recordUsage(of: type, decoder: decoder)
     }
 
     package func failures<Output>(of parse: (Data) throws -> Output) -> [String] {
@@ -38,7 +38,7 @@ package struct DecodingTrial {
             if let refusal = (try parse(data) as? any Refusable)?.refusal { throw refusal }
         } observe: { _ in
             []
-        }
+        } + recordUsageOfParser()
     }
 
     private func failures(of name: String, decode: (Data) throws -> Void, observe: (Data) -> [KeyUse]) -> [String] {
@@ -90,7 +90,7 @@ package struct DecodingTrial {
 }
 
 extension Rejection {
-    fileprivate init(_ error: any Error) {
+    init(_ error: any Error) {
         switch error as? DecodingError {
         case .keyNotFound(let key, let context)?:
             self.init(
