@@ -3,8 +3,12 @@ import XCTest
 
 /// The manual's snippets that no example app has word for word.
 @Suite struct ManualSnippetTests {
-    struct CoinParser {
-        func parse(_ body: Data) throws -> CoinList { try JSONDecoder().decode(CoinList.self, from: body) }
+    struct RewardParser {
+        func parse(_ body: Data) throws -> Winnings {
+            let decoder = JSONDecoder()
+            decoder.keyDecodingStrategy = .convertFromSnakeCase
+            return try decoder.decode(Winnings.self, from: body)
+        }
     }
 
     @Test func decodesWhateverTheAPIMaySend() {
@@ -12,7 +16,7 @@ import XCTest
     }
 
     @Test func aParserTakesWhateverTheAPIMaySend() {
-        expectDecodes(from: CoinsAPI.coinList, status: 200) { try CoinParser().parse($0) }
+        expectDecodes(from: RewardsAPI.fetchRewards, status: 200) { try RewardParser().parse($0) }
     }
 
     @Test func readsARequest() throws {

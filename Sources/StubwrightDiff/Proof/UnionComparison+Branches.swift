@@ -38,13 +38,13 @@ extension UnionComparison {
     }
 
     private func link(_ variant: Variant, _ candidate: Variant) -> Link {
-        // The validator holds a value to its base type alone, though a decoder goes by the subtype.
-        let isSubtype: Bool = candidate.alternative.choices.contains {
-            $0.branch != nil && receiver.validator.discriminator(of: $0.owner)?.isOnBaseType == true
+        // A decoder goes by the tag, while the validator is content with a base type, or with any branch.
+        let isTagged: Bool = candidate.alternative.choices.contains {
+            $0.branch != nil && receiver.validator.discriminator(of: $0.owner) != nil
         }
         return Link(
             steps: variant.steps, goal: .shapes(sent: variant.shape, received: candidate.shape, wire), places: places,
-            isHidden: isSubtype)
+            isHidden: isTagged)
     }
 
     private func mayProve(_ variant: Variant, _ candidate: Variant) -> Bool {
