@@ -30,6 +30,10 @@ package final class Sampler {
     /// For the single sample. It is apart, so that the covering set does not depend on whether that was asked for.
     private let lifelikeSolver: Solver
     private(set) var root: Requirements
+    /// Set for an event stream. Its samples are single events.
+    let events: EventSchema?
+    /// The JSON in an example of an event.
+    private(set) var dataExample: Node?
     /// The variations for which the search ran out of steps.
     private var unfinished: [VariationList.Item] = []
     var location: Location { (content.schema ?? content.itemSchema ?? content.node).keyLocation }
@@ -72,15 +76,46 @@ package final class Sampler {
             example = example ?? (try? Document.parse(json: "{}").root)
         }
         root = Requirements(schemas: schema.map { [validator.schema(at: $0)] } ?? [], hint: example)
+        events = contract.eventSchema(of: content)
+        guard let events else { return }
+        validator.readContent = { string in
+            Result { () throws(Finding) in try Document.parse(json: string.cursor.text.string).root }
+        }
+        let event: Node? = example?.items.first ?? example
+        dataExample = event.flatMap { Source(path: "", text: events.text(of: JSON($0))).firstEventJSON }
+        let schemas: [Schema] = events.schemas(by: validator)
+        let isData: Bool = !events.describesFields && !validator.outline(of: schemas).types.contains(.string)
+        root = Requirements(
+            schemas: schemas, keys: events.describesFields ? ["data"] : [], hint: isData ? dataExample : event)
+    }
+
+    /// For one part of another sampler's payloads.
+    init(for part: Requirements, within other: Sampler) {
+        content = other.content
+        subject = other.subject
+        contract = other.contract
+        solver = other.solver
+        lifelikeSolver = other.lifelikeSolver
+        root = part
+        events = nil
     }
 
     /// Takes values from this payload where they fit, in place of the contract's examples.
     package func start(from example: Node) { root.hint = example }
 
+    /// The same for a body of JSON, or of events.
+    package func start(from example: Body) throws(Finding) {
+        guard events != nil else { return start(from: try example.json().root) }
+        dataExample = try example.source.decoded().firstEventJSON
+    }
+
     /// The sample to use where only one is wanted: every optional property, as far down as stays readable, with values
     /// that look real.
     package func sample() throws(Finding) -> Sample {
-        try onDeepStack { () throws(Finding) in whole(try fullest(by: lifelikeSolver), label: "fullest") }
+        try onDeepStack { () throws(Finding) in
+            let value: JSON = withFullData(try fullest(by: lifelikeSolver))
+            return Sample(value: value, label: "fullest", path: ValuePath([]), location: location)
+        }
     }
 
     /// The fullest and the smallest, then one for each variation. Two of them may have the same payload.
@@ -99,12 +134,17 @@ package final class Sampler {
                         value: found.json, label: label, path: item.path, location: item.variation.source.keyLocation))
             }
             samples += sparseSamples(beside: list.items, unlike: Set(samples.map(\.value)))
-            let excess = "\(subject) has more than \(limit) variations; those furthest down are left out"
             return CoveringSet(
                 samples: Array(samples.prefix(limit)),
-                overflow: list.isCut ? Finding(.samplesCapped, excess, at: location) : nil,
+                overflow: list.isCut ? overflowFinding(limit: limit) : nil,
                 omissions: omissions(in: list))
         }
+    }
+
+    func overflowFinding(limit: Int) -> Finding {
+        Finding(
+            .samplesCapped, "\(subject) has more than \(limit) variations; those furthest down are left out",
+            at: location)
     }
 
     /// A second sample for each value of an `enum`, beside all the nulls that the payload can have. Only a short list

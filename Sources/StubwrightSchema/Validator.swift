@@ -40,6 +40,8 @@ package final class Validator {
 
     package let registry: Registry
     package var options: ValidationOptions
+    /// The JSON that a string holds, or why it is none. `contentSchema` applies only where this gives an answer.
+    package var readContent: ((_ string: Node) -> Result<Node, Finding>?)?
     let compiler: Compiler
     var outlines: [[Schema]: SchemaOutline] = [:]
     var discriminators: [Schema: Discriminator] = [:]

@@ -68,7 +68,9 @@ package struct ShapeComparison: Sendable {
             return report(
                 "\(subject) is \(here.kind.noun) here, but \(there.kind.noun) in the live answer", here, there)
         }
-        compare(saved.flatMap(\.items), live.flatMap(\.items), outline.item(at: 0), label: label + "[]")
+        // The schema of a stream is that of each item.
+        let each: SchemaOutline = outline.types.contains(.array) ? outline.item(at: 0) : outline
+        compare(saved.flatMap(\.items), live.flatMap(\.items), each, label: label + "[]")
         guard let savedObject = saved.first(where: { $0.kind == .object }),
             let liveObject = live.first(where: { $0.kind == .object })
         else { return }

@@ -42,10 +42,10 @@ package struct Capture: Sendable {
 
         var part: BodyPart { .response(.exact(response.status)) }
 
-        /// Whether JSON went either way.
+        /// Whether JSON went either way, or events, which mostly hold it.
         package var carriesJSON: Bool {
             [.request, part].contains { part in
-                guard mediaType(part)?.isJSON != true else { return true }
+                guard ![.json, .eventStream].contains(mediaType(part)?.format) else { return true }
                 let kind: Kind? = body(part).flatMap { try? $0.json() }.map { document in
                     withExtendedLifetime(document) { document.root.kind }
                 }

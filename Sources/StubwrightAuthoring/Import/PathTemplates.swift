@@ -83,9 +83,12 @@ extension ContractDraft {
             for (part, recorded) in [(BodyPart.request, call.request.body), (call.part, call.response.body)]
             where part != .request || recorded != .absent {
                 let body: Body? = call.body(part)
-                operation.add(
-                    part, mediaType: recorded == .absent ? nil : body?.mediaType ?? call.mediaType(part),
-                    sample: body.flatMap(Self.sample))
+                let type: MediaType? = body?.mediaType ?? call.mediaType(part)
+                if type?.format == .eventStream {
+                    operation.add(part, mediaType: type, events: body)
+                } else {
+                    operation.add(part, mediaType: recorded == .absent ? nil : type, sample: body.flatMap(Self.sample))
+                }
             }
         }
     }

@@ -39,6 +39,17 @@ package final class OperationDraft {
 
     /// Declares a request body or a response. Without a `mediaType` it has no content, and without a `sample` no schema.
     package func add(_ part: BodyPart, mediaType: MediaType?, sample: Node?) {
+        add(part, mediaType: mediaType, samples: sample.map { [$0] })
+    }
+
+    /// Declares an event stream. Where the data of each event is an object, those are its samples.
+    package func add(_ part: BodyPart, mediaType: MediaType?, events body: Body?) {
+        let text: Source = (try? body?.source.decoded()) ?? Source(path: "", text: "")
+        let data: [Node?] = EventStream(text.bytes).messages(in: text.bytes).map { try? $0.json(in: text).root }
+        add(part, mediaType: mediaType, samples: data.allSatisfy { $0?.kind == .object } ? data.compactMap { $0 } : nil)
+    }
+
+    private func add(_ part: BodyPart, mediaType: MediaType?, samples: [Node]?) {
         if !parts.contains(part) { parts.append(part) }
         guard let mediaType else { return }
         // Every kind of JSON is saved as `.json`, so all of them have to share one schema.
@@ -49,14 +60,16 @@ package final class OperationDraft {
             } ?? contents.count
         if index == contents.count { contents.append(Content(part: part, mediaType: mediaType)) }
         if contents[index].mediaType.essence != mediaType.essence { contents[index].mediaType = .json }
-        if sample == nil, !mediaType.isJSON {
+        if samples == nil, !mediaType.isJSON {
             contents[index].shape = nil
             contents[index].isUnstructured = true
         }
-        guard let sample, !contents[index].isUnstructured else { return }
+        guard let samples, !samples.isEmpty, !contents[index].isUnstructured else { return }
         let shape: ObservedValues = contents[index].shape ?? ObservedValues()
-        let secretKeys: Set<Cursor> = Set(policy.holders(in: sample).filter(\.isKey).map(\.cursor))
-        withExtendedLifetime(sample) { shape.add(sample.cursor, secretKeys: secretKeys) }
+        for sample in samples {
+            let secretKeys: Set<Cursor> = Set(policy.holders(in: sample).filter(\.isKey).map(\.cursor))
+            withExtendedLifetime(sample) { shape.add(sample.cursor, secretKeys: secretKeys) }
+        }
         contents[index].shape = shape
     }
 
@@ -191,6 +204,8 @@ package final class OperationDraft {
             naming = SchemaWriter.Naming(own: "ErrorResponse", item: "ErrorItem", owner: noun)
         }
         let members: [JSON.Member] = contents.filter { $0.part == part }.map { content in
+            var naming: SchemaWriter.Naming = naming
+            if content.mediaType.format == .eventStream { naming.own = naming.item + "Event" }
             let schema: JSON? =
                 content.shape.map { writer.schema(ofBody: $0, naming: naming) }
                 ?? (content.mediaType.type == "text" && !content.mediaType.isJSON ? ["type": "string"] : nil)

@@ -16,6 +16,8 @@ package struct Payload: Sendable {
     var schema: Node?
     /// The schema of each item, where the value is a sequence.
     var itemSchema: Node?
+    /// Set for an event stream, whose `document` is the list of its events.
+    var events: EventReading?
     /// What reading found: a syntax error, a wrong part header, or that the body cannot be checked.
     package internal(set) var faults: [Finding] = []
     /// The parts whose content is not known, by their offsets, each with the reason: "was not captured".
@@ -51,17 +53,23 @@ package struct Payload: Sendable {
     /// value counts.
     func findings(by validator: Validator, direction: Direction?, subject: String) -> [Finding] {
         guard let document else { return isLossy ? faults.filter { !isAtLostCharacter($0) } : faults }
-        var findings: [Finding] = document.duplicateKeyFindings
-        if let schema {
-            findings += validator.validate(document.root, against: schema, direction: direction, subject: subject)
-        }
-        if let itemSchema {
+        func validate() -> [Finding] {
+            var findings: [Finding] =
+                schema.map { validator.validate(document.root, against: $0, direction: direction, subject: subject) }
+                ?? []
+            guard let itemSchema else { return findings }
+            let event: String? = events.map { $0.schema.describesFields ? "the event" : "the event's data" }
             for (index, item) in document.root.items.enumerated() {
                 findings += validator.validate(
-                    item, against: itemSchema, direction: direction, subject: "item \(index)")
+                    item, against: itemSchema, direction: direction, subject: event ?? "item \(index)")
             }
+            return findings
         }
-        if isLossy { findings = excusingLostCharacters(findings, in: document) }
+        var findings: [Finding] =
+            events?.check(document, by: validator, validate) ?? document.duplicateKeyFindings + validate()
+        for case let read? in isLossy ? [document, events?.data] : [] {
+            findings = excusingLostCharacters(findings, in: read)
+        }
         return faults + (unreadParts.isEmpty ? findings : excusingUnreadParts(findings, in: document))
     }
 

@@ -33,6 +33,7 @@ struct PayloadReader {
         case .jsonSequence:
             payload.document = try Document.parse(jsonSequence: source)
             assignSchemas(ofSequence: &payload)
+        case .eventStream: try readEvents(&payload)
         case .multipart where content.itemSchema != nil:
             try readMultipart(&payload)
             assignSchemas(ofSequence: &payload)

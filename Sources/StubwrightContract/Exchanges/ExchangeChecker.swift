@@ -169,7 +169,8 @@ package struct ExchangeChecker: Sendable {
                     content.schema.map { validator.outline(at: $0).types.contains(.string) } ?? true
                 }
                 judged.findings +=
-                    content.mediaType.isJSON || !(isText || content.mediaType.format == .jsonSequence)
+                    content.mediaType.isJSON
+                        || !(isText || [.jsonSequence, .eventStream].contains(content.mediaType.format))
                     ? [absence(from: response, as: part, of: operation, at: content.node)]
                     : presentBodyFindings(in: response, as: part, of: operation, assuming: content.mediaType)
             }

@@ -35,7 +35,7 @@ package struct Redactor: Sendable {
             Result { () throws(Finding) in
                 let found: BodySecrets = search.secrets(in: payload, own: marks.own)
                 if let obstacle = found.obstacle { throw .notSaved(obstacle) }
-                let isNumbered: Bool = [.json, .jsonSequence, .form].contains(payload.format)
+                let isNumbered: Bool = [.json, .jsonSequence, .eventStream, .form].contains(payload.format)
                 return try self.edits(
                     for: (found.secrets + byHand.secrets).redactable, byHand, isNumbered: isNumbered, search)
             }

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightHTTP
 
 /// Finds the secrets in a contract's own examples and defaults, which generated code would otherwise copy.
 package struct ExampleSecrets {
@@ -21,8 +22,10 @@ package struct ExampleSecrets {
         let name: String? =
             parameter?["name"]?.string ?? (owner.parent?.key?.string == "properties" ? owner.key?.string : nil)
         let isOfRequest: Bool = Self.isOfRequest(example.path)
-        let schema: Node = owner["schema"] ?? owner
-        return policy.search(marks: SecretMarks(contract.validators, own: [schema])) { search in
+        let schema: Node = owner["schema"] ?? owner["itemSchema"] ?? owner
+        let content = MediaContent(mediaType: MediaType(owner.key?.string ?? ""), node: owner, schema: owner["schema"])
+        let own: [Node] = [schema] + contract.eventContentSchemas(of: content)
+        return policy.search(marks: SecretMarks(contract.validators, own: own)) { search in
             let naming: Naming = name.map { search.naming(of: $0, isInQuery: true) } ?? Naming()
             return search.holders(in: example, search.validator?.outline(at: schema), Naming(naming.suspicion)).filter {
                 holder in

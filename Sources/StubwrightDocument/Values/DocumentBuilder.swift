@@ -99,6 +99,14 @@ package final class DocumentBuilder {
         }
     }
 
+    /// Adds a document that was read from a copy of this source's bytes from `offset` on, and keeps nothing of it alive.
+    package func adopt(_ part: Document, at offset: Int) throws(Finding) {
+        try makeRoom(for: part.size)
+        try withExtendedLifetime(part) { () throws(Finding) in
+            try replay(part.root.cursor, at: segments[0].source.location(at: offset), copiesText: true) { $0 + offset }
+        }
+    }
+
     /// Adds a scalar of the document under revision, or opens a container like one of its own.
     package func keepEntry(_ cursor: Cursor) throws(Finding) {
         try makeRoom(for: 1)
@@ -124,7 +132,9 @@ package final class DocumentBuilder {
     }
 
     /// Goes through the entries one by one, so that depth and repeated keys are accounted for as usual.
-    private func replay(_ value: Cursor, at location: Location, move: (Int) -> Int) throws(Finding) {
+    private func replay(_ value: Cursor, at location: Location, copiesText: Bool = false, move: (Int) -> Int)
+        throws(Finding)
+    {
         var ends: [Cursor] = []
         var cursor: Cursor = value
         repeat {
@@ -134,6 +144,7 @@ package final class DocumentBuilder {
                 try begin(cursor.kind, position: entry.position, location: location)
                 ends.append(cursor.end)
             } else {
+                if copiesText, !cursor.text.isEmpty { entry.payload = UInt64(UInt(bitPattern: keep(cursor.text))) }
                 add(entry)
             }
             cursor = cursor.successor

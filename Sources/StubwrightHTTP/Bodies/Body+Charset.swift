@@ -15,8 +15,8 @@ extension Body {
         let text: [UInt8] = mediaType.format == .form ? bytes.percentDecoded : bytes
         // UTF-16 has zeros between its letters, and ISO 2022 switches alphabets with an escape.
         guard !text.contains(0), !text.contains(0x1B) else { return charset }
-        // JSON is UTF-8 whatever its label says, and is decoded so.
-        if mediaType.format == .json || mediaType.format == .jsonSequence { return text.isUTF8 ? nil : charset }
+        // JSON and events are UTF-8 whatever their label says, and are decoded so.
+        if [.json, .jsonSequence, .eventStream].contains(mediaType.format) { return text.isUTF8 ? nil : charset }
         let extendsASCII: Bool = !["utf", "ucs", "unicode", "hz"].contains(where: charset.squeezed.hasPrefix)
         return extendsASCII && text.allSatisfy { $0 < 0x80 } ? nil : charset
     }

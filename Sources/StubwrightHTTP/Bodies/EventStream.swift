@@ -3,8 +3,18 @@ import StubwrightDocument
 /// A `text/event-stream` body, taken apart by the rules of the WHATWG HTML standard, section 9.2.6. Every text is such
 /// a stream, so reading never fails. All that it holds are offsets into the bytes that it read.
 package struct EventStream: Sendable {
-    /// One line. A comment is a field with an empty name.
+    /// The names of the fields that a client knows.
+    package static let fieldNames: [String] = ["event", "id", "retry", "data"]
+    /// The data with which many APIs end a stream.
+    package static let endMark: String = "[DONE]"
+
+    /// One line that is not blank.
     package struct Field: Equatable, Sendable {
+        package enum Kind: Sendable {
+            case event, id, retry, data, comment, unknown
+        }
+
+        package let kind: Kind
         package let name: Range<Int>
         /// Without the one space that may follow the colon. Empty where the line has no colon.
         package let value: Range<Int>
@@ -12,21 +22,20 @@ package struct EventStream: Sendable {
 
     /// The lines up to a blank one. Of several `event`, `id` or `retry` lines, the last one that is valid counts.
     package struct Event: Sendable {
-        /// From the start of the first field that counts to the end of the blank line.
+        /// From the start of the first field that a client knows to the end of the blank line.
         package fileprivate(set) var range: Range<Int>
         package fileprivate(set) var name: Field?
         package fileprivate(set) var id: Field?
         package fileprivate(set) var retry: Field?
-        /// A client joins their values with line feeds, and gets no event where there are none.
+        /// Never empty, since a client gets no event without data.
         package fileprivate(set) var data: [Field] = []
         /// Whether a blank line follows. A client drops the last event if none does.
         package fileprivate(set) var isFinished: Bool = false
     }
 
-    /// Those that have data, in order.
     package private(set) var events: [Event] = []
-    /// The lines that give a client nothing: comments, unknown fields, and an `id` or `retry` that is not valid.
-    package private(set) var ignored: [Field] = []
+    /// Every line but those of data, whether or not it counts, since any of them may hold a secret.
+    package private(set) var otherLines: [Field] = []
 
     package init(_ bytes: UnsafeBytes) {
         var start: Int = bytes.starts(with: "\u{FEFF}".utf8) ? 3 : 0
@@ -47,26 +56,25 @@ package struct EventStream: Sendable {
         close(&open, at: bytes.count)
     }
 
+    /// The events that bring a client data: without an unfinished one, or a final `[DONE]`.
+    package func messages(in bytes: UnsafeBytes) -> ArraySlice<Event> {
+        let finished: ArraySlice<Event> = events.dropLast(events.last?.isFinished == false ? 1 : 0)
+        let last: String? = finished.last.map { String(decoding: $0.text(in: bytes), as: UTF8.self).trimmed }
+        return finished.dropLast(last == Self.endMark ? 1 : 0)
+    }
+
     private mutating func read(_ field: Field, in bytes: UnsafeBytes, into open: inout Event?) {
-        let name = UnsafeBytes(rebasing: bytes[field.name])
-        let value = UnsafeBytes(rebasing: bytes[field.value])
-        var event: Event = open ?? Event(range: field.name)
-        let wasOpen: Bool = open != nil
-        // So that `data` has one owner, and grows in place.
-        open = nil
-        if name.elementsEqual("data".utf8) {
-            event.data.append(field)
-        } else if name.elementsEqual("event".utf8) {
-            event.name = value.isEmpty ? nil : field
-        } else if name.elementsEqual("id".utf8), !value.contains(0) {
-            event.id = field
-        } else if name.elementsEqual("retry".utf8), !value.isEmpty, value.allSatisfy(\.isASCIIDigit) {
-            event.retry = field
-        } else {
-            ignored.append(field)
-            guard wasOpen else { return }
+        if field.kind != .data { otherLines.append(field) }
+        guard field.kind != .comment, field.kind != .unknown else { return }
+        if open == nil { open = Event(range: field.name) }
+        let value: Slice<UnsafeBytes> = bytes[field.value]
+        switch field.kind {
+        case .data: open?.data.append(field)
+        case .event: open?.name = value.isEmpty ? nil : field
+        case .id: if !value.contains(0) { open?.id = field }
+        case .retry: if !value.isEmpty, value.allSatisfy(\.isASCIIDigit) { open?.retry = field }
+        case .comment, .unknown: break
         }
-        open = event
     }
 
     private mutating func close(_ open: inout Event?, at end: Int) {
@@ -83,5 +91,12 @@ extension EventStream.Field {
         let rest: Range<Int> = (colon..<line.upperBound).dropFirst()
         name = line.lowerBound..<colon
         value = !rest.isEmpty && bytes[rest.lowerBound] == 0x20 ? rest.dropFirst() : rest
+        switch UnsafeBytes(rebasing: bytes[name]) {
+        case let word where word.equals("data"): kind = .data
+        case let word where word.equals("event"): kind = .event
+        case let word where word.equals("id"): kind = .id
+        case let word where word.equals("retry"): kind = .retry
+        case let word: kind = word.isEmpty ? .comment : .unknown
+        }
     }
 }

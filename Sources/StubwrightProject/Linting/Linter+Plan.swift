@@ -161,6 +161,7 @@ extension Fixture {
         guard !isInvalid else { return .verbatim }
         guard let type = binding.mediaType else { return binding.subject == .exchanges ? .json : .verbatim }
         guard type.parameters["charset"]?.lowercased() ?? "utf-8" == "utf-8" else { return .verbatim }
-        return type.isJSON ? .json : type.format == .yaml || type.format == .jsonSequence ? .structuredText : .verbatim
+        return type.isJSON
+            ? .json : [.yaml, .jsonSequence, .eventStream].contains(type.format) ? .structuredText : .verbatim
     }
 }

@@ -91,6 +91,6 @@ extension Body {
     package var fileBytes: [UInt8] {
         let type: MediaType = mediaType ?? .json
         let isText: Bool = [.json, .yaml, .form].contains(type.format) || type.type == "text"
-        return isText ? bytes + [0x0A] : bytes
+        return isText && type.format != .eventStream ? bytes + [0x0A] : bytes
     }
 }

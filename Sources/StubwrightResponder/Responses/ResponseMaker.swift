@@ -139,8 +139,14 @@ package struct ResponseMaker {
     private func spellings(of values: [Node], in content: MediaContent) -> some Sequence<Body> {
         let type: MediaType = content.mediaType.type == "text" ? MediaType("text/plain") : .json
         let sent: MediaType = content.mediaType.isWildcard ? type : content.mediaType
+        let events: EventSchema? = contract.eventSchema(of: content)
         return values.lazy.compactMap { [exampleSecrets] in exampleSecrets.redacted($0, of: content.node) }.flatMap {
             (value: Node) -> [Body] in
+            if let events {
+                let text: String = (value.kind == .array ? value.items : [value]).map { events.text(of: JSON($0)) }
+                    .joined()
+                return [Body(bytes: text.utf8, mediaType: sent)]
+            }
             var texts: [String] = []
             // JSON is often written inside a string.
             if let text = value.string,

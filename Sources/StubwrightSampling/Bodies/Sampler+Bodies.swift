@@ -11,7 +11,8 @@ extension Sampler {
     func everyCoveringBody(as wanted: MediaType?, limit: Int) throws(Finding)
         -> CoveringBodies
     {
-        let set: CoveringSet<Sample> = try coveringSet(limit: limit)
+        var set: CoveringSet<Sample> = try coveringSet(limit: limit)
+        if events != nil { set = try addingVariedData(to: set, limit: limit) }
         var result = CoveringBodies(samples: [], overflow: set.overflow, omissions: set.omissions)
         var refusals: [(label: String, finding: Finding)] = []
         for sample in set.samples {
@@ -40,6 +41,8 @@ extension Sampler {
         case (.jsonSequence, _):
             let separator: String = type.subtype.hasSuffix("json-seq") ? "\u{1E}" : ""
             text = items(in: sample).map { separator + $0.text() + "\n" }.joined()
+        case (.eventStream, _) where events != nil || content.mediaType.isWildcard:
+            return try checked(stream(of: sample.value), as: type)
         case (.multipart, _) where content.itemSchema != nil || sample.value.type == .array:
             return try form(as: type) { $0.multipart(items(in: sample), boundary: $1) }
         case (.form, .object(let fields)): return try form(as: type) { writer, _ in writer.urlEncoded(fields) }
@@ -81,14 +84,17 @@ extension Sampler {
         return (outline.schemas + outline.item(at: 0).schemas).contains(where: \.isFile)
     }
 
-    /// A form cannot spell every value, such as an empty array or null, so it is read back and checked.
     private func form(as type: MediaType, write: (FormWriter, _ boundary: String) -> String) throws(Finding)
         -> Body
     {
         let boundary: String = type.parameters["boundary"] ?? "stubwright-boundary"
         let sent: MediaType = type.format == .form ? type : MediaType("\(type.essence); boundary=\(boundary)")
-        let text: String = write(FormWriter(content, in: contract), boundary)
-        let body = Body(source: Source(path: "sample", text: text), mediaType: sent)
+        return try checked(write(FormWriter(content, in: contract), boundary), as: sent)
+    }
+
+    /// A form or an event cannot spell every value, such as an empty array or null, so it is read back and checked.
+    private func checked(_ text: String, as type: MediaType) throws(Finding) -> Body {
+        let body = Body(source: Source(path: "sample", text: text), mediaType: type)
         let findings: [Finding] = ContractChecker(contract: contract, options: solver.validator.options).findings(
             for: body, against: .content(content, solver.direction))
         guard let error = findings.first(where: { $0.severity == .error }) else { return body }

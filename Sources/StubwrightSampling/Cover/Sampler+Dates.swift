@@ -51,6 +51,10 @@ extension Sampler {
             return .object(
                 members.map { JSON.Member($0.key, respelled($0.value, in: outline.property($0.key), by: dates)) })
         case .string(let text):
+            let inner: [Schema] = events == nil ? [] : outline.schemas.compactMap(\.content)
+            if !inner.isEmpty, let json = try? Document.parse(json: text) {
+                return .string(respelled(JSON(json.root), in: solver.validator.outline(of: inner), by: dates).text())
+            }
             let spellings: [JSON] = dates.spellings(of: text).map(JSON.string)
             guard spellings != [value] else { return value }
             let met: [Schema] = outline.schemas.filter { solver.accepts(value, [$0]) }

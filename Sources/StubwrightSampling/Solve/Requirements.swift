@@ -6,6 +6,8 @@ struct Requirements: Hashable {
     var schemas: [Schema]
     /// Schemas that the value must fail.
     var negatives: [Schema] = []
+    /// Keys that an object must have, whatever its schemas require.
+    var keys: [String] = []
     /// How many levels of objects get their optional properties. At 0, the value is as small as it can be.
     var detail: Int = 0
     /// Tells apart values that would otherwise be equal, as `uniqueItems` needs.

@@ -6,6 +6,7 @@ extension Solver {
     func mergedSchema(of requirements: Requirements) -> MergedSchema {
         var merged = MergedSchema()
         merged.negatives = requirements.negatives
+        merged.required = requirements.keys
         merged.keepsToOwnKeys = requirements.keepsToOwnKeys
         for schema in requirements.schemas { add(schema, to: &merged) }
         return merged

@@ -4,13 +4,13 @@ import StubwrightSchema
 
 /// Candidates for a value that is not built from parts. They need only be likely: the validator has the last word.
 extension Solver {
-    /// The only values that will do, where a target, a list or encryption says which.
+    /// The only values that will do, where a target, a list, encryption or a string's content says which.
     func givenValues(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> [JSON]? {
         if case .value(let value)? = target?.ownGoal { return [value] }
         if let declaration = merged.parts.lazy.compactMap(\.encryptionNode).first {
             return ciphertexts(declaration, merged, requirements)
         }
-        guard let listed = merged.listedValues else { return nil }
+        guard let listed = merged.listedValues else { return contentTexts(merged, requirements) }
         guard target == nil || target?.ownGoal == .present || target?.ownGoal == .type(.string) else { return [] }
         let nonNull: [Node] = listed.filter { $0.kind != .null }.rotated(by: offset(for: requirements))
         if listed.isEmpty { fail(.noType, merged) }

@@ -39,6 +39,7 @@ struct KeywordReader {
         for key in node.cursor.keys {
             guard let keyword = Keyword(key.text) else {
                 try refuseMisspelledEncryption(key)
+                if !isOnlyReference, key.text.equals("contentMediaType") { readContent() }
                 continue
             }
             value.cursor = key.successor
@@ -109,7 +110,8 @@ struct KeywordReader {
         case .xEncrypted:
             keywords.encryption = value.cursor
             keywords.isSecret = true
-        case .properties, .required, .defs, .definitions, .contentSchema: break
+        case .contentSchema: readContent()
+        case .properties, .required, .defs, .definitions: break
         }
     }
 

@@ -1,7 +1,7 @@
 import StubwrightDocument
 
 extension Evaluation {
-    /// Checks `const`, `enum` and `x-encrypted`.
+    /// Checks `const`, `enum`, `contentSchema` and `x-encrypted`.
     mutating func checkValue(_ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor) -> Bool {
         if let constant = keywords.pointee.constant, !constant.isSameValue(as: value) {
             return reject(.values([.one(schema.node.document.node(constant))], isTag: true), schema, value)
@@ -12,6 +12,7 @@ extension Evaluation {
             return reject(
                 .values([.any(of: schema.node.document.node(allowed))], isTag: allowed.count == 1), schema, value)
         }
+        if keywords.pointee.work.contains(.content), !checkContent(schema, value) { return false }
         guard let declaration = keywords.pointee.encryption else { return true }
         return checkEncrypted(schema, declaration, value)
     }
@@ -37,9 +38,14 @@ extension Evaluation {
                 [validator, direction] in validator.validate($0, against: $1, direction: direction)
             }
         encryptionFindings[[declaration, value]] = findings
+        return adopt(nested: findings, schema, value)
+    }
+
+    /// Takes in what was found inside a string, and returns whether the string passes.
+    mutating func adopt(nested findings: [Finding], _ schema: Schema, _ value: Cursor) -> Bool {
         if let fatal = findings.first(where: \.isFatal) { return stop(.unusable(fatal)) }
-        if findings.hasErrors { return reject(.encrypted(findings), schema, value) }
-        if !findings.isEmpty { remark(.encrypted(findings), schema, value) }
+        if findings.hasErrors { return reject(.nested(findings), schema, value) }
+        if !findings.isEmpty { remark(.nested(findings), schema, value) }
         return true
     }
 

@@ -19,7 +19,8 @@ struct Fault {
         case noBranch(Keyword)
         case severalBranches([Schema])
         case not
-        case encrypted([Finding])
+        /// What was found inside a string: in its plaintext, or in its JSON.
+        case nested([Finding])
     }
 
     enum Allowed: Hashable {
@@ -55,7 +56,8 @@ struct Remark {
         /// The discriminator of a base type names a subtype that is not being applied.
         case subtype(Schema)
         case mismatch(named: Schema, matched: Schema)
-        case encrypted([Finding])
+        /// What was found inside a string: in its plaintext, or in its JSON.
+        case nested([Finding])
     }
 
     let kind: Kind

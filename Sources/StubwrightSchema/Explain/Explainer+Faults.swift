@@ -3,7 +3,7 @@ import StubwrightDocument
 /// The wording of every fault.
 extension Explainer {
     func findings(for fault: Fault) -> [Finding] {
-        if case .encrypted(let findings) = fault.kind { return findings }
+        if case .nested(let findings) = fault.kind { return findings }
         var finding: Finding = finding(for: fault)
         if let branch = fault.branch {
             let name: String = branch.name.map { "\($0), " } ?? "this, "
@@ -55,7 +55,7 @@ extension Explainer {
         func place(_ cursor: Cursor?) -> Location { (cursor.map(schema.node.document.node) ?? schema.node).keyLocation }
 
         switch fault.kind {
-        case .never, .encrypted: return says(.falseSchema, "is not allowed", schema.node.keyLocation)
+        case .never, .nested: return says(.falseSchema, "is not allowed", schema.node.keyLocation)
         case .type(let types):
             let place: Location = schema.location(of: .type, .anyOf, .oneOf)
             let found: String = value.kind == .string ? "the string \(value.brief)" : value.brief

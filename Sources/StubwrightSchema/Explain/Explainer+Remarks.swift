@@ -6,7 +6,7 @@ extension Explainer {
         let schema: Schema = remark.schema
         switch remark.kind {
         case .describesObject: return []
-        case .encrypted(let findings): return findings
+        case .nested(let findings): return findings
         case .wrongDirection:
             let value: Node = node(remark.value)
             guard value.key != nil, value != root else { return [] }

@@ -24,7 +24,7 @@ extension Explainer {
             let keyword: Keyword = schema.compiled.pointee.constant == nil ? .enum : .const
             let list: String? = allowed.count == 1 && !isTag ? spellingAmongRivals(of: keyword, in: fault) : nil
             return [content(of: fault.value) ?? node(fault.value).scalarText ?? "null", list].joinedWords
-        case .never, .length, .minimum, .maximum, .itemCount, .extraItem, .repeatedItem, .propertyCount, .encrypted:
+        case .never, .length, .minimum, .maximum, .itemCount, .extraItem, .repeatedItem, .propertyCount, .nested:
             return nil
         }
     }

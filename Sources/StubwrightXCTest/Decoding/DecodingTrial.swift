@@ -34,27 +34,29 @@ package struct DecodingTrial {
     }
 
     package func failures<Output>(of parse: (Data) throws -> Output) -> [String] {
-        failures(of: "the parser") { data in
+        failures(of: "the parser", isParser: true) { data in
             if let refusal = (try parse(data) as? any Refusable)?.refusal { throw refusal }
         } observe: { _ in
             []
         }
     }
 
-    private func failures(of name: String, decode: (Data) throws -> Void, observe: (Data) -> [KeyUse]) -> [String] {
+    private func failures(
+        of name: String, isParser: Bool = false, decode: (Data) throws -> Void, observe: (Data) -> [KeyUse]
+    ) -> [String] {
         let report: DecodingCheck.Report
         do throws(Finding) {
             let sampler: Sampler = try operation.sampler(
                 status: status ?? operation.usualStatus, mediaType: mediaType.map(MediaType.init))
-            if let example { sampler.start(from: try Body(bytes: example.body).json().root) }
-            let bytes: (JSON) -> [UInt8] = try sampler.decodableForm()
+            if let example { try sampler.start(from: Body(bytes: example.body)) }
             report = try DecodingCheck.run(
-                sampler, exempt: exemptions, limit: max(0, limit), dates: operation.embedded.dates
+                bodiesOf: sampler, isParser: isParser, exempt: exemptions, limit: max(0, limit),
+                dates: operation.embedded.dates
             ) { payload in
-                do { try decode(Data(bytes(payload))) } catch { return Rejection(error) }
+                do { try decode(Data(payload)) } catch { return Rejection(error) }
                 return nil
             } observe: { payload in
-                observe(Data(bytes(payload)))
+                observe(Data(payload))
             }
         } catch {
             return ["\(name) could not be checked: \(operation.embedded.text(of: error))"]

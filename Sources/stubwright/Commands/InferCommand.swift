@@ -55,7 +55,8 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         do {
             let source: Source = path == "-" ? try Disk.read(descriptor: 0, as: path) : try Disk().read(path)
             let part: BodyPart = goesByName ? names[index].part : given ?? .response(.exact(200))
-            let type: MediaType = (goesByName ? MediaType(fileExtension: names[index].fileExtension) : nil) ?? .json
+            let named = MediaType(fileExtension: Path.fileExtension(of: path))
+            let type: MediaType = (goesByName || named?.format == .eventStream ? named : nil) ?? .json
             let body = Body(source: source, mediaType: type)
             samples.append((part, type.isJSON ? Payload(body, parse: Document.parse(commentedJSON:)) : Payload(body)))
         } catch {
@@ -69,7 +70,11 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let operation: OperationDraft = try draft.operation(named: endpoint)
     for ((part, payload), evidence) in zip(samples, evidence) {
         faults += (payload.faults + (payload.document?.duplicateKeyFindings ?? [])).about(evidence)
-        operation.add(part, mediaType: payload.mediaType, sample: payload.document?.root)
+        if payload.format == .eventStream {
+            operation.add(part, mediaType: payload.mediaType, events: Body(source: payload.source))
+        } else {
+            operation.add(part, mediaType: payload.mediaType, sample: payload.document?.root)
+        }
     }
     arguments.warn(FindingFinisher(policy: policy).masked(faults))
     guard faults.isEmpty else { return .unchecked }

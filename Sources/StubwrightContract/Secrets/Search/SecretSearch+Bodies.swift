@@ -28,6 +28,9 @@ extension SecretSearch {
 
     private mutating func search(_ payload: Payload, own: [Node]) -> BodySecrets {
         let outline: SchemaOutline? = outline(of: payload.schema.map { [$0] } ?? own)
+        if payload.format == .eventStream, payload.events != nil || payload.document == nil {
+            return search(events: payload, own: self.outline(of: own))
+        }
         let each: SchemaOutline? = payload.itemSchema.flatMap { self.outline(of: [$0]) }
         var found: BodySecrets
         if payload.format == .json || payload.format == .jsonSequence {
@@ -71,8 +74,7 @@ extension SecretSearch {
     }
 
     /// In a body whose structure is lost, the name that makes a value secret may be lines away from it.
-    private func isQuotable(unparsed source: Source, _ outline: SchemaOutline?) -> Bool {
-        let isMarked: Bool = outline?.schemas.contains { validator?.mayHoldSecrets($0.node) ?? false } ?? false
+    func isQuotable(unparsed source: Source, _ outline: SchemaOutline?) -> Bool {
         var namesSecret = false
         var rest: Slice<UnsafeBytes> = source.bytes[...]
         while !namesSecret,
@@ -82,7 +84,12 @@ extension SecretSearch {
             namesSecret = names[word].suspicion == .always || names[word].isMarked
             rest = rest[word.endIndex...]
         }
-        return !isMarked && !namesSecret
+        return !isMarked(outline) && !namesSecret
+    }
+
+    /// Whether the contract marks any value under this outline as secret.
+    func isMarked(_ outline: SchemaOutline?) -> Bool {
+        outline?.schemas.contains { validator?.mayHoldSecrets($0.node) ?? false } ?? false
     }
 
     /// A body in any other format is searched as it is written. `holders` tell what its parsed value has.

@@ -33,7 +33,7 @@ extension Contract {
             + answers.flatMap { (try? headers(of: $0.node)) ?? [] }
         marks.parameters = parameters.compactMap { parameter in parameter.schema.map { (parameter.name, $0) } }
         let request: BodyDeclaration? = try? requestBody(of: operation)
-        marks.others = marks.parameters.map(\.schema) + (request?.schemas ?? []) + answers.flatMap(\.schemas)
+        marks.others = marks.parameters.map(\.schema) + ((request.map { [$0] } ?? []) + answers).flatMap(schemas(of:))
         return marks
     }
 
@@ -42,7 +42,7 @@ extension Contract {
         if let content = expectation.content, let schema = content.schema ?? content.itemSchema {
             marks.own = [schema]
         } else if let (operation, part) = expectation.place {
-            marks.own = (try? body(part, of: operation))?.schemas ?? []
+            marks.own = (try? body(part, of: operation)).map(schemas(of:)) ?? []
         }
         return marks
     }
@@ -50,8 +50,8 @@ extension Contract {
     private func declaredResponses(of operation: APIOperation) -> [BodyDeclaration] {
         ((try? responses(of: operation)) ?? []).compactMap { try? body(of: $0, in: operation) }
     }
-}
 
-extension BodyDeclaration {
-    fileprivate var schemas: [Node] { contents.flatMap { [$0.schema, $0.itemSchema] }.compactMap { $0 } }
+    private func schemas(of declaration: BodyDeclaration) -> [Node] {
+        declaration.contents.flatMap { [$0.schema, $0.itemSchema].compactMap { $0 } + eventContentSchemas(of: $0) }
+    }
 }

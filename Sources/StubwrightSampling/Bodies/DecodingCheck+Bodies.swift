@@ -1,0 +1,55 @@
+import StubwrightContract
+import StubwrightDocument
+import StubwrightHTTP
+import StubwrightSchema
+
+/// Holding a decoder to bodies as they are sent.
+extension DecodingCheck {
+    /// As `run`, with each payload written in its media type. A stream is checked for each kind of event: a model is
+    /// given the JSON of its data, and a parser the stream of that one event.
+    package static func run(
+        bodiesOf sampler: Sampler, isParser: Bool, exempt: [String], limit: Int, dates: DateHabits,
+        decode: ([UInt8]) -> Rejection?, observe: ([UInt8]) -> [KeyUse]
+    ) throws(Finding) -> Report {
+        guard let events = sampler.events else {
+            let bytes: (JSON) -> [UInt8] = try sampler.decodableForm()
+            return try run(sampler, exempt: exempt, limit: limit, dates: dates) {
+                decode(bytes($0))
+            } observe: {
+                observe(bytes($0))
+            }
+        }
+        let kinds: [EventKind] = try sampler.eventKinds().filter { !$0.isText || (isParser && events.describesFields) }
+        guard !kinds.isEmpty else {
+            throw Finding(.noSample, "\(sampler.subject) has no schema for JSON in its events", at: sampler.location)
+        }
+        func isNamed(by pattern: String, _ kind: EventKind) -> Bool {
+            ValuePath.leadsAnywhere(pattern, in: sampler.solver.validator.outline(of: kind.data.root.schemas))
+        }
+        var report = Report()
+        var seen: Set<[String]> = []
+        for kind in kinds {
+            func bytes(_ data: JSON) -> [UInt8] {
+                Array((isParser ? events.text(of: kind.event(with: data)) : data.text()).utf8)
+            }
+            // An exemption is mistaken only if it names nothing in any kind.
+            let own: [String] = exempt.filter { pattern in
+                isNamed(by: pattern, kind) || !kinds.contains { isNamed(by: pattern, $0) }
+            }
+            let found: Report = try run(kind.data, exempt: own, limit: limit, dates: dates) {
+                !isParser && $0 == .string(EventStream.endMark) ? nil : decode(bytes($0))
+            } observe: {
+                observe(bytes($0))
+            }
+            report.findings += found.findings.filter { !report.findings.contains($0) }
+            for fault in found.faults
+            where seen.insert([fault.path.text, fault.claim, fault.objection, String(fault.location.offset)]).inserted {
+                report.faults.append(
+                    DecodingFault(
+                        path: fault.path, claim: fault.claim, location: fault.location, objection: fault.objection,
+                        details: (kind.name.map { ["event: \($0)"] } ?? []) + fault.details, cure: fault.cure))
+            }
+        }
+        return report
+    }
+}
