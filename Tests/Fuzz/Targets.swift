@@ -7,11 +7,11 @@ import StubwrightYAML
 /// Each takes any bytes, and traps if the code under test crashes or breaks a promise.
 let targets: [String: @Sendable (Source) -> Void] = [
     "json": fuzzJSON, "yaml": fuzzYAML, "pattern": fuzzPattern, "request": fuzzRequest, "har": fuzzHAR,
-    "contract": fuzzContract, "secrets": fuzzSecrets, "http": fuzzHTTP,
+    "contract": fuzzContract, "secrets": fuzzSecrets, "http": fuzzHTTP, "events": fuzzEvents,
 ]
 
 /// Printing a finding is part of the work: it reads the source again.
-private func render(_ findings: [Finding]) {
+func render(_ findings: [Finding]) {
     for finding in FindingFinisher().masked(findings) {
         for case let location? in [finding.location] + finding.notes.map(\.location) {
             precondition(location.position.line >= 1)

@@ -24,7 +24,7 @@ if [ ! -x "$out/fuzz" ] || [ -n "$(find Sources Tests/Fuzz -name '*.swift' -newe
     swiftc "${flags[@]}" Tests/Fuzz/*.swift "$out"/Stubwright*.o -o "$out/fuzz"
 fi
 
-[ $# -gt 0 ] || set -- json yaml pattern request har contract secrets http
+[ $# -gt 0 ] || set -- json yaml pattern request har contract secrets http events
 for target in "$@"; do
     corpus="$out/$target"
     mkdir -p "$corpus"

@@ -205,7 +205,9 @@ package final class OperationDraft {
         }
         let members: [JSON.Member] = contents.filter { $0.part == part }.map { content in
             var naming: SchemaWriter.Naming = naming
-            if content.mediaType.format == .eventStream { naming.own = naming.item + "Event" }
+            if content.mediaType.format == .eventStream {
+                naming.own = naming.item + (naming.item.hasSuffix("Event") ? "" : "Event")
+            }
             let schema: JSON? =
                 content.shape.map { writer.schema(ofBody: $0, naming: naming) }
                 ?? (content.mediaType.type == "text" && !content.mediaType.isJSON ? ["type": "string"] : nil)

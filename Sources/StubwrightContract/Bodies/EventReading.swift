@@ -117,7 +117,8 @@ struct EventReading: Sendable {
         fault.pointer = "/\(index)"
         guard fault.rule == .syntax else { return fault }
         fault.cause = fault.message
-        fault.message = "the event's data must be JSON: \(fault.message)"
+        let isEmpty: Bool = messages[index].text(in: source.bytes).allSatisfy(\.isJSONSpace)
+        fault.message = "the event's data must be JSON" + (isEmpty ? ", but is empty" : ": \(fault.message)")
         let lines: [EventStream.Field] = messages[index].data
         if lines.count > 1, lines.dropFirst().contains(where: { $0.value.lowerBound == fault.location?.offset }) {
             fault.notes.append(Note("if this line is another event, put a blank line before it"))

@@ -12,13 +12,14 @@ struct Plant {
     }
 
     enum Format: String, CaseIterable {
-        case json, jsonl, yaml, form, multipart, xml, csv, txt
+        case json, jsonl, sse, yaml, form, multipart, xml, csv, txt
 
         var mediaType: String {
             switch self {
             case .json, .yaml, .xml, .jsonl: "application/\(rawValue)"
             case .form: "application/x-www-form-urlencoded"
             case .multipart: "multipart/form-data"
+            case .sse: "text/event-stream"
             case .csv: "text/csv"
             case .txt: "text/plain"
             }
@@ -101,8 +102,10 @@ struct Plant {
             path.dropFirst().reversed().reduce(.string(value)) { .object([JSON.Member($1, $0)]) }
         }
         switch format {
-        case .json, .jsonl:
-            return JSON.object(fields.map { JSON.Member($0.path[0], nested($0.path, $0.value)) }).text() + "\n"
+        case .json, .jsonl, .sse:
+            let object = JSON.object(fields.map { JSON.Member($0.path[0], nested($0.path, $0.value)) })
+            guard format == .sse else { return object.text() + "\n" }
+            return object.text(indent: 1).split(atEach: "\n").map { "data: \($0)\n" }.joined() + "\n"
         case .yaml:
             return fields.map { "\($0.path.joined(separator: ":\n  ")): \(JSON.string($0.value).text())\n" }.joined()
         case .form:

@@ -1,0 +1,89 @@
+import Foundation
+import Testing
+
+private let fixture = "fixtures/chat/reply/200.sse"
+
+/// The first block of the manual's page that is in this language.
+private func block(_ language: String) throws -> String {
+    let page = try String(contentsOf: repository.appendingPathComponent("docs/streams.md"), encoding: .utf8)
+    return page.components(separatedBy: "```\(language)\n")[1].components(separatedBy: "```")[0]
+}
+
+private func project(_ files: [String: String] = [:], adding media: String = "") throws -> Sandbox {
+    let content = (try block("yaml") + "    " + media).replacingOccurrences(of: "\n", with: "\n          ")
+    let contract = """
+        openapi: 3.1.0
+        servers: [{url: "https://api.chat.example"}]
+        paths:
+          /reply:
+            get:
+              operationId: reply
+              responses:
+                "200":
+                  \(content)
+        """
+    return try Sandbox(files.merging(["contracts/chat.yaml": contract]) { $1 })
+}
+
+private func capture(of streams: String?...) throws -> String {
+    let entries: [[String: Any]] = streams.map { text in
+        [
+            "request": ["method": "GET", "url": "https://api.chat.example/reply"],
+            "response": [
+                "status": 200, "headers": [["name": "Content-Type", "value": "text/event-stream; charset=utf-8"]],
+                "content": text.map { ["text": $0] } ?? [:],
+            ] as [String: Any],
+        ]
+    }
+    return String(decoding: try JSONSerialization.data(withJSONObject: ["log": ["entries": entries]]), as: UTF8.self)
+}
+
+@Test func theManualsStreamGetsTheFindingThatItShows() throws {
+    #expect(try project([fixture: block("sse")]).run("check").output.hasPrefix(try block("text")))
+}
+
+@Test func aCapturedStreamIsCheckedOrSaidToBeMissing() throws {
+    let box = try project(["a.har": capture(of: block("sse"), nil)])
+    let findings = try box.run("validate", "a.har", "--format", "json").report().findings
+    #expect(findings.map(\.rule).sorted() == ["type", "unchecked-body"])
+}
+
+@Test func importDescribesTheEventsAndKeepsTheirBytes() throws {
+    let stream =
+        ": hi\r\ndata: {\"id\": 1}\r\n\r\ndata: {\"id\": 2, \"password\": \"plum\"}\r\n\r\ndata: [DONE]\r\n\r\n"
+    let box = try Sandbox(["a.har": capture(of: stream, nil)])
+    #expect(try box.run("import", "a.har").status == 0)
+    let saved = "fixtures/chat/getReply/200.sse"
+    #expect(try box.read(saved) == stream.replacingOccurrences(of: "plum", with: "REDACTED"))
+    #expect(try box.run("lint", "--strict").status == 0)
+    try box.write("data: {\"id\": \"a\"}\n\n", to: saved)
+    #expect(try box.run("check", "--format", "json").report().digest == ["\(saved):1 type"])
+}
+
+@Test(arguments: [("data: {\"id\": 1}\n\n", "required: [id]"), ("data: {\"id\": 1}\n\ndata: a\n\n", "type: string")])
+func inferDescribesAStream(stream: String, expected: String) throws {
+    let output = try Sandbox(["a.sse": stream]).run("infer", "a.sse", "--operation", "GET /reply").output
+    #expect(output.contains("text/event-stream:") && output.contains(expected), "\(output)")
+}
+
+@Test func verifyRefreshesAStaleStream() throws {
+    let live = "data: {\"id\": 2, \"text\": \"b\", \"isLast\": true}\n\n"
+    let box = try project([fixture: "data: {\"id\": 1, \"text\": \"a\"}\n\n"])
+    try LoopbackServer.run { _ in
+        .answer(200, live, type: "text/event-stream")
+    } during: { server in
+        let report = try box.run("verify", "--base-url", server.url, "--format", "json").report()
+        #expect(report.digest == ["\(fixture):1 stale-fixture"])
+        #expect(try box.run("verify", "--base-url", server.url, "--update").status == 0)
+    }
+    #expect(try box.read(fixture) == live)
+}
+
+@Test(arguments: [
+    "example: {id: 42, text: a}", "example: [{id: 42, text: a}]", #"example: "data: {\"id\":42,\"text\":\"a\"}\n""#,
+])
+func aGeneratedStubHasTheExampleAsAnEvent(example: String) throws {
+    let box = try project(adding: example)
+    #expect(try box.run("generate", "--output", "API.swift").status == 0)
+    #expect(try box.read("API.swift").contains("data: {\"id\":42,\"text\":\"a\"}\n\n"))
+}
