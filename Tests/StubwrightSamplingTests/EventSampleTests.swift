@@ -23,7 +23,9 @@ private let named = """
     {properties: {event: {const: delta}, data: {contentSchema: \(ref("Delta"))}}}, \
     {properties: {event: {const: stop}, data: {contentSchema: \(ref("Stop"))}}}, {properties: {event: {const: ping}}}]}
     """
-private let described = [union, inline, named, "{type: array, minItems: 2, items: \(union)}"]
+private let described = [
+    union, inline, named, "{type: array, minItems: 2, items: {anyOf: [\(ref("Delta")), \(ref("Stop"))]}}",
+]
 
 @Test(arguments: described) func theCoveringSetShowsEachKindOfEventAndPasses(schema: String) throws {
     let probe = try Probe(schema, components: components, media: type)

@@ -92,7 +92,7 @@ package struct EventSchema: Sendable {
         }
         let event: JSON = describesFields && value["data"] != nil ? value : ["data": value]
         return EventStream.text(
-            ofEvent: EventStream.fieldNames.compactMap { name in
+            ofEvent: EventStream.fieldNames.compactMap { name -> (name: String, value: String)? in
                 switch event[name] {
                 case .string(let text)?: (name, text)
                 case let other? where other != .null || name == "data": (name, other.text())

@@ -102,9 +102,8 @@ package final class DocumentBuilder {
     /// Adds a document that was read from a copy of this source's bytes from `offset` on, and keeps nothing of it alive.
     package func adopt(_ part: Document, at offset: Int) throws(Finding) {
         try makeRoom(for: part.size)
-        try withExtendedLifetime(part) { () throws(Finding) in
-            try replay(part.root.cursor, at: segments[0].source.location(at: offset), copiesText: true) { $0 + offset }
-        }
+        defer { withExtendedLifetime(part) {} }
+        try replay(part.root.cursor, at: segments[0].source.location(at: offset), copiesText: true) { $0 + offset }
     }
 
     /// Adds a scalar of the document under revision, or opens a container like one of its own.

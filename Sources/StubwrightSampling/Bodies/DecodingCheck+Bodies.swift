@@ -1,7 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
-import StubwrightSchema
 
 /// Holding a decoder to bodies as they are sent.
 extension DecodingCheck {
@@ -23,25 +22,22 @@ extension DecodingCheck {
         guard !kinds.isEmpty else {
             throw Finding(.noSample, "\(sampler.subject) has no schema for JSON in its events", at: sampler.location)
         }
-        func isNamed(by pattern: String, _ kind: EventKind) -> Bool {
-            ValuePath.leadsAnywhere(pattern, in: sampler.solver.validator.outline(of: kind.data.root.schemas))
-        }
         var report = Report()
         var seen: Set<[String]> = []
+        var mistakenExemptions: [Finding]?
         for kind in kinds {
             func bytes(_ data: JSON) -> [UInt8] {
                 Array((isParser ? events.text(of: kind.event(with: data)) : data.text()).utf8)
             }
-            // An exemption is mistaken only if it names nothing in any kind.
-            let own: [String] = exempt.filter { pattern in
-                isNamed(by: pattern, kind) || !kinds.contains { isNamed(by: pattern, $0) }
-            }
-            let found: Report = try run(kind.data, exempt: own, limit: limit, dates: dates) {
+            let found: Report = try run(kind.data, exempt: exempt, limit: limit, dates: dates) {
                 !isParser && $0 == .string(EventStream.endMark) ? nil : decode(bytes($0))
             } observe: {
                 observe(bytes($0))
             }
-            report.findings += found.findings.filter { !report.findings.contains($0) }
+            report.findings += found.findings.filter { $0.rule != .usage && !report.findings.contains($0) }
+            // An exemption is mistaken only if it is so for every kind.
+            let mistaken: [Finding] = found.findings.filter { $0.rule == .usage }
+            mistakenExemptions = (mistakenExemptions ?? mistaken).filter { mistaken.map(\.claim).contains($0.claim) }
             for fault in found.faults
             where seen.insert([fault.path.text, fault.claim, fault.objection, String(fault.location.offset)]).inserted {
                 report.faults.append(
@@ -50,6 +46,12 @@ extension DecodingCheck {
                         details: (kind.name.map { ["event: \($0)"] } ?? []) + fault.details, cure: fault.cure))
             }
         }
+        report.findings += mistakenExemptions ?? []
         return report
     }
+}
+
+extension Finding {
+    /// The message without its hint.
+    fileprivate var claim: String { message.split(atFirst: ";").before }
 }
