@@ -2,147 +2,158 @@ import StubwrightContract
 import StubwrightDocument
 import StubwrightSchema
 
-/// Proposes the operation that a JSON file belongs to, from its name, its keys and whether it is valid.
+/// Proposes the operations that a JSON file belongs to, from its name, its keys and whether it is valid.
 package final class Binder {
     package struct Candidate: Sendable {
         package let contract: String
         package let operation: APIOperation
-        package let part: BodyPart
+        package internal(set) var part: BodyPart
     }
 
     package struct Proposal: Sendable {
-        package let candidate: Candidate
+        /// The likeliest first. They have one schema, so the verdict on the file is the same for each.
+        package var candidates: [Candidate]
         /// Why a person should look first. Nil where the evidence is clear.
-        package let doubt: String?
-    }
-
-    private struct Option {
-        let candidate: Candidate
-        let schema: Node
-        let validator: Validator
-        /// The words of the operation's id, of its path, and of the schema's name.
-        let names: [Set<String>]
+        package var doubt: String?
+        /// Whether the file is an error's body, which many operations may share.
+        package let isFailure: Bool
     }
 
     private struct Rating {
-        let option: Option
+        let body: KnownBody
+        /// The form of the body that the file fits best.
+        let form: WrittenSchema
         let fit: BodyFit
         let likeness: Double
         var score: Double
         var isValid: Bool = false
     }
 
-    /// How far the best must be ahead of any other to be bound without a doubt.
+    /// How far the best must be ahead of any other to be bound alone.
     private static let lead: Double = 0.1
+    /// No body that is further behind the best is looked at closely.
+    private static let reach: Double = 0.45
 
-    private var options: [Option] = []
+    private let bodies: [KnownBody]
     private let matcher: NameMatcher
+    private let requestKinds: Set<String>
 
     package init(contracts: [Contract]) {
-        var vocabularies: [Set<String>] = []
-        for contract in contracts {
-            let validator = Validator(
-                registry: contract.registry, options: ValidationOptions(assertsFormats: false))
-            for operation in contract.operations {
-                let path: String = operation.path.split(atEach: "/").filter { !$0.hasPrefix("{") }.joined(
-                    separator: " ")
-                let responses: [BodyPart] = ((try? contract.responses(of: operation)) ?? []).map { .response($0.key) }
-                var vocabulary: Set<String> = []
-                for part in responses + [.request] {
-                    guard let schema = (try? contract.body(part, of: operation))?.content(for: .json)?.schema
-                    else { continue }
-                    let reference: String = (schema["$ref"] ?? schema["items"]?["$ref"])?.string ?? ""
-                    let names: [Set<String>] = [
-                        operation.operationID ?? "", path, reference.split(atEach: "/").last ?? "",
-                    ]
-                    .map { Set(NameMatcher.words(in: $0)).subtracting(["get", "post", "yaml", "yml"]) }
-                    vocabulary.formUnion(names.joined())
-                    let candidate = Candidate(contract: contract.name, operation: operation, part: part)
-                    options.append(Option(candidate: candidate, schema: schema, validator: validator, names: names))
-                }
-                vocabularies.append(vocabulary)
-            }
+        let byOperation: [[KnownBody]] = contracts.flatMap { contract in
+            let validator = Validator(registry: contract.registry, options: ValidationOptions(assertsFormats: false))
+            return contract.operations.map { KnownBody.all(of: $0, in: contract, validator: validator) }
         }
-        matcher = NameMatcher(operations: vocabularies)
+        bodies = Array(byOperation.joined())
+        requestKinds = Set(bodies.flatMap(\.requestKinds))
+        matcher = NameMatcher(operations: byOperation.map { Set($0.flatMap(\.names).joined()) })
     }
 
     /// Nil if nothing is like the file. `name` has no extension, and `folder` is the name of the file's own folder.
     package func proposal(for value: Node, name: String, folder: String) -> Proposal? {
-        let hints = FileHints(name: name, folder: folder)
+        let hints = FileHints(name: name, folder: folder, requestKinds: requestKinds)
         let own: Set<String> = matcher.knownWords(in: name)
-        let withFolder: Set<String> = own.union(matcher.knownWords(in: folder))
-        var fits: [ObjectIdentifier: BodyFit] = [:]
-        var ratings: [Rating] = options.compactMap { option in
-            // Many operations refer to one schema, and its fit is worked out once.
-            let target: Node? = option.schema.count == 1 ? option.schema["$ref"] : nil
-            let outline: SchemaOutline = option.validator.outline(
-                at: target.flatMap { try? option.validator.registry.target(of: $0) } ?? option.schema)
-            let fit: BodyFit = fits[ObjectIdentifier(outline)] ?? BodyFit(value, outline)
-            fits[ObjectIdentifier(outline)] = fit
-            let likeness: Double = [own, withFolder].map { matcher.likeness(of: $0, to: option.names) }.max() ?? 0
-            guard outline.types.admits(value.cursor), fit.share >= 0.4 || likeness >= 0.6 else { return nil }
-            let bonus: Double = hints.bonus(for: option.candidate.part, method: option.candidate.operation.method)
-            return Rating(
-                option: option, fit: fit, likeness: likeness,
-                score: fit.share + 0.15 * fit.coverage + 0.6 * likeness + bonus)
-        }
-        ratings = Array(ratings.sorted { $0.score > $1.score }.prefix(24))
-        for (index, rating) in ratings.enumerated() where rating.fit.share >= 0.4 {
-            let validator: Validator = rating.option.validator
-            let direction: Direction = rating.option.candidate.part == .request ? .request : .response
-            ratings[index].isValid = validator.accepts(value, under: rating.option.schema, direction: direction)
-            // Only a little: a lax schema accepts what the right one, years newer than the file, does not.
-            if ratings[index].isValid { ratings[index].score += 0.04 }
-        }
-        ratings.sort { $0.score > $1.score }
+        let words: Set<String> = own.union(matcher.knownWords(in: folder))
+        let ratings: [Rating] = rank(rate(value, names: Set([own, words]), hints: hints), for: value)
         guard let best = ratings.first else { return nil }
-        var candidate: Candidate = best.option.candidate
-        if let status = hints.status, case .response(let key) = candidate.part,
-            key == .family(hundreds: status / 100) || (key == .fallback && status >= 400)
-        {
-            candidate = Candidate(
-                contract: candidate.contract, operation: candidate.operation, part: .response(.exact(status)))
-        }
         let keyWords: Set<String> = Set(value.members.prefix(200).map { Words.singular($0.name.lowercased()) })
+        // Without a word in common, a good fit may be chance, so a rival has to be further behind.
+        let floor: Double = best.score - Self.lead * (best.likeness < 0.3 ? 2 : 1)
+        var candidates: [Candidate] = [best.body.candidate]
+        var seen: Set<APIOperation> = [best.body.candidate.operation]
+        var rivals: [Candidate] = []
+        let role: FileHints.Role = hints.role(of: best.body.candidate.part)
+        for other in ratings.dropFirst() {
+            // `page-of-items.json` may be named after its own key, which does not tell `/items` from its alias.
+            let deciding: Set<String> = words.intersection(best.body.names.joined()).subtracting(
+                other.body.names.joined())
+            // A name that has only the words of both says less than keys that fit the other better.
+            let fitsBetter: Bool = deciding.isEmpty && other.fit.isBetter(than: best.fit)
+            let isClose: Bool = other.score > floor - (fitsBetter ? Self.lead : 0)
+            guard isClose || (!deciding.isEmpty && deciding.isSubset(of: keyWords)) else { continue }
+            let candidate: Candidate = other.body.candidate
+            if other.body.schema.isSame(as: best.body.schema) {
+                guard hints.role(of: candidate.part) == role, seen.insert(candidate.operation).inserted else {
+                    continue
+                }
+                candidates.append(candidate)
+            } else if isClose, !other.form.isSame(as: best.form) {
+                rivals.append(candidate)
+            }
+        }
+        for index in candidates.indices { candidates[index].part = hints.narrowing(candidates[index].part) }
         return Proposal(
-            candidate: candidate,
-            doubt: doubt(about: best, rivals: ratings.dropFirst(), hints: hints, words: withFolder, keyWords: keyWords))
+            candidates: candidates, doubt: doubt(about: best, rivals: rivals, hints: hints), isFailure: role == .failure
+        )
     }
 
-    private func doubt(
-        about best: Rating, rivals: ArraySlice<Rating>, hints: FileHints, words: Set<String>, keyWords: Set<String>
-    ) -> String? {
+    /// Each body that the file's keys or one of its `names` speak for.
+    private func rate(_ value: Node, names: Set<Set<String>>, hints: FileHints) -> [Rating] {
+        // Many operations refer to one schema, and its fit is worked out once.
+        var fits: [ObjectIdentifier: BodyFit] = [:]
+        return bodies.compactMap { body in
+            let forms: [(schema: WrittenSchema, fit: BodyFit)] = body.forms.compactMap { form in
+                guard form.outline.types.admits(value.cursor) else { return nil }
+                let fit: BodyFit = fits[ObjectIdentifier(form.outline)] ?? BodyFit(value, form.outline)
+                fits[ObjectIdentifier(form.outline)] = fit
+                return (form.schema, fit)
+            }
+            guard let (form, fit) = forms.max(by: { $0.fit.score < $1.fit.score }) else { return nil }
+            let likeness: Double = names.map { matcher.likeness(of: $0, to: body.names) }.max() ?? 0
+            guard fit.share >= 0.4 || likeness >= 0.6 else { return nil }
+            let bonus: Double = hints.bonus(for: body.candidate.part, method: body.candidate.operation.method)
+            return Rating(
+                body: body, form: form, fit: fit, likeness: likeness, score: fit.score + 0.6 * likeness + bonus)
+        }
+    }
+
+    /// The contenders, best first. Schemas of one API overlap so much that a share hides the few keys that tell them
+    /// apart, so those are counted.
+    private func rank(_ ratings: [Rating], for value: Node) -> [Rating] {
+        let top: Double = ratings.map(\.score).max() ?? 0
+        var contenders: [Rating] = ratings.filter { $0.score > top - Self.reach }
+        let leastMisfit: Double = contenders.map(\.fit.misfit).min() ?? 0
+        let fewestMissing: Int = contenders.map(\.fit.missingKeys).min() ?? 0
+        func cost(_ keys: Double) -> Double { keys / (keys + 2) }
+        var verdicts: [Direction: [Node: Bool]] = [:]
+        for (index, rating) in contenders.enumerated() {
+            let direction: Direction = rating.body.candidate.part == .request ? .request : .response
+            let schema: Node = rating.body.schema.node
+            let isValid: Bool =
+                verdicts[direction]?[schema]
+                ?? rating.body.validator.accepts(value, under: schema, direction: direction)
+            verdicts[direction, default: [:]][schema] = isValid
+            contenders[index].isValid = isValid
+            // Only a little: a lax schema accepts what the right one, years newer than the file, does not.
+            if isValid, rating.fit.share >= 0.4 { contenders[index].score += 0.04 }
+            contenders[index].score -=
+                0.2 * cost(rating.fit.misfit - leastMisfit) + 0.1 * cost(Double(rating.fit.missingKeys - fewestMissing))
+        }
+        return contenders.sorted { $0.score > $1.score }
+    }
+
+    private func doubt(about best: Rating, rivals: [Candidate], hints: FileHints) -> String? {
         let fit: BodyFit = best.fit
         guard fit.keys > 0 else { return "only its name speaks for this" }
-        guard fit.share >= 0.6, fit.declaredKeys * 3 >= fit.keys * 2 else {
+        let isMostlyDeclared: Bool = fit.share >= 0.6 && fit.declaredKeys * 3 >= fit.keys * 2
+        // A server often sends more than its contract says, which is no matter if all else agrees.
+        let isBorneOut: Bool =
+            best.likeness >= 0.5 && fit.agreeingKeys >= 4
+            && (fit.coverage >= 0.8 || fit.agreeingKeys >= fit.strayKeys * 2)
+        guard isMostlyDeclared || isBorneOut else {
             return fit.declaredKeys < fit.keys
                 ? "the contract declares only \(fit.declaredKeys) of its \(fit.keys.counted("key"))"
                 : "many of its values do not fit"
         }
-        let own: Candidate = best.option.candidate
-        let close: [String] = rivals.filter { rival in
-            // Two successful statuses of one operation with one schema come to the same check.
-            let isTwin: Bool =
-                rival.option.candidate.operation == own.operation && !hints.isFailure
-                && rival.option.candidate.part != .request && own.part != .request
-                && rival.option.schema.isSameValue(as: best.option.schema)
-            // `page-of-items.json` may be named after its own key, which does not tell `/items` from its alias.
-            let deciding: Set<String> = words.intersection(best.option.names.joined()).subtracting(
-                rival.option.names.joined())
-            let isAlias: Bool =
-                rival.option.schema.isSameValue(as: best.option.schema) && !deciding.isEmpty
-                && deciding.isSubset(of: keyWords)
-            // Without a word in common, a good fit may be chance, so a rival has to be further behind.
-            return !isTwin && (isAlias || rival.score > best.score - Self.lead * (best.likeness < 0.3 ? 2 : 1))
-        }.map(\.option.candidate).map { other in
-            other.operation == own.operation ? other.part.phrase(of: other.operation) : other.operation.title
-        }
-        var seen: Set<String> = []
-        if !close.isEmpty {
-            return "it could also be \(close.filter { seen.insert($0).inserted }.listed("or", most: 3))"
+        guard rivals.isEmpty else {
+            var seen: Set<String> = []
+            let names: [String] = rivals.map { other in
+                other.operation == best.body.candidate.operation
+                    ? other.part.phrase(of: other.operation) : other.operation.title
+            }
+            return "it could also be \(names.filter { seen.insert($0).inserted }.listed("or", most: 3))"
         }
         if hints.isSuspect, !best.isValid { return "if it is broken on purpose, add `invalid: true`" }
-        return best.likeness < 0.3 && (fit.keys < 3 || fit.coverage < 0.5)
+        return best.likeness < 0.3 && fit.agreeingKeys < 6 && (fit.keys < 3 || fit.coverage < 0.5)
             ? "its name and its few keys say little" : nil
     }
 }

@@ -6,26 +6,43 @@ struct BodyFit {
     /// Of the outermost object's keys, or of those of a list's items.
     private(set) var keys: Int = 0
     private(set) var declaredKeys: Int = 0
-    /// The same at every level, with each level counting for less.
-    private var weight: Double = 0
-    private var agreement: Double = 0
     /// Of the keys that the schema names for the outermost object, the share that is present.
     private(set) var coverage: Double = 0
+    /// The keys that the schema requires of the outermost object, and that it lacks.
+    private(set) var missingKeys: Int = 0
+    /// At every level, the keys that are declared with a value like theirs, and those that are not. A list counts as
+    /// its first item.
+    private(set) var agreeingKeys: Int = 0
+    private(set) var strayKeys: Int = 0
+    /// At every level, with each level counting for less.
+    private var weight: Double = 0
+    private var agreement: Double = 0
 
     /// From 0 to 1.
     var share: Double { weight == 0 ? 0 : agreement / weight }
+    var score: Double { share + 0.15 * coverage }
+    /// The stray keys, less one for every ten that agree: a schema that says nothing of nested objects has none there.
+    var misfit: Double { Double(strayKeys) - Double(agreeingKeys) / 10 }
 
     init(_ value: Node, _ outline: SchemaOutline) {
         guard outline.types.admits(value.cursor) else { return }
-        visit(value, outline, weight: 1, depth: 0)
+        visit(value, outline, weight: 1, depth: 0, isCounted: true)
     }
 
-    private mutating func visit(_ value: Node, _ outline: SchemaOutline, weight each: Double, depth: Int) {
+    func isBetter(than other: BodyFit) -> Bool {
+        score > other.score && strayKeys <= other.strayKeys && missingKeys <= other.missingKeys
+    }
+
+    private mutating func visit(
+        _ value: Node, _ outline: SchemaOutline, weight each: Double, depth: Int, isCounted: Bool
+    ) {
         let items: [Cursor] = Array(value.cursor.items.prefix(3))
         for (index, item) in items.enumerated() where outline.item(at: index).types.admits(item) {
             // Lists inside lists have no keys to offer, and could nest without bound.
             guard item.kind == .object else { continue }
-            visit(value.document.node(item), outline.item(at: index), weight: each / Double(items.count), depth: depth)
+            visit(
+                value.document.node(item), outline.item(at: index), weight: each / Double(items.count), depth: depth,
+                isCounted: isCounted && index == 0)
         }
         let members: [Node] = value.cursor.keys.prefix(200).map(value.document.node)
         guard !members.isEmpty else { return }
@@ -33,24 +50,38 @@ struct BodyFit {
         var declared = 0
         for key in isMap ? Array(members.prefix(3)) : members {
             let child: Node = value.document.node(key.cursor.successor)
+            guard isMap || outline.declares(key.cursor.text) else {
+                weight += each
+                if isCounted { strayKeys += 1 }
+                continue
+            }
             let inner: SchemaOutline = outline.property(named: key.cursor.text)
+            let isDescribed: Bool = !isMap || outline.declares(key.cursor.text) || !inner.declaredKeys.isEmpty
             // Inside, an object that the schema leaves open says nothing either way.
-            if isMap, depth > 0, inner.declaredKeys.isEmpty { continue }
+            guard isDescribed || depth == 0 else { continue }
             weight += each
-            guard outline.declares(key.cursor.text) || (isMap && !inner.declaredKeys.isEmpty) else { continue }
-            declared += 1
-            guard child.kind == .null || (inner.types.admits(child.cursor) && Self.isListed(child, in: inner)) else {
+            if isDescribed { declared += 1 }
+            let isTyped: Bool = child.kind == .null || inner.types.admits(child.cursor)
+            guard isDescribed, isTyped, child.kind == .null || Self.isListed(child, in: inner) else {
+                if isCounted { strayKeys += 1 }
+                // A value of another type is what `check` is there to find. An unlisted one may be another body's tag.
+                if isDescribed, !isTyped { agreement += each / 2 }
                 continue
             }
             agreement += each
+            if isCounted { agreeingKeys += 1 }
             guard depth < 3, child.cursor.isContainer else { continue }
             let size: Int = (child.kind == .array ? child.cursor.items.first { _ in true }?.count : child.count) ?? 0
-            visit(child, inner, weight: each * min(0.5, 2 / Double(max(1, size))), depth: depth + 1)
+            visit(
+                child, inner, weight: each * min(0.5, 2 / Double(max(1, size))), depth: depth + 1, isCounted: isCounted)
         }
         guard depth == 0, keys == 0 else { return }
         keys = isMap ? min(3, members.count) : members.count
         declaredKeys = declared
         coverage = Double(declared) / Double(max(declared, outline.declaredKeys.count, 1))
+        missingKeys = (outline.schemas.first?.conjuncts ?? []).reduce(0) { count, schema in
+            count + schema.keywords.properties.count { $0.requirement != nil && value.cursor[$0.name.text] == nil }
+        }
     }
 
     /// False only if every schema that could apply lists its values, and none lists this one.

@@ -5,17 +5,21 @@ import StubwrightSchema
 extension ContractChecker {
     /// What is wrong with the contract itself. These are warnings, because users rarely own the contract: a broken
     /// part becomes an error only when a payload needs it. A faulty `x-encrypted` is the users' own, and stays one.
-    package func audit() -> [Finding] {
+    /// - Parameter called: the only operations whose examples count, with those of the schemas that they reach.
+    package func audit(examplesOf called: Set<APIOperation>? = nil) -> [Finding] {
         let named: [Node] = contract.namedSchemas?.members.map(\.value) ?? []
         let operations: [APIOperation] = contract.operations + contract.webhooks
+        let reached: Set<Node>? = called.map(schemas(reachedBy:))
         let next: Locked<Int> = Locked(0)
         let found: Locked<[Finding]> = Locked([])
         func work() {
             var audit = ContractAudit(contract: contract, options: options, named: named)
             while case let index = next.takeNext(), index < operations.count + named.count {
                 if index < operations.count {
+                    audit.checksExamples = called?.contains(operations[index]) ?? true
                     audit.visit(operations[index])
                 } else {
+                    audit.checksExamples = reached?.contains(named[index - operations.count]) ?? true
                     audit.visit(schema: named[index - operations.count], direction: nil)
                 }
             }
@@ -46,6 +50,27 @@ extension ContractChecker {
                 return warning
             }
     }
+
+    /// Every schema that a body or a parameter of these operations refers to, however far down.
+    private func schemas(reachedBy operations: Set<APIOperation>) -> Set<Node> {
+        let roots: [Node] = operations.flatMap { operation in
+            let responses: [BodyPart] = ((try? contract.responses(of: operation)) ?? []).map { .response($0.key) }
+            let contents: [MediaContent] = ([.request] + responses).flatMap {
+                (try? contract.body($0, of: operation))?.contents ?? []
+            }
+            let parameters: [Node] = (try? contract.parameters(of: operation)) ?? []
+            return contents.compactMap(\.schema) + contents.compactMap(\.itemSchema)
+                + parameters.compactMap { $0["schema"] }
+        }
+        return contract.withValidator(options: options) { validator in
+            var reached: Set<Node> = []
+            var pending: [Schema] = roots.map(validator.schema(at:))
+            while let schema = pending.popLast() {
+                if reached.insert(schema.node).inserted { pending += schema.keywords.subschemas }
+            }
+            return reached
+        }
+    }
 }
 
 private struct ContractAudit {
@@ -55,6 +80,9 @@ private struct ContractAudit {
         let name: String?
         let direction: Direction?
     }
+
+    /// Whether the examples of what is visited next count.
+    var checksExamples: Bool = true
 
     private let contract: Contract
     private let validator: Validator
@@ -111,7 +139,7 @@ private struct ContractAudit {
         guard let schema = content.schema else { return }
         visit(schema: schema, direction: direction)
         for example in try contract.examples(of: content)
-        where content.mediaType.isJSON || example.value.kind == .object {
+        where checksExamples && (content.mediaType.isJSON || example.value.kind == .object) {
             check(
                 example, against: schema, direction,
                 isTyped: content.mediaType.format != .form && content.mediaType.format != .multipart)
@@ -120,6 +148,7 @@ private struct ContractAudit {
 
     mutating func visit(schema: Node, direction: Direction?) {
         schemas.visit(schema)
+        guard checksExamples else { return }
         for value in [schema["example"]].compactMap({ $0 }) + (schema["examples"]?.items ?? []) {
             // A named schema serves both ways, so its example may be a request's or a response's.
             let fitsOneWay: Bool =

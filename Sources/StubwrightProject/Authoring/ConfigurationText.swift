@@ -1,55 +1,93 @@
-import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
 import StubwrightYAML
 
-/// Writes `stubwright.yaml` with an entry on each line, so that removing a `#` is all it takes to accept one.
-struct ConfigurationText {
+/// Spells what `init` writes, with an entry on each line, so that removing a `#` is all it takes to accept one.
+enum ConfigurationText {
     static let heading: String = "# Stubwright's configuration. Paths are relative to this file.\n"
 
-    let contracts: [ContractEntry]
-    let overlays: [String]
-    private(set) var bound: [String] = []
-    private(set) var doubtful: [String] = []
-    private(set) var unmatched: [String] = []
+    private static let entryStart: String = "{files: "
+    private static let unmatchedStart: String = "# Not bound: "
 
-    init(contracts: [ContractEntry], overlays: [String]) {
-        self.contracts = contracts
-        self.overlays = overlays
-    }
-
-    mutating func add(_ path: String, _ proposal: Binder.Proposal) {
-        let candidate: Binder.Candidate = proposal.candidate
-        var fields: [String] = ["files: " + Self.scalar(path)]
-        fields.append("contract: " + Self.scalar(candidate.contract))
-        fields.append("operation: " + Self.scalar(candidate.operation.title))
-        if case .response(let key) = candidate.part {
-            fields.append("status: \(key.text)")
-        } else {
-            fields.append("request: true")
+    /// A new configuration.
+    static func whole(
+        contracts: [ContractEntry], overlays: [String], plan: BindingPlan, outputs: [StubPlacement.Output]
+    ) -> String {
+        var lines: [String] = ["contracts:"]
+        for entry in contracts {
+            let called: [APIOperation] = plan.operations(of: entry.name)
+            guard !called.isEmpty else {
+                lines.append("  \(scalar(entry.name)): \(scalar(entry.path))")
+                continue
+            }
+            lines += ["  \(scalar(entry.name)):", "    file: \(scalar(entry.path))"]
+            lines += ["    # The operations that the app calls. Add those that have no fixture.", "    operations:"]
+            lines += called.map { "      - " + scalar($0.title) }
+            lines += plan.doubtfulOperations(of: entry.name).map { "      # - " + scalar($0.title) }
         }
-        let entry = "- {\(fields.joined(separator: ", "))}"
-        guard let doubt = proposal.doubt else { return bound.append("  \(entry)\n") }
-        doubtful.append("  # Doubtful: \(doubt.printable).\n  # \(entry)\n")
-    }
-
-    mutating func add(unmatched path: String, reason: String) {
-        unmatched.append("  # Not bound: \(Self.scalar(path)), since \(reason).\n")
-    }
-
-    var text: String {
-        var text: String = Self.heading + "contracts:\n"
-        for entry in contracts { text += "  \(Self.scalar(entry.name)): \(Self.scalar(entry.path))\n" }
-        for path in overlays {
-            text +=
-                "  # To apply the overlay that was found, write a contract as {file: FILE, overlays: [\(Self.scalar(path))]}\n"
+        lines += overlays.map {
+            "  # To apply the overlay that was found, give its contract `overlays: [\(scalar($0))]`"
         }
-        let groups: [String] = [bound, doubtful, unmatched].filter { !$0.isEmpty }.map { $0.joined() }
-        return groups.isEmpty ? text : text + "\nfixtures:\n" + groups.joined(separator: "\n")
+        lines += ["", "generate:"] + outputs.map { "  - " + entry(for: $0) }
+        let groups: [[String]] = [plan.bound.flatMap(entries).map { "- " + $0 }] + comments(on: plan)
+        let listing: [String] = Array(
+            groups.filter { !$0.isEmpty }.map { $0.map { "  " + $0 } }.joined(separator: [""]))
+        if !listing.isEmpty { lines += ["", "fixtures:"] + listing }
+        return heading + lines.map { $0 + "\n" }.joined()
     }
+
+    /// One for each contract, status and name that the file has.
+    static func entries(for file: BindingPlan.File) -> [String] {
+        var groups: [(first: BindingPlan.Binding, titles: [String])] = []
+        for binding in file.bindings {
+            let title: String = scalar(binding.operation.title)
+            let index: Int? = groups.firstIndex { group in
+                (group.first.contract, group.first.part) == (binding.contract, binding.part)
+                    && group.first.name == binding.name
+            }
+            if let index { groups[index].titles.append(title) } else { groups.append((binding, [title])) }
+        }
+        return groups.map { binding, titles in
+            var fields: [String] = [pattern(for: file.path), "contract: " + scalar(binding.contract)]
+            fields.append("operation: " + (titles.count == 1 ? titles[0] : "[\(titles.joined(separator: ", "))]"))
+            fields.append(binding.part == .request ? "request: true" : "status: " + binding.part.fileStem)
+            if let name = binding.name { fields.append("name: " + scalar(name)) }
+            return entryStart + fields.joined(separator: ", ") + "}"
+        }
+    }
+
+    /// The lines about doubtful files, and those about the files that match nothing.
+    static func comments(on plan: BindingPlan) -> [[String]] {
+        [
+            plan.doubtful.flatMap { file in
+                ["# Doubtful: \((file.doubt ?? "").printable)."] + entries(for: file).map { "# - " + $0 }
+            },
+            plan.unmatched.map { "\(unmatchedStart)\(pattern(for: $0.path)), since \($0.reason)." },
+        ]
+    }
+
+    /// The file that a line of `comments` is about. Nil for any other line.
+    static func file(inComment line: String) -> String? {
+        guard let start = ["# - " + entryStart, unmatchedStart].first(where: line.hasPrefix) else { return nil }
+        let rest = String(line.dropFirst(start.count))
+        guard rest.hasPrefix("\"") else { return rest.split(atFirst: ",").before }
+        // The string ends at the first comma before which it is whole.
+        let pieces: [String] = rest.split(atEach: ",")
+        let path: String? = pieces.indices.prefix(16).lazy.compactMap {
+            (try? Document.parse(json: pieces[...$0].joined(separator: ",")))?.root.string
+        }.first
+        return path.map { $0.hasPrefix("\\!") ? String($0.dropFirst()) : $0 }
+    }
+
+    private static func entry(for output: StubPlacement.Output) -> String {
+        let typeName: String = output.typeName.map { ", typeName: " + scalar($0) } ?? ""
+        return "{contract: \(scalar(output.contract)), output: \(scalar(output.path))\(typeName), optional: true}"
+    }
+
+    private static func pattern(for path: String) -> String { scalar(path.hasPrefix("!") ? "\\" + path : path) }
 
     /// On one line, and safe between braces. YAML reads JSON's strings.
-    private static func scalar(_ text: String) -> String {
+    static func scalar(_ text: String) -> String {
         let isPlain: Bool =
             text.utf8.allSatisfy { $0.isASCIIAlphanumeric || "/._- ".utf8.contains($0) }
             && JSON.string(text).yaml() == text + "\n"
@@ -59,64 +97,4 @@ struct ConfigurationText {
                 ? String(scalar) : "\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst()
         }.joined()
     }
-}
-
-/// A project for an empty folder.
-enum Starter {
-    /// All but the configuration. None of them ever replaces a file.
-    static var files: [NewFile] {
-        let fixture = "{\n  \"id\": 1,\n  \"name\": \"Sample User\"\n}\n"
-        return [("contracts/api.yaml", contract), ("fixtures/api/getUser/200.json", fixture)].map { path, text in
-            var file = NewFile(path, Array(text.utf8))
-            file.refusal = "no contract was found, but this file is in the starter's way; mend it or move it"
-            return file
-        }
-    }
-
-    static let configuration: String =
-        ConfigurationText.heading + """
-            # contracts/NAME.yaml and fixtures/NAME/OPERATION/STATUS.json are found without being listed.
-            contracts:
-              api: contracts/api.yaml
-
-            # Files that are kept elsewhere are bound like this:
-            # fixtures:
-            #   - {files: AppTests/Fixtures/user.json, contract: api, operation: getUser, status: 200}
-
-            """
-
-    private static let contract: String = """
-        openapi: 3.1.0
-        info:
-          title: API
-          version: 0.1.0
-        servers:
-          - url: https://api.app.example
-        paths:
-          /users/{userId}:
-            get:
-              operationId: getUser
-              parameters:
-                - {name: userId, in: path, required: true, schema: {type: integer}, example: 1}
-              responses:
-                '200':
-                  description: The user.
-                  content:
-                    application/json:
-                      schema:
-                        $ref: '#/components/schemas/User'
-                '404':
-                  description: There is no such user.
-        components:
-          schemas:
-            User:
-              type: object
-              required: [id, name]
-              properties:
-                id:
-                  type: integer
-                name:
-                  type: string
-
-        """
 }

@@ -12,7 +12,7 @@ struct ProjectSurvey {
         "xcassets", "xcodeproj", "xcworkspace", "xcresult", "xcarchive", "xcframework", "framework", "app", "docc",
         "lproj",
     ]
-    private static let foreignFiles: Set<String> = [
+    static let foreignFiles: Set<String> = [
         "package.json", "package-lock.json", "tsconfig.json", "renovate.json", "composer.json", "google-services.json",
     ]
     private static let fixtureWords: [String] = [
@@ -23,13 +23,15 @@ struct ProjectSurvey {
     private(set) var overlays: [String] = []
     private(set) var payloads: [String] = []
     private(set) var captures: [String] = []
+    private(set) var swiftFiles: [String] = []
     private(set) var findings: [Finding] = []
 
     init(_ system: any FileSystem) {
         var pending: [String] = ["."]
         while let folder = pending.popLast() {
             do {
-                for entry in try system.entries(in: folder) where !entry.name.hasPrefix(".") {
+                for entry in try system.entries(in: folder)
+                where !entry.name.hasPrefix(".") && !Litter.includes(entry.name) {
                     let path: String = Path.join(folder, entry.name)
                     let isForeign: Bool =
                         Self.foreignFolders.contains(entry.name)
@@ -45,11 +47,13 @@ struct ProjectSurvey {
         overlays = overlays.sorted()
         payloads = payloads.sorted()
         captures = captures.sorted()
+        swiftFiles = swiftFiles.sorted()
     }
 
     private mutating func classify(_ path: String, in system: any FileSystem) {
         let fileExtension: String = Path.fileExtension(of: path)
         if fileExtension == "har" { captures.append(path) }
+        if fileExtension == "swift" { swiftFiles.append(path) }
         guard ["json", "yaml", "yml"].contains(fileExtension) else { return }
         switch (try? system.read(path)).flatMap(DescriptionKind.init(of:)) {
         case .contract: contracts.append(path)

@@ -1,4 +1,3 @@
-import StubwrightAuthoring
 import StubwrightContract
 import StubwrightDocument
 import StubwrightSchema
@@ -6,11 +5,39 @@ import StubwrightYAML
 
 /// What `init` would write in the working directory, and what it has to say about it.
 package struct SetupPlan {
-    package private(set) var files: [NewFile] = []
-    package private(set) var findings: [Finding] = []
-    package private(set) var summary: String = ""
+    package let files: [NewFile]
+    package let findings: [Finding]
+    package let summary: String
 
-    private static let advice: String = "There is no contract here yet. Make one, and then run `stubwright init` again:"
+    fileprivate static let advice: String =
+        "There is no contract here yet. Make one, and then run `stubwright init` again:"
+
+    /// Whether a configuration holds nothing but the advice to make a contract.
+    static func holdsOnlyAdvice(_ text: String) -> Bool {
+        text.hasPrefix(ConfigurationText.heading + "# \(advice)\n")
+            && text.split(atEach: "\n").dropFirst(2).allSatisfy {
+                ["", "#", "# Found:"].contains($0) || $0.hasPrefix("#   ")
+            }
+    }
+}
+
+extension SetupPlan {
+    /// With `given` contracts, no other is looked for. With `folders`, fixtures are looked for only there.
+    /// `isForced` lets it replace a configuration, and nothing else.
+    package init(in system: any FileSystem, contracts given: [String], folders: [String], isForced: Bool)
+        throws(Finding)
+    {
+        let setup = try FirstSetup(
+            in: system, contracts: given, scope: SearchScope(folders, in: system), isForced: isForced)
+        self.init(files: setup.files, findings: setup.findings, summary: setup.summary)
+    }
+}
+
+/// Writes a configuration from nothing.
+private struct FirstSetup {
+    private(set) var files: [NewFile] = []
+    private(set) var findings: [Finding] = []
+    private(set) var summary: String = ""
 
     private let system: any FileSystem
     private let isForced: Bool
@@ -22,22 +49,13 @@ package struct SetupPlan {
     /// Every file that a contract is made of.
     private var parts: Set<String> = []
 
-    /// With `given` contracts, no other is looked for. With `folders`, fixtures are looked for only there.
-    /// `isForced` lets it replace a configuration, and nothing else.
-    package init(in system: any FileSystem, contracts given: [String], folders: [String], isForced: Bool)
-        throws(Finding)
-    {
+    init(in system: any FileSystem, contracts given: [String], scope: SearchScope, isForced: Bool) throws(Finding) {
         self.system = system
         self.isForced = isForced
         path = ProjectFolder(".", in: system).configurationPaths.first ?? Configuration.fileName
         old = system.existingFile(at: path)
         let survey = ProjectSurvey(system)
         findings = survey.findings
-        let scopes: [String] = folders.map { Path.join(system.workingDirectory, $0) }
-        for (folder, scope) in zip(folders, scopes)
-        where system.kind(of: scope) == nil || !Path.isInside(scope, system.workingDirectory) {
-            throw Finding(.usage, "\(folder) is not a folder or file under the working directory", at: nil)
-        }
         for path in given.isEmpty ? survey.contracts : given.map({ system.canonical($0) }) {
             do {
                 try add(contractAt: path)
@@ -47,22 +65,19 @@ package struct SetupPlan {
                     error.with(severity: .warning).noting(Note("this contract is left out of the configuration")))
             }
         }
-        let payloads: [String] = survey.payloads.filter { path in
-            !parts.contains(path) && !path.hasPrefix("contracts/")
-                && (scopes.isEmpty || scopes.contains { Path.isInside(Path.join(system.workingDirectory, path), $0) })
+        let payloads: [String] = survey.payloads.filter { !parts.contains($0) && $0 != Baseline.fileName }
+        let samples: [String] = payloads.filter {
+            scope.includes($0) && (scope.isFixtureLike($0) || Path.folder(of: $0) == ".")
         }
-        let isFixtureLike: (String) -> Bool = { !scopes.isEmpty || ProjectSurvey.liesAmongFixtures($0) }
         if !entries.isEmpty {
-            bind(payloads, survey: survey, isFixtureLike: isFixtureLike)
+            bind(payloads, survey: survey, scope: scope)
         } else if let broken = survey.contracts.first {
             let cause: Finding =
                 findings.first { $0.location?.path == broken }
                 ?? Finding(.invalidContract, "it cannot be read", at: Location(path: broken))
             throw Finding(.invalidContract, cause.message, at: cause.location)
-        } else if payloads.contains(where: { isFixtureLike($0) || Path.folder(of: $0) == "." })
-            || !survey.captures.isEmpty
-        {
-            advise(payloads.filter { isFixtureLike($0) || Path.folder(of: $0) == "." }, captures: survey.captures)
+        } else if !samples.isEmpty || !survey.captures.isEmpty {
+            advise(samples, captures: survey.captures)
         } else {
             files = [configuration(Starter.configuration)] + Starter.files
             summary = "There was no contract here, so this is a starter to edit. `stubwright check` checks it."
@@ -93,48 +108,42 @@ package struct SetupPlan {
         parts.formUnion(contract.allDocuments().map { system.canonical($0.source.path) })
     }
 
-    private mutating func bind(_ payloads: [String], survey: ProjectSurvey, isFixtureLike: (String) -> Bool) {
-        let binder = Binder(contracts: contracts)
-        var text = ConfigurationText(contracts: entries, overlays: survey.overlays)
-        var conventional = 0
-        for path in payloads {
-            let steps: [String] = path.split(atEach: "/")
-            if steps.count == 4, steps[0] == "fixtures", FixtureName(steps[3]) != nil,
-                entries.contains(where: { $0.name == steps[1] })
-            {
-                conventional += 1
-                continue
-            }
-            // A file with comments still has keys to go by, and `check` will say what is wrong with it.
-            let root: Node? = try? Document.parse(commentedJSON: try system.text(at: path)).root
-            let proposal: Binder.Proposal? = root.flatMap {
-                binder.proposal(for: $0, name: Path.stem(of: path), folder: steps.dropLast().last ?? "")
-            }
-            if let proposal {
-                text.add(path, proposal)
-            } else if isFixtureLike(path) {
-                text.add(unmatched: path, reason: root == nil ? "it is not JSON" : "no body in the contract is like it")
-            }
+    private mutating func bind(_ payloads: [String], survey: ProjectSurvey, scope: SearchScope) {
+        let inPlace: [Fixture] = payloads.compactMap(conventionalFixture)
+        let placed: Set<String> = Set(inPlace.map(\.path))
+        let plan = BindingPlan(
+            payloads.filter { scope.includes($0) && !placed.contains($0) },
+            captures: survey.captures.filter { scope.includes($0) && !$0.hasPrefix("fixtures/") },
+            checkers: contracts.map { ContractChecker(contract: $0) }, existing: inPlace, in: system,
+            isFixtureLike: scope.isFixtureLike)
+        // A description that no fixture speaks for may be somebody else's.
+        let used: [Contract] = contracts.filter { !plan.operations(of: $0.name).isEmpty }
+        var placement = StubPlacement(swiftFiles: survey.swiftFiles, in: system)
+        let outputs: [StubPlacement.Output] = (used.isEmpty ? contracts : used).map { contract in
+            let own: [BindingPlan.File] = plan.bound.filter { $0.bindings.contains { $0.contract == contract.name } }
+            return placement.output(for: contract, fixtures: own.map(\.path))
         }
-        for path in survey.captures where !path.hasPrefix("fixtures/") && isFixtureLike(path) {
-            text.add(unmatched: path, reason: "it is a capture, which `stubwright import` turns into fixtures")
-        }
-        files = [configuration(text.text)]
-        let counts: [(count: Int, what: String)] = [
-            (text.bound.count, "bound"), (conventional, "already in place"), (text.doubtful.count, "doubtful"),
-            (text.unmatched.count, "not matched"),
-        ].filter { $0.0 > 0 }
-        summary =
-            "Found \(entries.count.counted("contract")) and \(counts.map(\.count).reduce(0, +).counted("fixture"))"
-        summary += counts.isEmpty ? "." : ": \(counts.map { "\($0.count) \($0.what)" }.listed("and"))."
-        if text.doubtful.count + text.unmatched.count > 0 {
-            summary += "\nFiles that are not bound are listed in comments, and are not checked until you bind them."
-        }
-        summary += "\nNext, run `stubwright check`."
+        files = [
+            configuration(
+                ConfigurationText.whole(contracts: entries, overlays: survey.overlays, plan: plan, outputs: outputs))
+        ]
+        summary = plan.summary(
+            of: "\(entries.count.counted("contract")) and \((plan.total + inPlace.count).counted("fixture"))",
+            inPlace: inPlace.count, outputs: outputs.map(\.path))
+    }
+
+    /// Nil unless the file's place binds it.
+    private func conventionalFixture(at path: String) -> Fixture? {
+        let steps: [String] = path.split(atEach: "/")
+        guard steps.count == 4, steps[0] == "fixtures", let name = FixtureName(steps[3]),
+            entries.contains(where: { $0.name == steps[1] })
+        else { return nil }
+        let binding = Fixture.Binding(contract: steps[1], subject: .body(operation: steps[2], name.part))
+        return Fixture(path: path, binding: binding, name: name.name, isInvalid: name.isInvalid)
     }
 
     private mutating func advise(_ payloads: [String], captures: [String]) {
-        var lines: [String] = [Self.advice]
+        var lines: [String] = [SetupPlan.advice]
         if let first = payloads.first {
             lines.append("  stubwright infer \(first.shellWord) --operation \"GET /path\" --output contracts/api.yaml")
         }
@@ -152,27 +161,19 @@ package struct SetupPlan {
         let isLink: Bool = Disk.realPath(path).map { system.canonical($0) } != path
         if DescriptionKind(of: old) != nil || (isLink && (try? Configuration.load(path: path, in: system)) == nil) {
             file.refusal = "this file is not a configuration, so not even --force replaces it"
-        } else if isForced || Self.holdsOnlyAdvice(old.text) {
+        } else if isForced || SetupPlan.holdsOnlyAdvice(old.text) {
             file.replaced = old
         } else {
             file.refusal =
-                "this file exists, so nothing was written; --dry-run shows what would replace it, and --force replaces it"
+                "this file exists, so nothing was written; --update adds new files to it, and --force replaces it"
         }
         return file
-    }
-
-    /// Whether a configuration holds nothing but what `advise` wrote.
-    private static func holdsOnlyAdvice(_ text: String) -> Bool {
-        text.hasPrefix(ConfigurationText.heading + "# \(advice)\n")
-            && text.split(atEach: "\n").dropFirst(2).allSatisfy {
-                ["", "#", "# Found:"].contains($0) || $0.hasPrefix("#   ")
-            }
     }
 }
 
 extension String {
     /// As one word of a shell command.
-    fileprivate var shellWord: String {
+    package var shellWord: String {
         let isPlain: Bool = !hasPrefix("-") && utf8.allSatisfy { $0.isASCIIAlphanumeric || "/._-".utf8.contains($0) }
         return isPlain ? self : ("./" + self).shellQuoted
     }

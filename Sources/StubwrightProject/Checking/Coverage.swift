@@ -29,6 +29,14 @@ package struct CoverageTotal: Sendable {
 }
 
 extension Project {
+    /// Of the operations that the app calls. Without a list of those, webhooks count too.
+    package func coverage(of entry: ContractEntry, in contract: Contract, by fixtures: [Fixture]) throws(Finding)
+        -> [OperationCoverage]
+    {
+        let listed: Set<APIOperation>? = try listedOperations(of: entry, in: contract)
+        return contract.coverage(by: fixtures).filter { listed?.contains($0.operation) ?? true }
+    }
+
     /// Over all of the project's contracts together. One that cannot be read leaves the total unknown.
     package func coverageFindings(floor: Double) -> [Finding] {
         let fixtures: [Fixture] = findFixtures().fixtures
@@ -36,9 +44,11 @@ extension Project {
         for entry in contracts {
             do {
                 let contract: Contract = try checker(for: entry).contract
-                if let unreadable = contract.unreadablePaths.first { return [unreadable] }
-                for operation in contract.operations { _ = try contract.responses(of: operation) }
-                parts.append((entry, contract.coverage(by: fixtures)))
+                if entry.operations.isEmpty, let unreadable = contract.unreadablePaths.first { return [unreadable] }
+                for operation in try calledOperations(of: entry, in: contract) {
+                    _ = try contract.responses(of: operation)
+                }
+                parts.append((entry, try coverage(of: entry, in: contract, by: fixtures)))
             } catch {
                 if !isAboutFragment(error) { return [error] }
             }

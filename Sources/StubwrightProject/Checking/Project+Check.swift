@@ -95,7 +95,16 @@ extension Project {
 
     private func audit(_ entry: ContractEntry) -> Report {
         do {
-            var report = Report(findings: try checker(for: entry).audit())
+            let checker: ContractChecker = try checker(for: entry)
+            var report = Report()
+            var listed: Set<APIOperation>?
+            do throws(Finding) {
+                listed = try listedOperations(of: entry, in: checker.contract)
+            } catch {
+                report.findings.append(error)
+                listed = []
+            }
+            report.findings += checker.audit(examplesOf: listed)
             report.contracts = 1
             return report
         } catch {

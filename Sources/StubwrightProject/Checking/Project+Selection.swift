@@ -18,6 +18,11 @@ extension Project {
                 : "no contract or fixture lies there, or all are ignored"
             selection.findings.append(Finding(.nothingChecked, "nothing was checked: \(hint)", at: nil))
         }
+        // A file that is named itself has been reported as no fixture.
+        let folders: [String] = paths.filter { system.kind(of: $0) == .folder }.map(absolute(resolvingFolders:))
+        selection.findings += newFiles(beside: catalog).filter { path in
+            paths.isEmpty || folders.contains { Path.isInside(Path.join(system.workingDirectory, path), $0) }
+        }.map(Finding.newFile)
         return selection
     }
 

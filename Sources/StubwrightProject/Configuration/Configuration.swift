@@ -21,6 +21,8 @@ package struct Configuration: Sendable {
 
         package let node: Node
         package let files: [(pattern: Node, glob: Glob)]
+        /// Its patterns that start with `!`.
+        let exclusions: [Glob]
         package let contract: Node?
         package let subject: Subject
         package let name: String?
@@ -47,6 +49,8 @@ package struct Configuration: Sendable {
     /// The entries without `file`, which speak of contracts that the folder convention finds.
     var contractSettings: [(name: Node, settings: ContractEntry)] = []
     package var fixtures: [FixtureEntry] = []
+    /// The files that `init` could not bind, and has listed in comments.
+    var filesInComments: Set<String> = []
     package var ignored: [Glob] = []
     package var keys: [String: KeyEntry] = [:]
     package var outputs: [StubOutput] = []

@@ -11,14 +11,21 @@ extension Configuration {
             system: system, configuration: Configuration(path: path, root: system.canonical(Path.folder(of: path))))
         do {
             let source: Source = try file.decoded()
-            let lines: [String] = source.text.split(atEach: "\n").map(\.trimmed)
-            let isEmpty: Bool = lines.allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
+            let isEmpty: Bool = Self.holdsNothing(source.text)
             self = isEmpty ? reader.configuration : try reader.read(try Document.parse(jsonOrYAML: source))
+            let lines: [String] = source.text.split(atEach: "\n").map(\.trimmed)
+            filesInComments = Set(
+                lines.compactMap(ConfigurationText.file(inComment:)).map { [root] in system.canonical($0, in: root) })
         } catch {
             var finding: Finding = error
             finding.rule = .configuration
             throw finding
         }
+    }
+
+    /// Whether it is only comments, which YAML takes for no document at all.
+    static func holdsNothing(_ text: String) -> Bool {
+        text.split(atEach: "\n").lazy.map(\.trimmed).allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
     }
 }
 
@@ -96,9 +103,11 @@ struct ConfigurationReader {
     private mutating func readContract(_ member: Node.Member) throws(Finding) {
         let node: Node = member.value
         let file: Node? =
-            node.kind == .object ? try node.fields(["file", "servers", "overlays", "dates"])["file"] : node
+            node.kind == .object
+            ? try node.fields(["file", "operations", "servers", "overlays", "dates"])["file"] : node
         var entry = ContractEntry(name: member.name, path: try file.map(path) ?? "")
         entry.location = file?.location
+        entry.operations = try node["operations"]?.operationNames() ?? []
         for server in node["servers"]?.oneOrMany ?? [] { entry.servers.append(try server.text()) }
         for overlay in node["overlays"]?.oneOrMany ?? [] {
             entry.overlays.append((try path(overlay), overlay.location))
@@ -144,7 +153,8 @@ struct ConfigurationReader {
         }
         let mediaType: String? = try node["mediaType"]?.text() ?? headers["Content-Type"]
         return Configuration.FixtureEntry(
-            node: node, files: files, contract: node["contract"], subject: try subject(of: node),
+            node: node, files: files, exclusions: globs.filter(\.isNegated), contract: node["contract"],
+            subject: try subject(of: node),
             name: try node["name"]?.text(),
             isInvalid: try node["invalid"]?.flag() ?? false, mediaType: mediaType.map(MediaType.init), headers: headers)
     }

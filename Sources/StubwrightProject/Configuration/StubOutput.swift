@@ -22,10 +22,12 @@ package struct StubOutput: Sendable {
     package var access: AccessLevel = .internal
     /// Only a file for OHHTTPStubs can do without.
     package var checksRequests: Bool = true
-    /// Empty for all of them.
+    /// Empty for those that the app calls.
     package var operations: [Mention] = []
     /// False where a build plugin makes the file, so that the project has none to compare.
     package var isCommitted: Bool = true
+    /// True where the project need not have the file yet, so that it is compared only once it is there.
+    package var isOptional: Bool = false
     /// Where the configuration names the file.
     package var location: Location?
 
@@ -38,6 +40,7 @@ extension ConfigurationReader {
     func output(_ node: Node) throws(Finding) -> StubOutput {
         try node.fields([
             "contract", "output", "backend", "typeName", "access", "checkRequests", "operations", "committed",
+            "optional",
         ])
         let file: Node = try node.field("output")
         var output = StubOutput(path: try path(file))
@@ -49,6 +52,7 @@ extension ConfigurationReader {
         output.backend = try node["backend"]?.choice("backend") ?? output.backend
         output.access = try node["access"]?.choice("access level") ?? output.access
         output.isCommitted = try node["committed"]?.flag() ?? true
+        output.isOptional = try node["optional"]?.flag() ?? false
         if let setting = node["checkRequests"] {
             output.checksRequests = try setting.flag()
             guard output.checksRequests || output.backend == .ohhttpStubs else {
@@ -61,15 +65,17 @@ extension ConfigurationReader {
             }
             output.typeName = name.scalarText
         }
-        if let list = node["operations"] {
-            for operation in list.oneOrMany { output.operations.append(try operation.mention()) }
-            guard !output.operations.isEmpty else { throw list.configurationError("\"operations\" names none") }
-        }
+        output.operations = try node["operations"]?.operationNames() ?? []
         return output
     }
 }
 
 extension Node {
+    func operationNames() throws(Finding) -> [StubOutput.Mention] {
+        guard !oneOrMany.isEmpty else { throw configurationError("\"operations\" names none") }
+        return try oneOrMany.map { (name: Node) throws(Finding) in try name.mention() }
+    }
+
     fileprivate func mention() throws(Finding) -> StubOutput.Mention { StubOutput.Mention(try text(), at: location) }
 
     fileprivate func choice<Choice: RawRepresentable<String> & CaseIterable>(_ noun: String) throws(Finding) -> Choice {

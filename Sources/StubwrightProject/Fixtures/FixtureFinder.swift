@@ -178,7 +178,9 @@ private struct FixtureFinder {
                 }
                 return kind == .file ? .fixture(fixture) : .fault(.notAFile(path))
             } catch {
-                return .fault(error)
+                // `init` has said that it could not bind this one, and the first check is not to fail for that.
+                return .fault(
+                    project.configuration.filesInComments.contains(path) ? error.with(severity: .warning) : error)
             }
         }
         catalog.fixtures.reserveCapacity(catalog.fixtures.count + claims.count)

@@ -1,3 +1,4 @@
+import StubwrightCodegen
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
@@ -19,6 +20,12 @@ extension ResponseFixture {
 }
 
 extension Fixture {
+    /// Whether its entry names it as its status is named, as `init` does a response's only fixture.
+    var hasStatusName: Bool {
+        guard binding.location != nil, case .body(_, .response(let key)) = binding.subject else { return false }
+        return name == FixtureNamer.statusName(of: key)
+    }
+
     /// Its `name`, or for a file that the configuration binds without one, the file's stem.
     var ownName: String? {
         guard name == nil, binding.location != nil else { return name }

@@ -1,4 +1,5 @@
 import StubwrightCodegen
+import StubwrightContract
 import StubwrightDocument
 
 /// What one output should hold.
@@ -6,6 +7,10 @@ package struct Generation: Sendable {
     /// Nil where a finding is an error.
     package let text: String?
     package let report: Report
+    /// Whether fixtures failed in a way that a baseline can accept.
+    package var needsBaseline: Bool = false
+    /// The operations whose fixtures got no stub, since the contract's `operations` lacks them.
+    package var leftOut: [APIOperation] = []
 }
 
 extension Project {
@@ -25,15 +30,28 @@ extension Project {
             // The verdicts of tests will rest on these, and a test is no place to hear of them.
             report = check(Selection(fixtures: job.fixtures, findings: losses + (try job.slips())))
             report.contracts = 1
-            guard !report.findings.hasErrors else { return Generation(text: nil, report: report) }
+            guard !report.findings.hasErrors else { return refusal(for: report) }
             let (text, findings): (String?, [Finding]) = job.render(replacing: previous)
             // What keeps a file from being made is an error, whatever the configured severities.
             report.findings += text == nil ? findings : graded(findings)
-            return Generation(text: report.findings.hasErrors ? nil : text, report: report.masked())
+            return Generation(
+                text: report.findings.hasErrors ? nil : text, report: report.masked(), leftOut: job.leftOut)
         } catch {
             report.findings.append(error)
             return Generation(text: nil, report: report)
         }
+    }
+
+    /// With the way out of each error: the baseline, or for one that no baseline accepts, a note of its own.
+    private func refusal(for report: Report) -> Generation {
+        var explained: Report = report
+        explained.findings = report.findings.map { finding in
+            let noted: Finding = explainingRefusal(of: finding)
+            return finding.severity == .error && noted.notes.last != finding.notes.last ? noted : finding
+        }
+        let isAcceptable: Bool = report.findings.contains { $0.severity == .error && baselineKey(for: $0) != nil }
+        return Generation(
+            text: nil, report: explained, needsBaseline: isAcceptable && !report.findings.contains(where: \.isFatal))
     }
 
     /// Nil if the file has this text.
@@ -60,6 +78,7 @@ extension Project {
         let found: [[Finding]] = outputs.parallelMap { output in
             do throws(Finding) {
                 let job = try StubJob(output, in: self, fixtures: fixtures)
+                guard !output.isOptional || system.kind(of: output.path) != nil else { return [] }
                 // A failing fixture is the cause, and `generate` would refuse it.
                 guard output.isCommitted, !job.fixtures.contains(where: { failing.contains($0.path) }) else {
                     return []
@@ -73,6 +92,8 @@ extension Project {
         }
         var extended: Report = report
         extended.findings += found.joined()
+        // A fault in the contract's `operations` has been found by its audit too.
+        extended = extended.tidied()
         return extended.masked()
     }
 

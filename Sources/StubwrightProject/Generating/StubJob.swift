@@ -12,6 +12,8 @@ struct StubJob {
     /// The fixtures that become stubs, and those that name no operation: a misspelled folder must not lose a stub
     /// quietly.
     private(set) var fixtures: [Fixture] = []
+    /// The operations that have fixtures, and that the contract's `operations` leaves out.
+    private(set) var leftOut: [APIOperation] = []
     private var identifiers: Set<String> = []
     private var isProjectContract: Bool { project.owns(entry) }
 
@@ -20,24 +22,26 @@ struct StubJob {
         self.output = output
         entry = try Self.contract(of: output, in: project)
         let contract: Contract = try project.checker(for: entry).contract
-        for mention in output.operations {
-            do {
-                identifiers.insert(try contract.operation(named: mention.name).identifier)
-            } catch {
-                throw error.blaming(mention.location)
-            }
-        }
+        identifiers = Set(try contract.operations(named: output.operations).map(\.identifier))
         let requestable: Set<String> = Set(contract.operations.map(\.identifier))
         if let webhook = identifiers.subtracting(requestable).min() {
             throw Finding(.usage, "\(webhook) is a webhook, which no app can request", at: nil).blaming(output.location)
         }
-        if identifiers.isEmpty { identifiers = requestable }
-        guard isProjectContract else { return }
-        fixtures = all.filter { [entry, identifiers] fixture in
-            guard fixture.binding.contract == entry.name, case .body(let name, .response) = fixture.binding.subject
-            else { return false }
-            return (try? contract.operation(named: name)).map { identifiers.contains($0.identifier) } ?? true
+        if identifiers.isEmpty {
+            identifiers = requestable.intersection(
+                try project.calledOperations(of: entry, in: contract).map(\.identifier))
         }
+        guard isProjectContract else { return }
+        var others: Set<String> = []
+        for fixture in all where fixture.binding.contract == entry.name {
+            guard case .body(let name, .response) = fixture.binding.subject else { continue }
+            if let identifier = try? contract.operation(named: name).identifier, !identifiers.contains(identifier) {
+                others.insert(identifier)
+            } else {
+                fixtures.append(fixture)
+            }
+        }
+        if output.operations.isEmpty { leftOut = contract.operations.filter { others.contains($0.identifier) } }
     }
 
     /// Warnings for the slips in the operations that get a member.
@@ -117,12 +121,5 @@ struct StubJob {
             generator.fixtures.append(response)
         }
         return generator
-    }
-}
-
-extension Finding {
-    /// An error about a name, as a fault of the configuration if that has a place for it, else of the command line.
-    fileprivate func blaming(_ place: Location?) -> Finding {
-        location == nil ? Finding(place == nil ? .usage : .configuration, message, at: place, notes: notes) : self
     }
 }

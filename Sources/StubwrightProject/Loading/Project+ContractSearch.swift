@@ -16,6 +16,7 @@ extension Project {
             }
             entries[index].servers = settings.servers
             entries[index].overlays = settings.overlays
+            entries[index].operations = settings.operations
             entries[index].dates = settings.dates
         }
         if !folders.isEmpty { removeOverlays(from: &entries, in: system, problems: &problems) }

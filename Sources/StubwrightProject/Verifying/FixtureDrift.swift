@@ -75,7 +75,7 @@ struct FixtureDrift {
 
     /// A fixture with a name, such as `200.empty.json`, is a case that someone chose, and is not meant to be typical.
     private static func plain(among fixtures: [Fixture]) -> [Fixture] {
-        fixtures.filter { $0.name == nil || (fixtures.count == 1 && $0.binding.location != nil) }
+        fixtures.filter { $0.name == nil || $0.hasStatusName || (fixtures.count == 1 && $0.binding.location != nil) }
     }
 
     /// Returns whether a fixture is stale. `isChecked` says whether the contract could vouch for the live body.

@@ -5,7 +5,7 @@ import StubwrightHTTP
 
 package struct VerifyOptions: Sendable {
     package var baseURL: String
-    /// The only operations to call, whatever their method. Empty for every GET and HEAD.
+    /// The only operations to call, whatever their method. Empty for every GET and HEAD that the app calls.
     package var operations: [String] = []
     /// The only fixtures to compare, whatever their names. Empty for each response's plain one.
     package var fixtures: [String] = []
@@ -51,11 +51,16 @@ extension Project {
             if !operations.contains(operation) { operations.append(operation) }
         }
         if options.operations.isEmpty {
+            // A fixture that the command line names is compared whatever the list says.
+            let wanted: Set<APIOperation> = Set(
+                options.fixtures.isEmpty
+                    ? try calledOperations(of: entry, in: checker.router.contract)
+                    : checker.router.contract.operations.filter(run.drift.hasFixtures))
             let all: [APIOperation] = checker.router.contract.operations.filter {
-                !maker.skipped.contains($0.node) && (options.fixtures.isEmpty || run.drift.hasFixtures(for: $0))
+                wanted.contains($0) && !maker.skipped.contains($0.node)
             }
             operations = all.filter { $0.method == "GET" || $0.method == "HEAD" }
-            run.report.findings += checker.router.contract.unreadablePaths
+            if entry.operations.isEmpty { run.report.findings += checker.router.contract.unreadablePaths }
             if all.count > operations.count {
                 progress(
                     "Not calling \((all.count - operations.count).counted("operation")) other than GET and HEAD; --operation names one.\n"

@@ -1,4 +1,5 @@
 import StubwrightCodegen
+import StubwrightContract
 import StubwrightDocument
 import StubwrightProject
 
@@ -40,7 +41,8 @@ private func runGenerate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let outputs: [StubOutput] = try arguments.outputs(in: project)
     var report = Report()
     var files: [NewFile] = []
-    for (output, (generation, file)) in zip(outputs, project.planStubs(outputs)) {
+    let plans: [(generation: Generation, file: NewFile?)] = project.planStubs(outputs)
+    for (output, (generation, file)) in zip(outputs, plans) {
         report.merge(generation.report)
         guard let text = generation.text, let file, arguments.exitStatus(for: generation.report) == .success else {
             continue
@@ -62,8 +64,26 @@ private func runGenerate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     }
     let isQuiet: Bool = arguments.reportFormat == .text && report.findings.isEmpty
     let status: ExitStatus = isQuiet ? .success : arguments.deliver(report.tidied())
-    if arguments.reportFormat == .text { outcomes.forEach(Console.output.writeLine) }
+    if arguments.reportFormat == .text {
+        (outcomes + advice(after: plans.map(\.generation), arguments)).forEach(Console.output.writeLine)
+    }
     return status
+}
+
+private func advice(after generations: [Generation], _ arguments: Arguments) -> [String] {
+    var lines: [String] = []
+    let leftOut: [String] = Set(generations.flatMap(\.leftOut).map(\.title.printable)).sorted()
+    if !leftOut.isEmpty {
+        lines.append(
+            "The fixtures of \(leftOut.listed("and", most: 3)) have no stubs, since `operations` leaves them out.")
+    }
+    if generations.contains(where: \.needsBaseline), !arguments.has(.noBaseline) {
+        let config: String = arguments[.config].map { " --config " + $0.shellWord } ?? ""
+        let references: String = arguments.all(.mapRef).map { " --map-ref " + $0.shellQuoted }.joined()
+        let command: String = ("stubwright baseline" + config + references).printable
+        lines.append("To accept these fixtures for now, run `\(command)`, and then generate again.")
+    }
+    return lines
 }
 
 extension Arguments {

@@ -2,15 +2,20 @@ import StubwrightContract
 import StubwrightDocument
 import StubwrightProject
 
+extension Option {
+    fileprivate static let everyOperation: Option = Option(
+        name: "--all", help: "list the operations that the contract's `operations` leaves out too")
+}
+
 extension Command {
     static let list: Command = Command(
-        name: "list", summary: "list operations, and which responses have fixtures", usage: ["[--contract C]"],
+        name: "list", summary: "list operations, and which responses have fixtures", usage: ["[--contract C] [--all]"],
         details: "An operation's identifier names its folder of fixtures and its member in generated code.",
-        options: [.contract] + Option.forReports, takesOperands: false,
+        options: [.contract, .everyOperation] + Option.forReports, takesOperands: false,
         run: runList)
 }
 
-private typealias Listing = (entry: ContractEntry, operations: [OperationCoverage])
+private typealias Listing = (entry: ContractEntry, operations: [OperationCoverage], leftOut: Int)
 
 private func runList(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let project: Project = try arguments.project()
@@ -25,7 +30,11 @@ private func runList(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         do {
             let contract: Contract = try project.checker(for: entry).contract
             let isOwn: Bool = project.contracts.contains { $0.path == entry.path }
-            listings.append((entry, contract.coverage(by: isOwn ? fixtures : [])))
+            let operations: [OperationCoverage] =
+                arguments.has(.everyOperation) || !isOwn
+                ? contract.coverage(by: isOwn ? fixtures : [])
+                : try project.coverage(of: entry, in: contract, by: fixtures)
+            listings.append((entry, operations, contract.operations.count + contract.webhooks.count - operations.count))
             report.findings += contract.unreadablePaths.map { $0.with(severity: .warning) }
         } catch {
             if arguments.has(.contract) || !project.isAboutFragment(error) { report.findings.append(error) }
@@ -58,6 +67,7 @@ private func table(_ listing: Listing) -> String {
         + Table.render(
             rows.isEmpty ? [] : [["  IDENTIFIER", "OPERATION", "WITH FIXTURES", "WITHOUT", "NO BODY"]] + rows)
         + "  \(CoverageTotal(listing.operations).text)\n"
+        + (listing.leftOut == 0 ? "" : "  `operations` leaves out \(listing.leftOut) more, which --all lists\n")
 }
 
 private func json(_ listing: Listing) -> JSON {

@@ -1,0 +1,76 @@
+import StubwrightContract
+import StubwrightDocument
+
+/// What a file's name and folder say about which of an operation's bodies it is.
+struct FileHints {
+    enum Role {
+        case request, success, failure
+    }
+
+    private static let statuses: KeyValuePairs<String, Int> = [
+        "badrequest": 400, "unauthorized": 401, "forbidden": 403, "notfound": 404, "conflict": 409, "ratelimit": 429,
+        "servererror": 500,
+    ]
+    private static let methods: [String: [String]] = [
+        "get": ["GET"], "fetch": ["GET"], "list": ["GET"], "post": ["POST"], "create": ["POST"], "created": ["POST"],
+        "put": ["PUT"], "patch": ["PATCH"], "update": ["PUT", "PATCH", "POST"], "updated": ["PUT", "PATCH", "POST"],
+        "delete": ["DELETE"], "deleted": ["DELETE"],
+    ]
+
+    /// Nil where the name does not say.
+    let isRequest: Bool?
+    let status: Int?
+    let isFailure: Bool
+    let methods: [String]
+    /// Whether the file may be broken on purpose.
+    let isSuspect: Bool
+
+    /// After one of `requestKinds`, the word "request" is a part of a thing's name.
+    init(name: String, folder: String, requestKinds: Set<String>) {
+        let words: [String] = Words.split(name)
+        let all: [String] = (words + Words.split(folder)).map(Words.singular)
+        let named: Int? = Self.statuses.first { words.joined().contains(substring: $0.key) }?.value
+        status =
+            all.compactMap { Int($0) }.first {
+                [200, 201, 202].contains($0) || (400...431).contains($0) || (500...504).contains($0)
+            } ?? named
+        let side: String? = zip([""] + all, all).first { before, word in
+            ["req", "response", "resp"].contains(word) || (word == "request" && !requestKinds.contains(before))
+        }?.1
+        isRequest = named != nil ? false : side?.hasPrefix("req")
+        isFailure = status.map { $0 >= 400 } ?? all.contains { ["error", "failure", "failed", "fail"].contains($0) }
+        methods = words.lazy.compactMap { Self.methods[$0] }.first ?? []
+        isSuspect = words.contains { ["invalid", "malformed", "broken", "corrupt", "garbled", "missing"].contains($0) }
+    }
+
+    /// What a file that is bound to this part would be. `default` is whichever the name says.
+    func role(of part: BodyPart) -> Role {
+        guard case .response(let key) = part else { return .request }
+        return key.isFailure || (key == .fallback && isFailure) ? .failure : .success
+    }
+
+    /// The status that the name gives, in place of a range or a `default` that covers it.
+    func narrowing(_ part: BodyPart) -> BodyPart {
+        guard let status, case .response(let key) = part,
+            key == .family(hundreds: status / 100) || (key == .fallback && status >= 400)
+        else { return part }
+        return .response(.exact(status))
+    }
+
+    /// Added to a body's score. Most fixtures are successful answers, so those are ahead where nothing is said.
+    func bonus(for part: BodyPart, method: String) -> Double {
+        let forMethod: Double = methods.isEmpty ? (method == "GET" ? 0.03 : 0) : methods.contains(method) ? 0.1 : -0.05
+        guard case .response(let key) = part else {
+            return forMethod + (isRequest == true ? 0.15 : isRequest == false || status != nil ? -0.5 : -0.12)
+        }
+        let fails: Bool = role(of: part) == .failure
+        var bonus: Double =
+            forMethod + (isRequest == true ? -0.15 : 0) + (fails == isFailure ? 0 : isFailure ? -0.08 : -0.15)
+        if let status, let own = key.status {
+            bonus +=
+                key == .exact(status)
+                ? 0.15 : key == .family(hundreds: status / 100) ? 0.1 : own / 100 == 2 && status / 100 == 2 ? 0 : -0.2
+        }
+        return bonus - (key == .fallback ? 0.05 : 0)
+    }
+}
