@@ -32,11 +32,8 @@ private func commands(in page: String) -> [String] {
         .map { $0.hasPrefix("$ ") ? String($0.dropFirst(2)) : $0 }.filter { $0.hasPrefix("stubwright ") }
 }
 
-/// A copy of this repository's project, or else the files that a page speaks of.
-private func project(for page: String) throws -> Sandbox {
-    guard page != "docs/getting-started.md" else {
-        return try Sandbox(["AppTests/JSON/coinlist.json": text(of: "fixtures/coins/coinList/200.json")])
-    }
+/// A copy of this repository's project, with the files that pages speak of.
+private func project() throws -> Sandbox {
     let sandbox = try Sandbox([
         "charge.form": "amount=2000&currency=usd",
         "contracts/shop.yaml": """
@@ -61,15 +58,41 @@ private func project(for page: String) throws -> Sandbox {
     #expect(pages.dropFirst().filter { !text(of: "README.md").contains("(\($0))") } == [])
 }
 
-private let pagesWithCommands = pages.filter { !commands(in: $0).isEmpty }
+private let pagesWithCommands = pages.filter { !commands(in: $0).isEmpty && $0 != "docs/getting-started.md" }
 
 @Test(arguments: pagesWithCommands)
 func theManualsCommandsSucceed(page: String) throws {
-    let sandbox = try project(for: page)
+    let sandbox = try project()
     for command in commands(in: page) {
         try #require(!command.contains("--base-url"), "a test must not call an API that a page names")
         try sandbox.must(command)
     }
+}
+
+/// The page's sections need different projects, and its output is compared too.
+@Test func gettingStartedGoesAsItIsTold() throws {
+    let page = "docs/getting-started.md"
+    let (sessions, scripts) = (blocks("console", in: page), blocks("sh", in: page))
+    try #require(sessions.count == 2 && scripts.count == 2)
+    func replay(_ session: String, in sandbox: Sandbox) throws {
+        for step in ("\n" + session).components(separatedBy: "\n$ ").dropFirst() {
+            let lines = step.components(separatedBy: "\n")
+            let outcome = try sandbox.shell(lines[0])
+            #expect(outcome.status == 0 && outcome.output == lines.dropFirst().map { $0 + "\n" }.joined())
+        }
+    }
+    let sandbox = try Library.sandbox(["book.json": Library.book, "someone.json": Library.person])
+    try replay(sessions[0], in: sandbox)
+    #expect(try sandbox.read("stubwright.yaml").hasSuffix(blocks("yaml", in: page)[0] + "\n"))
+
+    try sandbox.write(Library.staleBook, to: "AppTests/JSON/book.json")
+    #expect(try sandbox.run("generate").status == 1)
+    try sandbox.must("set -e\n" + scripts[0])
+
+    try sandbox.write("[\(Library.book)]", to: "AppTests/JSON/books.json")
+    try replay(sessions[1], in: sandbox)
+
+    try Sandbox(["AppTests/JSON/book.json": Library.book]).must("set -e\n" + scripts[1])
 }
 
 /// Without comments, imports and white space, so that layout does not count.

@@ -2,13 +2,13 @@
 """Run `infer`, `import` and `init` on the corpus.
 
 Each contract that they write must pass `check` and openapi-spec-validator, and an inferred one must accept its samples
-by jsonschema-rs too. `init` is scored against the corpus's model-labelled operations.
+by jsonschema-rs too. `init` must bind 90% of each recorded set, no file to another schema than that of its
+model-labelled operation, and lead to stubs.
 """
 
 import argparse
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -24,8 +24,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from tally import REPOSITORY, Tally
 from tally import run as run_command
 
-ENTRY = re.compile(r"^  (# )?- (\{files: .*\})$", re.MULTILINE)
-LEAST_PROPOSED = 0.8
+LEAST_BOUND = 0.9
 
 
 class Failure(Exception):
@@ -81,26 +80,59 @@ def check_import(tool: Path, capture: Path, work: Path) -> str:
     return ""
 
 
+def resolved(description: Any, node: Any) -> Any:
+    while isinstance(node, dict) and "$ref" in node:
+        steps = node["$ref"].split("/")[1:]
+        node = description
+        for step in steps:
+            node = node[step.replace("~1", "/").replace("~0", "~")]
+    return node
+
+
+def body_schema(description: Any, operation: str, status: object) -> Any:
+    """Give the schema of a response, or with no status that of the request."""
+    method, path = operation.split(" ")
+    holder = description["paths"][path][method.lower()]
+    responses = {str(key): response for key, response in holder["responses"].items()}
+    body = resolved(description, holder["requestBody"] if status is None else responses[str(status)])
+    return resolved(description, body["content"]["application/json"]["schema"])
+
+
 def check_init(tool: Path, folder: Path, work: Path) -> str:
-    labels = {verdict["source"]: verdict for verdict in verdicts(folder)}
-    shutil.copy(folder / next(iter(labels.values()))["description"], work)
+    labels = verdicts(folder)
+    contract = Path(shutil.copy(folder / labels[0]["description"], work))
+    description = yaml.load(contract.read_text(), Loader=yaml.CSafeLoader)
     (work / "Resources").mkdir()
-    for name in labels:
-        shutil.copy(folder / name, work / "Resources")
+    right: dict[str, list[Any]] = {}
+    for label in labels:
+        name = Path(label["source"]).name
+        schemas = [body_schema(description, label["operation"], label["status"])]
+        if "payload" in label:
+            # One file holds all of these, each under the name of its schema. A label may name a union that has it.
+            schemas.append(description["components"]["schemas"][name])
+            name += ".json"
+            (work / "Resources" / name).write_text(json.dumps(label["payload"]))
+        else:
+            shutil.copy(folder / name, work / "Resources")
+        right[name] = schemas
     run(tool, work, "init")
-    proposed, bound, wrong = 0, 0, []
-    for doubtful, text in ENTRY.findall((work / "stubwright.yaml").read_text()):
-        entry = yaml.safe_load(text)
-        label = labels[Path(entry["files"]).name]
-        is_right = (entry["operation"], str(entry.get("status"))) == (label["operation"], str(label["status"]))
-        proposed += is_right
-        bound += is_right and not doubtful
-        if not is_right and not doubtful:
-            wrong.append(f"{label['source']} as {entry['operation']}")
-    figures = f"of {len(labels)} files, {proposed} proposed rightly, {bound} of them without doubt; bound wrongly: "
-    figures += ", ".join(wrong) or "none"
-    if wrong or proposed < LEAST_PROPOSED * len(labels):
+    bound, wrong = set(), []
+    for entry in yaml.safe_load((work / "stubwright.yaml").read_text())["fixtures"] or []:
+        name = Path(entry["files"]).name
+        bound.add(name)
+        for operation in entry["operation"] if isinstance(entry["operation"], list) else [entry["operation"]]:
+            if body_schema(description, operation, entry.get("status")) not in right[name]:
+                wrong.append(f"{name} as {operation}")
+    figures = f"{len(bound)} of {len(labels)} files bound; to another schema: {', '.join(wrong) or 'none'}"
+    if wrong or len(bound) < LEAST_BOUND * len(labels):
         raise Failure(figures)
+    first = run_command(work, tool, "generate")
+    if first.returncode != 0:
+        if "run `stubwright baseline`" not in first.stdout:
+            raise Failure(f"generate fails, and names no way on: {(first.stdout + first.stderr)[-600:]}")
+        run(tool, work, "baseline")
+        run(tool, work, "generate")
+    run(tool, work, "check")
     return figures
 
 
@@ -108,6 +140,7 @@ def cases(tool: Path, corpus: Path) -> Iterator[tuple[str, Callable[[Path], str]
     for folder in sorted(path for path in (corpus / "recorded").iterdir() if path.is_dir()):
         samples = [path.read_bytes() for path in sorted(folder.glob("*.json"))]
         yield f"infer {folder.name}", partial(check_infer, tool, samples, "GET /all")
+        yield f"init {folder.name}", partial(check_init, tool, folder)
         groups: dict[tuple[str, str], list[bytes]] = defaultdict(list)
         for verdict in verdicts(folder):
             is_inline = "payload" in verdict
@@ -117,8 +150,6 @@ def cases(tool: Path, corpus: Path) -> Iterator[tuple[str, Callable[[Path], str]
             yield f"infer {folder.name}, {operation} {part}", partial(check_infer, tool, group, operation)
     for capture in sorted((corpus / "har").glob("*.har")):
         yield f"import {capture.name}", partial(check_import, tool, capture)
-    for name in ["spotify-swift", "adyen-java-mocks"]:
-        yield f"init {name}", partial(check_init, tool, corpus / "recorded" / name)
 
 
 def main() -> int:
