@@ -31,7 +31,8 @@ private func project(_ configuration: String) throws -> Sandbox {
     ] as [(String, Int, [String])])
 func anEntryBindsFilesWhereTheyAre(entry: String, files: Int, expected: [String]) throws {
     let report = try project("fixtures: [\(entry)]").run("check", "--format", "json").report()
-    #expect(report.digest == expected)
+    // The files that an entry leaves out are warned of.
+    #expect(report.digest.filter { !$0.hasSuffix("unbound-fixture") } == expected)
     #expect(report.summary["files"] == files)
 }
 

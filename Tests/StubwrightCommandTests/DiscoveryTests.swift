@@ -125,7 +125,8 @@ private func check(_ files: [String: String], after script: String = "true") thr
         ] as [(String, [String])])
     func eachPartOfAPatternCounts(files: String, expected: [String]) throws {
         let project = [
-            "stubwright.yaml": "fixtures: {\(files), \(entry)}", "T/good.json": "[]", "T/fine.json": "[]",
+            "stubwright.yaml": "fixtures: {\(files), \(entry)}\nrules: {unbound-fixture: off}", "T/good.json": "[]",
+            "T/fine.json": "[]",
             "T/bad.json": Shop.bad, "U/other.json": "[]", "U/more.yaml": "[]",
         ]
         #expect(try check(project).1 == expected)

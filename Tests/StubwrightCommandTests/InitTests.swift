@@ -28,6 +28,7 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
             true
         ),
         ("shelf.json", "[\(book)]", "operation: GET /books, status: 200, name: ok", true),
+        ("books-empty.json", "[]", "operation: GET /books, status: 200, name: ok", true),
         ("createBookRequest.json", book, "operation: POST /books, request: true", true),
         ("authors/first.json", person, #"operation: "GET /authors/{id}", status: 200, name: ok"#, true),
         (

@@ -25,13 +25,15 @@ package final class Binder {
         let form: WrittenSchema
         let fit: BodyFit
         let likeness: Double
+        /// The words of the file's name and folder that the body's names have too.
+        let words: Set<String>
         var score: Double
         var isValid: Bool = false
     }
 
     /// How far the best must be ahead of any other to be bound alone.
     private static let lead: Double = 0.1
-    /// No body that is further behind the best is looked at closely.
+    /// A body that is further behind the best is looked at closely only if it may have the same schema.
     private static let reach: Double = 0.45
 
     private let bodies: [KnownBody]
@@ -52,8 +54,8 @@ package final class Binder {
     package func proposal(for value: Node, name: String, folder: String) -> Proposal? {
         let hints = FileHints(name: name, folder: folder, requestKinds: requestKinds)
         let own: Set<String> = matcher.knownWords(in: name)
-        let words: Set<String> = own.union(matcher.knownWords(in: folder))
-        let ratings: [Rating] = rank(rate(value, names: Set([own, words]), hints: hints), for: value)
+        let withFolder: Set<String> = own.union(matcher.knownWords(in: folder))
+        let ratings: [Rating] = rank(rate(value, own: own, withFolder: withFolder, hints: hints), for: value)
         guard let best = ratings.first else { return nil }
         let keyWords: Set<String> = Set(value.members.prefix(200).map { Words.singular($0.name.lowercased()) })
         // Without a word in common, a good fit may be chance, so a rival has to be further behind.
@@ -63,12 +65,11 @@ package final class Binder {
         var rivals: [Candidate] = []
         let role: FileHints.Role = hints.role(of: best.body.candidate.part)
         for other in ratings.dropFirst() {
-            // `page-of-items.json` may be named after its own key, which does not tell `/items` from its alias.
-            let deciding: Set<String> = words.intersection(best.body.names.joined()).subtracting(
-                other.body.names.joined())
+            let deciding: Set<String> = best.words.subtracting(other.words)
             // A name that has only the words of both says less than keys that fit the other better.
             let fitsBetter: Bool = deciding.isEmpty && other.fit.isBetter(than: best.fit)
             let isClose: Bool = other.score > floor - (fitsBetter ? Self.lead : 0)
+            // `page-of-items.json` may be named after its own key, which does not tell `/items` from its alias.
             guard isClose || (!deciding.isEmpty && deciding.isSubset(of: keyWords)) else { continue }
             let candidate: Candidate = other.body.candidate
             if other.body.schema.isSame(as: best.body.schema) {
@@ -86,8 +87,8 @@ package final class Binder {
         )
     }
 
-    /// Each body that the file's keys or one of its `names` speak for.
-    private func rate(_ value: Node, names: Set<Set<String>>, hints: FileHints) -> [Rating] {
+    /// Each body that the file's keys or the words of its name speak for.
+    private func rate(_ value: Node, own: Set<String>, withFolder: Set<String>, hints: FileHints) -> [Rating] {
         // Many operations refer to one schema, and its fit is worked out once.
         var fits: [ObjectIdentifier: BodyFit] = [:]
         return bodies.compactMap { body in
@@ -98,22 +99,25 @@ package final class Binder {
                 return (form.schema, fit)
             }
             guard let (form, fit) = forms.max(by: { $0.fit.score < $1.fit.score }) else { return nil }
-            let likeness: Double = names.map { matcher.likeness(of: $0, to: body.names) }.max() ?? 0
+            let likeness: Double = Set([own, withFolder]).map { matcher.likeness(of: $0, to: body.names) }.max() ?? 0
             guard fit.share >= 0.4 || likeness >= 0.6 else { return nil }
             let bonus: Double = hints.bonus(for: body.candidate.part, method: body.candidate.operation.method)
             return Rating(
-                body: body, form: form, fit: fit, likeness: likeness, score: fit.score + 0.6 * likeness + bonus)
+                body: body, form: form, fit: fit, likeness: likeness,
+                words: withFolder.intersection(body.names.joined()), score: fit.score + 0.6 * likeness + bonus)
         }
     }
 
-    /// The contenders, best first. Schemas of one API overlap so much that a share hides the few keys that tell them
-    /// apart, so those are counted.
+    /// The contenders, best first. Schemas of one API overlap so much that a share hides the few keys and words that
+    /// tell them apart, so those are counted.
     private func rank(_ ratings: [Rating], for value: Node) -> [Rating] {
-        let top: Double = ratings.map(\.score).max() ?? 0
-        var contenders: [Rating] = ratings.filter { $0.score > top - Self.reach }
-        let leastMisfit: Double = contenders.map(\.fit.misfit).min() ?? 0
-        let fewestMissing: Int = contenders.map(\.fit.missingKeys).min() ?? 0
-        func cost(_ keys: Double) -> Double { keys / (keys + 2) }
+        guard let top = ratings.max(by: { $0.score < $1.score }) else { return [] }
+        let near: [Rating] = ratings.filter { $0.score > top.score - Self.reach }
+        var contenders: [Rating] = ratings.filter { $0.score > top.score - Self.reach || $0.fit.score == top.fit.score }
+        let mostWords: Int = near.map(\.words.count).max() ?? 0
+        let leastMisfit: Double = near.map(\.fit.misfit).min() ?? 0
+        let fewestMissing: Int = near.map(\.fit.missingKeys).min() ?? 0
+        func cost(_ count: Double) -> Double { max(0, count) / (max(0, count) + 2) }
         var verdicts: [Direction: [Node: Bool]] = [:]
         for (index, rating) in contenders.enumerated() {
             let direction: Direction = rating.body.candidate.part == .request ? .request : .response
@@ -127,13 +131,19 @@ package final class Binder {
             if isValid, rating.fit.share >= 0.4 { contenders[index].score += 0.04 }
             contenders[index].score -=
                 0.2 * cost(rating.fit.misfit - leastMisfit) + 0.1 * cost(Double(rating.fit.missingKeys - fewestMissing))
+            contenders[index].score -= 0.2 * cost(Double(mostWords - rating.words.count))
         }
         return contenders.sorted { $0.score > $1.score }
     }
 
     private func doubt(about best: Rating, rivals: [Candidate], hints: FileHints) -> String? {
         let fit: BodyFit = best.fit
-        guard fit.keys > 0 else { return "only its name speaks for this" }
+        guard fit.keys > 0 else {
+            // An empty list, or one of strings, has no keys to offer.
+            let isList: Bool = best.body.forms.allSatisfy { $0.outline.types == .array }
+            return isList && best.isValid && best.likeness >= 0.85 && rivals.isEmpty
+                ? nil : "only its name speaks for this"
+        }
         let isMostlyDeclared: Bool = fit.share >= 0.6 && fit.declaredKeys * 3 >= fit.keys * 2
         // A server often sends more than its contract says, which is no matter if all else agrees.
         let isBorneOut: Bool =

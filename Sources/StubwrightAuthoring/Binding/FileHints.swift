@@ -14,7 +14,8 @@ struct FileHints {
     private static let methods: [String: [String]] = [
         "get": ["GET"], "fetch": ["GET"], "list": ["GET"], "post": ["POST"], "create": ["POST"], "created": ["POST"],
         "put": ["PUT"], "patch": ["PATCH"], "update": ["PUT", "PATCH", "POST"], "updated": ["PUT", "PATCH", "POST"],
-        "delete": ["DELETE"], "deleted": ["DELETE"],
+        "delete": ["DELETE"], "deleted": ["DELETE"], "find": ["GET"], "retrieve": ["GET"], "add": ["POST", "PUT"],
+        "edit": ["PUT", "PATCH", "POST"],
     ]
 
     /// Nil where the name does not say.
