@@ -16,9 +16,8 @@ package struct ContractDiff: Sendable {
     /// How many of the old version's operations were compared.
     package private(set) var operations: Int = 0
 
-    /// - Parameter called: the old version's operations that matter. By default, all of them and its webhooks.
-    package init(old: Contract, new: Contract, called: [APIOperation]? = nil, assertsFormats: Bool = true) {
-        let called: [APIOperation] = called ?? old.operations + old.webhooks
+    /// - Parameter called: the operations that matter, of either version. By default all, and the webhooks.
+    package init(old: Contract, new: Contract, called: Set<APIOperation>? = nil, assertsFormats: Bool = true) {
         let log = ChangeLog()
         let match = OperationMatch(called, of: old, in: new)
         DeepStack.run {
@@ -36,10 +35,10 @@ package struct ContractDiff: Sendable {
                 .removedOperation, "", "is gone", in: operation, old: operation.node,
                 new: paths[operation.path] ?? paths)
         }
-        for operation in match.added where called.count >= old.operations.count {
+        for operation in match.added {
             log.add(nil, "", "is new", in: operation, old: old.root, new: operation.node)
         }
-        operations = called.count
+        operations = match.pairs.count + match.removed.count
         findings = (old.unreadablePaths + new.unreadablePaths + log.problems).uniqued
         let ranks: [String: Int] = Dictionary(zip((new.operations + old.operations).map(\.title), 0...)) { first, _ in
             first

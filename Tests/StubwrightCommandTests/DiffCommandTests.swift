@@ -82,6 +82,14 @@ func diffReadsEveryFileOfAVersionFromItsRevision(command: String) throws {
         ))
 }
 
+@Test(arguments: [("ping", 0), ("books", 1), ("listBooks", 1), ("nothing", 2)])
+func diffKeepsToTheOperationsThatTheAppCalls(name: String, status: Int) throws {
+    let sandbox = try changed()
+    try sandbox.write(entry.replacingOccurrences(of: "Id: books", with: "Id: listBooks"), to: "contracts/shop.yaml")
+    try sandbox.write("contracts: {shop: {operations: [\(name)]}}", to: "stubwright.yaml")
+    #expect(try sandbox.shell("stubwright diff --base HEAD").status == status)
+}
+
 @Test func diffFollowsTheProjectsRules() throws {
     let sandbox = try changed(["stubwright.yaml": "rules: {breaking-response: warning}"])
     #expect(try sandbox.shell("stubwright diff --base HEAD").status == 0)

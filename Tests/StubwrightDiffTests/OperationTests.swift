@@ -251,6 +251,21 @@ func operationsAreMatchedByTheirURL(old: String, new: String, expected: [String]
         ])
 }
 
+@Test func theDataOfEventsIsComparedWhereverAVersionDescribesIt() throws {
+    let old = try contract(
+        body: "@A", as: .response, components: "A: {properties: {n: {type: integer}}}", mediaType: "text/event-stream")
+    let events = "{text/event-stream: {itemSchema: {properties: {data: {type: string, contentSchema: @A}}}}}"
+    let versions = try ["integer", "number"].map {
+        try contract(
+            paths: "{/a: {post: {responses: {200: {content: \(events)}}}}}",
+            components: "A: {properties: {n: {type: \($0)}}}", version: "3.2.0")
+    }
+    #expect(ContractDiff(old: old, new: versions[0]).findings == [])
+    for former in [old, versions[0]] {
+        #expect(ContractDiff(old: former, new: versions[1]).findings.map(\.message) == ["A.n may now have a fraction"])
+    }
+}
+
 @Test func aBrokenSchemaStopsTheComparisonOnlyWhereItChanged() throws {
     let broken = "{properties: {a: @Missing}}"
     #expect(try changes(of: .response, from: broken, to: broken) == [])

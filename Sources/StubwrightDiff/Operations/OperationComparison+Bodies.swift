@@ -70,18 +70,31 @@ extension OperationComparison {
         guard let wire = part.mediaType.flatMap(Wire.init) ?? (before.mediaType == .any ? .text : nil) else { return }
         if wire.isText, part.isSentByClient { compareEncodings(before, after) }
         if (before.itemSchema == nil) != (after.itemSchema == nil),
-            let plain = before.itemSchema == nil ? before.schema : after.schema, plain["type"]?.string != "string"
+            let plain = before.itemSchema == nil ? before.schema : after.schema,
+            plain["type"]?.string != "string"
         {
-            return add(
-                .undecidedChange, part.title,
-                "is described item by item in only one version, so the two cannot be compared",
-                old: before.itemSchema ?? before.schema, new: after.itemSchema ?? after.schema)
+            guard let was = payloadSchema(of: before, in: .old), let now = payloadSchema(of: after, in: .new) else {
+                return add(
+                    .undecidedChange, part.title,
+                    "is described item by item in only one version, so the two cannot be compared",
+                    old: before.itemSchema ?? before.schema, new: after.itemSchema ?? after.schema)
+            }
+            return values.add(part, old: (was, before.node), new: (now, after.node), wire: wire)
         }
         if before.itemSchema != nil || after.itemSchema != nil {
             values.add(part, old: (before.itemSchema, before.node), new: (after.itemSchema, after.node), wire: wire)
             guard before.schema != nil, after.schema != nil else { return }
         }
         values.add(part, old: (before.schema, before.node), new: (after.schema, after.node), wire: wire)
+    }
+
+    /// The schema of the JSON in each item of a sequence, which OpenAPI 3.2 puts elsewhere than the versions before it.
+    private func payloadSchema(of content: MediaContent, in version: ValueComparison.Version) -> Node? {
+        guard let item = content.itemSchema else { return content.schema?["items"] ?? content.schema }
+        guard content.mediaType.format == .eventStream else { return item }
+        let inner: [Node] =
+            values.outline(at: item, in: version, key: "data")?.schemas.compactMap { $0.node["contentSchema"] } ?? []
+        return inner.count == 1 ? inner[0] : nil
     }
 
     /// How the fields of a form are written, and the media types of a multipart body's parts.

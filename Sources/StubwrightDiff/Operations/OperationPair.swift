@@ -18,8 +18,7 @@ struct OperationMatch {
     private(set) var removed: [APIOperation] = []
     private(set) var added: [APIOperation] = []
 
-    init(_ called: [APIOperation], of old: Contract, in new: Contract) {
-        let wanted: Set<APIOperation> = Set(called)
+    init(_ called: Set<APIOperation>?, of old: Contract, in new: Contract) {
         let ends: [[Endpoint]] = [old, new].map(Endpoint.all)
         var partners: [Int: Int] = [:]
         var taken: Set<Int> = []
@@ -41,7 +40,7 @@ struct OperationMatch {
                 partners[index] = found.first { taken.insert($0).inserted }
             }
         }
-        for (index, operation) in old.operations.enumerated() where wanted.contains(operation) {
+        for (index, operation) in old.operations.enumerated() {
             guard let partner = partners[index] else {
                 removed.append(operation)
                 continue
@@ -52,13 +51,17 @@ struct OperationMatch {
         }
         added = new.operations.indices.filter { !taken.contains($0) }.map { new.operations[$0] }
         let hooks: [String: [APIOperation]] = Dictionary(grouping: new.webhooks, by: \.title)
-        for hook in old.webhooks where wanted.contains(hook) {
+        for hook in old.webhooks {
             if let partner = hooks[hook.title]?.first {
                 pairs.append(OperationPair(old: hook, new: partner))
             } else {
                 removed.append(hook)
             }
         }
+        guard let called else { return }
+        pairs.removeAll { !called.contains($0.old) && !called.contains($0.new) }
+        removed.removeAll { !called.contains($0) }
+        added.removeAll { !called.contains($0) }
     }
 }
 

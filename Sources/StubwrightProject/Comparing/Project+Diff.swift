@@ -73,14 +73,19 @@ extension Project {
         return finished(comparison)
     }
 
-    /// The old version's operations among those that the entry lists. One that only the new version has cannot break.
-    private func called(by entry: ContractEntry, _ old: Contract, _ new: Contract) throws(Finding) -> [APIOperation]? {
+    /// The operations that the entry lists, in whichever version has them. Nil where it has no list.
+    private func called(by entry: ContractEntry, _ old: Contract, _ new: Contract) throws(Finding) -> Set<APIOperation>?
+    {
         guard !entry.operations.isEmpty else { return nil }
-        return nil
+        let known: [APIOperation] = entry.operations.flatMap { mention in
+            [old, new].compactMap { try? $0.operation(named: mention.name) }
+        }
+        let others: [StubOutput.Mention] = entry.operations.filter { (try? old.operation(named: $0.name)) == nil }
+        return Set(known + (try new.operations(named: others)))
     }
 
     private func compare(
-        _ old: ContractVersion, _ new: ContractVersion, called: [APIOperation]?, into comparison: inout Comparison
+        _ old: ContractVersion, _ new: ContractVersion, called: Set<APIOperation>?, into comparison: inout Comparison
     ) {
         let diff = ContractDiff(
             old: old.contract, new: new.contract, called: called, assertsFormats: validation.assertsFormats)
