@@ -155,6 +155,12 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
         #expect(try box.run("check", "--format", "json").report().findings.map(\.severity) == ["warning"])
     }
 
+    @Test func aFileThatMatchesNothingIsNamedBesideBoundOnes() throws {
+        let box = try Library.sandbox([:], others: ["Data/book.json": book, "Data/theme.json": #"{"tint": 1}"#])
+        #expect(try box.run("init").output.contains("1 bound and 1 not matched"))
+        try box.must("stubwright check --strict")
+    }
+
     @Test func failingFixturesLeadToTheCommandThatAcceptsThem() throws {
         let box = try Library.sandbox(["book.json": Library.staleBook])
         #expect(try box.run("init").output.contains("`stubwright baseline` accepts"))

@@ -50,11 +50,12 @@ extension Sequence where Element: Equatable {
     private static let flowLayouts = [
         "contracts: {library: {file: api/openapi.yaml, operations: [getBook]}}\nfixtures: [\(entry)]  # Ours.\n",
         contracts + "fixtures: []\n",
+        "# Ours.\rfixtures:\r  - \(entry)\rcontracts: {library: api/openapi.yaml}\r",
         #"{"contracts": {"library": "api/openapi.yaml"}}"#,
     ]
 
     @Test(arguments: flowLayouts)
-    func addsInsideBrackets(configuration: String) throws {
+    func keepsEveryCharacterOfALineThatItAddsTo(configuration: String) throws {
         let box = try project(configuration)
         try box.must("stubwright init --update")
         #expect(configuration.isSubsequence(of: try box.read("stubwright.yaml")))

@@ -40,8 +40,8 @@ struct BindingPlan {
 
     var total: Int { bound.count + doubtful.count + unmatched.count }
 
-    /// A file that nothing is like is mentioned only if it `isFixtureLike`. `called` are operations that the app is
-    /// known to call.
+    /// A file that nothing is like is mentioned only if it `isFixtureLike`, or lies beside a fixture. `called` are
+    /// operations that the app is known to call.
     init(
         _ paths: [String], captures: [String], checkers all: [ContractChecker], existing fixtures: [Fixture],
         called: Set<APIOperation> = [], in system: any FileSystem, isFixtureLike: (String) -> Bool
@@ -64,13 +64,13 @@ struct BindingPlan {
                 let proposal = binder.proposal(for: root, name: Path.stem(of: path), folder: folder)
             {
                 add(source, at: path, proposal)
-            } else if isFixtureLike(path) {
+            } else {
                 unmatched.append((path, root == nil ? "it is not JSON" : "no body in the contract is like it"))
             }
         }
-        for path in captures where isFixtureLike(path) {
-            unmatched.append((path, "it is a capture, which `stubwright import` turns into fixtures"))
-        }
+        unmatched += captures.map { ($0, "it is a capture, which `stubwright import` turns into fixtures") }
+        let folders: Set<String> = Set((bound.map(\.path) + fixtures.map(\.path)).map(Path.folder(of:)))
+        unmatched.removeAll { !isFixtureLike($0.path) && !folders.contains(Path.folder(of: $0.path)) }
         narrowErrors(to: called)
         giveNames()
     }
@@ -131,7 +131,7 @@ struct BindingPlan {
                 Binding(contract: $0.contract, operation: $0.operation, part: $0.part)
             },
             doubt: obstacle ?? proposal.doubt, isFailure: proposal.isFailure,
-            breaksContract: findings.hasErrors && !FixtureName.marksInvalid(path))
+            breaksContract: findings.filter { !$0.rule.isMendable }.hasErrors && !FixtureName.marksInvalid(path))
         if file.doubt == nil { bound.append(file) } else { doubtful.append(file) }
     }
 

@@ -12,7 +12,8 @@ struct ConfigurationEdit {
         encoding = file.encoding
         path = file.path
         bytes = try file.decoded().copiedBytes
-        lineEnd = bytes.firstOffset(of: Array("\r\n".utf8)) == nil ? "\n" : "\r\n"
+        let text: [UInt8] = bytes
+        lineEnd = ["\r\n", "\n", "\r"].first { text.firstOffset(of: Array($0.utf8)) != nil } ?? "\n"
     }
 
     /// In the encoding that the file had.
@@ -84,11 +85,13 @@ struct ConfigurationEdit {
 
     private func byte(at node: Node?) -> UInt8 { node.flatMap { bytes.dropFirst($0.location.offset).first } ?? 0 }
 
-    private func column(of offset: Int) -> Int { offset - (bytes[..<offset].lastIndex { $0 == "\n" } ?? -1) - 1 }
+    private func endsLine(_ byte: UInt8) -> Bool { byte == "\n" || byte == lineEnd.utf8.last }
+
+    private func column(of offset: Int) -> Int { offset - (bytes[..<offset].lastIndex(where: endsLine) ?? -1) - 1 }
 
     /// Where the next line starts.
     private func endOfLine(_ offset: Int) -> Int {
-        bytes[offset...].firstIndex { $0 == "\n" }.map { $0 + 1 } ?? bytes.count
+        bytes[offset...].firstIndex(where: endsLine).map { $0 + 1 } ?? bytes.count
     }
 
     /// The end of the last line of a list whose first dash is at `offset`. Comments after that stay after it.
@@ -110,7 +113,7 @@ struct ConfigurationEdit {
     private mutating func insert(_ lines: [String], column: Int, at offset: Int) {
         guard !lines.isEmpty else { return }
         let indent = String(repeating: " ", count: column)
-        let start: String = offset == 0 || bytes[offset - 1] == "\n" ? "" : lineEnd
+        let start: String = offset == 0 || endsLine(bytes[offset - 1]) ? "" : lineEnd
         let text: String = start + lines.map { ($0.isEmpty ? "" : indent + $0) + lineEnd }.joined()
         bytes.insert(contentsOf: text.utf8, at: offset)
     }

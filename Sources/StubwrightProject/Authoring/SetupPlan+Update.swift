@@ -3,7 +3,7 @@ import StubwrightDocument
 
 extension SetupPlan {
     /// For `init --update`: the configuration with entries for the files that it does not account for, and with their
-    /// operations in its lists. Where there is no configuration with a contract yet, this is plain `init`.
+    /// operations in its lists. Where there is no configuration yet, this is plain `init`.
     /// `given` are the only contracts to bind to, and `folders` the only places to look in.
     package static func updating(in system: any FileSystem, contracts given: [String], folders: [String])
         throws(Finding) -> SetupPlan
@@ -18,8 +18,8 @@ extension SetupPlan {
             throw Finding(.usage, "run this in the folder of \(path), where the project's paths start", at: nil)
         }
         let old: Source = try system.read(path)
-        guard !holdsOnlyAdvice(old.text) else {
-            return try SetupPlan(in: system, contracts: given, folders: folders, isForced: false)
+        guard !old.isBlank, !holdsOnlyAdvice(old.text) else {
+            return try SetupPlan(in: system, contracts: given, folders: folders, isForced: true)
         }
         let catalog: FixtureCatalog = project.findFixtures()
         let contracts: [(entry: ContractEntry, checker: ContractChecker)] = try project.contractsToUpdate(given)
@@ -33,9 +33,7 @@ extension SetupPlan {
             project.unaccounted(among: survey.payloads.filter(scope.includes), catalog: catalog),
             captures: project.unaccounted(among: survey.captures.filter(scope.includes), catalog: catalog),
             checkers: contracts.map(\.checker), existing: catalog.fixtures, called: listed, in: system,
-            isFixtureLike: { [folders = Set(catalog.fixtures.map { Path.folder(of: $0.path) })] in
-                scope.isFixtureLike($0) || folders.contains(Path.folder(of: $0))
-            })
+            isFixtureLike: scope.isFixtureLike)
 
         var edit = try ConfigurationEdit(old)
         try edit.append(

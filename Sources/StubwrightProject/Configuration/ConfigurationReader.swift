@@ -13,7 +13,7 @@ extension Configuration {
             let source: Source = try file.decoded()
             let isEmpty: Bool = Self.holdsNothing(source.text)
             self = isEmpty ? reader.configuration : try reader.read(try Document.parse(jsonOrYAML: source))
-            let lines: [String] = source.text.split(atEach: "\n").map(\.trimmed)
+            let lines: [String] = Self.lines(of: source.text)
             filesInComments = Set(
                 lines.compactMap(ConfigurationText.file(inComment:)).map { [root] in system.canonical($0, in: root) })
         } catch {
@@ -25,7 +25,11 @@ extension Configuration {
 
     /// Whether it is only comments, which YAML takes for no document at all.
     static func holdsNothing(_ text: String) -> Bool {
-        text.split(atEach: "\n").lazy.map(\.trimmed).allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
+        lines(of: text).allSatisfy { $0.isEmpty || $0.hasPrefix("#") }
+    }
+
+    private static func lines(of text: String) -> [String] {
+        text.split(atEach: "\n").flatMap { $0.split(atEach: "\r") }.map(\.trimmed)
     }
 }
 
