@@ -11,7 +11,8 @@ struct LoopbackServer: Sendable {
         /// Says nothing until the client gives up.
         case silence
         /// Sends this again and again, with a pause in microseconds, until the client gives up.
-        case endless(String, pause: UInt32)
+        case endless(
+            String, pause: UInt32, after: String = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n[")
     }
 
     struct Request: Sendable {
@@ -49,10 +50,9 @@ struct LoopbackServer: Sendable {
                 reply.send(HTTPResponse(status: status, headers: fields, body: HTTPBody(text: body)))
             case .raw(let text): reply.send(raw: [.init(Array(text.utf8))])
             case .silence: break
-            case .endless(let text, let pause):
-                let head = Array("HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n[".utf8)
+            case .endless(let text, let pause, let head):
                 let piece = CannedResponse.Chunk(Array(text.utf8), after: Double(pause) / 1e6)
-                reply.send(raw: [.init(head)] + Array(repeating: piece, count: 1000))
+                reply.send(raw: [.init(Array(head.utf8))] + Array(repeating: piece, count: 1000))
             }
         }
         defer { server.stop() }

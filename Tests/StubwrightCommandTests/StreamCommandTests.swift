@@ -79,6 +79,16 @@ func inferDescribesAStream(stream: String, expected: String) throws {
     #expect(try box.read(fixture) == live)
 }
 
+@Test func verifyChecksTheEventsOfAStreamThatDoesNotEnd() throws {
+    let head = "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n"
+    try LoopbackServer.run { _ in
+        .endless("data: {\"id\": 1}\n\n", pause: 50_000, after: head)
+    } during: { server in
+        let outcome = try project().run("verify", "--base-url", server.url, "--timeout", "2", "--format", "json")
+        #expect(Set(try outcome.report().findings.map(\.rule)) == ["required"])
+    }
+}
+
 @Test(arguments: [
     "example: {id: 42, text: a}", "example: [{id: 42, text: a}]", #"example: "data: {\"id\":42,\"text\":\"a\"}\n""#,
 ])
