@@ -1,7 +1,7 @@
 /// Threads with a stack deep enough for any input inside the limits. A secondary thread on iOS has only 512 KB.
 package enum DeepStack {
     /// Address space only: pages are committed as they are touched.
-    private static let size: Int = 64 << 20
+    private static let size: Int = 128 << 20
 
     private final class Job: @unchecked Sendable {
         var work: (() -> Void)?

@@ -25,7 +25,7 @@ struct ContractVersion: Sendable {
         guard !path.hasPrefix("//") else {
             throw Finding(.usage, "diff reads no URL: download the description, and give the file's path", at: nil)
         }
-        let files = try GitIndex(revision: revision)
+        let files = try GitFiles(revision: revision)
         let past: Project = try Self.project(in: files, revision: revision, options: options)
         let fromTop: String = files.canonical(path, in: files.top)
         let isFromTop: Bool = !path.hasPrefix("./") && !path.hasPrefix("../") && files.kind(of: fromTop) == .file
@@ -36,7 +36,7 @@ struct ContractVersion: Sendable {
         try self.init(entry, of: past, revision: revision)
     }
 
-    static func project(in files: GitIndex, revision: String, options: ProjectOptions) throws(Finding) -> Project {
+    static func project(in files: GitFiles, revision: String, options: ProjectOptions) throws(Finding) -> Project {
         var options: ProjectOptions = options
         options.usesBaseline = false
         return try labelling(revision) { () throws(Finding) -> Project in try Project(system: files, options: options) }

@@ -31,7 +31,7 @@ extension Project {
 
     /// Each of the project's contracts, against what it was at a revision.
     package func diff(base revision: String, options: ProjectOptions) throws(Finding) -> Comparison {
-        let files = try GitIndex(revision: revision)
+        let files = try GitFiles(revision: revision)
         let past: Project = try ContractVersion.project(in: files, revision: revision, options: options)
         var comparison = Comparison()
         comparison.report.findings =

@@ -33,7 +33,12 @@ extension Project {
         let only: APIOperation? = try name.map(contract.operation(namedByUser:))
         let folders = FixtureFolders(of: contract, in: self)
         var plan = SamplePlan(findings: only == nil ? contract.unreadablePaths : [])
-        for coverage in contract.coverage(by: findFixtures().fixtures) where only == nil || coverage.operation == only {
+        let fixtures: [Fixture] = findFixtures().fixtures
+        let covered: [OperationCoverage] =
+            only == nil
+            ? try coverage(of: entry, in: contract, by: fixtures)
+            : contract.coverage(by: fixtures).filter { $0.operation == only }
+        for coverage in covered {
             let operation: APIOperation = coverage.operation
             do throws(Finding) {
                 for part in try missingParts(of: coverage, in: contract, wanted: wanted) {

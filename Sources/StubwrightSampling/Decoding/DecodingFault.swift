@@ -76,13 +76,6 @@ extension DecodingCheck {
     }
 }
 
-extension Array where Element: Hashable {
-    package var uniqued: [Element] {
-        var seen: Set<Element> = []
-        return filter { seen.insert($0).inserted }
-    }
-}
-
 extension JSON {
     /// The value as text, whole if that is short. Otherwise what is off the path becomes an ellipsis.
     fileprivate func abridged(keeping path: ArraySlice<ValuePath.Segment>) -> String {

@@ -28,7 +28,7 @@ private func runLint(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let linters: [Linter]
     if arguments.has(.staged) {
         guard arguments.operands.isEmpty else { throw .usage("give either --staged or files") }
-        let index = try GitIndex()
+        let index = try GitFiles()
         linters = try Linter.all(for: index.changes, in: index, options: options, failures: &report.findings)
     } else {
         let paths: (found: [String], missing: [Finding]) = Linter.paths(given: arguments.operands, on: Disk())

@@ -210,7 +210,7 @@ extension Rule {
             "Correct the key, in an overlay if the contract is not yours, or start it with `x-`.")
         case .unboundFixture: ("Each file under `fixtures` is bound to a part of a contract.",
             "A misplaced file would look checked when it is not.",
-            "Move it to `fixtures/CONTRACT/OPERATION/STATUS.json`, or list it under `fixtures` or `ignore`.")
+            "Move it to `fixtures/CONTRACT/OPERATION/STATUS.json`, or list it under `fixtures` or `ignore`. `stubwright init --update` binds a new file beside bound ones.")
         case .unexpectedlyValid: ("A fixture that is marked as invalid does break the contract, and not only by its extension.",
             "Otherwise the test of a bad answer is being given a good one.",
             "Break it again, or take away the mark.")
@@ -265,7 +265,7 @@ extension Rule {
         case .secret: ("No fixture holds a well-known token or a private key, and no HAR file a credential or cookie.",
             "What is committed stays in the history, and in every clone.",
             "Write `REDACTED` in its place, and revoke it if it is real. Name a test key's file under `keys`.")
-        case .encoding: ("A JSON or YAML fixture is UTF-8, with no byte order mark.",
+        case .encoding: ("A JSON, YAML or event stream fixture is UTF-8, with no byte order mark.",
             "That is what servers send, and git cannot diff UTF-16.",
             "Run `stubwright lint --fix`.")
         case .largeInteger: ("Each integer fits in `Int64`.",

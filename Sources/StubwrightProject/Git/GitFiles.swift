@@ -2,7 +2,7 @@ import StubwrightDocument
 
 /// The files as the next commit will have them, or as a revision has them. What lies outside the repository is read from
 /// disk, and so is a submodule in the index.
-package final class GitIndex: FileSystem {
+package final class GitFiles: FileSystem {
     package let workingDirectory: String
     private let disk: Disk
     private let repository: Repository
@@ -12,7 +12,7 @@ package final class GitIndex: FileSystem {
     private let staged: [String]
     /// Nil for the index.
     private let revision: String?
-    private let submodules: Locked<[String: Result<GitIndex, Finding>]> = Locked([:])
+    private let submodules: Locked<[String: Result<GitFiles, Finding>]> = Locked([:])
     private let announced: Locked<Set<String>?> = Locked(nil)
 
     private static let differences: [String] = [
@@ -137,7 +137,7 @@ package final class GitIndex: FileSystem {
         case folder(String)
         case disk(String)
         /// At the commit that the revision has it at.
-        case submodule(Result<GitIndex, Finding>, String)
+        case submodule(Result<GitFiles, Finding>, String)
         case brokenLink, nowhere
     }
 
@@ -166,11 +166,11 @@ package final class GitIndex: FileSystem {
         return .nowhere
     }
 
-    private func submodule(_ entry: IndexListing.Entry) -> Result<GitIndex, Finding> {
+    private func submodule(_ entry: IndexListing.Entry) -> Result<GitFiles, Finding> {
         submodules.withLock { known in
             let inner = Repository(top: Path.join(repository.top, entry.path))
-            let files: Result<GitIndex, Finding> =
-                known[entry.path] ?? Result { () throws(Finding) -> GitIndex in try GitIndex(entry.object, of: inner) }
+            let files: Result<GitFiles, Finding> =
+                known[entry.path] ?? Result { () throws(Finding) -> GitFiles in try GitFiles(entry.object, of: inner) }
             known[entry.path] = files
             return files
         }
