@@ -10,7 +10,7 @@ extension Solver {
         if let declaration = merged.parts.lazy.compactMap(\.encryptionNode).first {
             return ciphertexts(declaration, merged, requirements)
         }
-guard let listed = merged.listedValues else { return contentTexts(merged, requirements) }
+        guard let listed = merged.listedValues else { return contentTexts(merged, requirements) }
         guard target == nil || target?.ownGoal?.takesListedValues == true else { return [] }
         let nonNull: [Node] = listed.filter { $0.kind != .null }.rotated(by: offset(for: requirements))
         if listed.isEmpty { fail(.noType, merged) }
