@@ -45,7 +45,7 @@ package struct ContractDiff: Sendable {
         }
         var secrets = WrittenSecrets(policy: SecretPolicy(old, new))
         for change in log.changes { secrets.learn(from: change) }
-        for change in log.changes {
+        for change in log.distinctChanges {
             record(change, in: change.operations.uniqued.sorted { ranks[$0] ?? .max < ranks[$1] ?? .max }, secrets)
         }
         // What is harmless in a request may break a response that shares the component.

@@ -125,6 +125,15 @@ func theSubtypesOfABaseTypeAreComparedToo(subtypes: String, expected: [String]) 
             to: contract(body: "@Pet", as: .response, components: base + ", " + subtypes)) == expected)
 }
 
+@Test func copiesThatBecomeOneComponentGiveOneFinding() throws {
+    let versions = try ["{properties: {n: {type: integer}}}", "@A"].map { schema in
+        let item = "{get: {responses: {'200': {content: {application/json: {schema: \(schema)}}}}}}"
+        return try contract(paths: "{/a: \(item), /b: \(item)}", components: "A: {properties: {n: {type: number}}}")
+    }
+    #expect(
+        ContractDiff(old: versions[0], new: versions[1]).findings.map(\.impact?.operations) == [["GET /a", "GET /b"]])
+}
+
 @Test func oneChangeOfAComponentIsOneFindingWithEveryOperationThatItReaches() throws {
     let paths = [("a", "@Left"), ("b", "{type: array, items: @Right}"), ("c", "{type: string}")].map {
         "/\($0): {get: {responses: {'200': {content: {application/json: {schema: \($1)}}}}}}"

@@ -29,6 +29,18 @@ final class ChangeLog {
     var problems: [Finding] = []
     private var positions: [Cause: Int] = [:]
 
+    /// The changes, with those joined that would read alike at one place: where one new component stands for several
+    /// old schemas.
+    var distinctChanges: [Change] {
+        let joined = ChangeLog()
+        for change in changes {
+            let operations: [String] = change.operations.uniqued
+            let message: String = change.message(operations.count == 1 ? operations[0] : nil)
+            joined.add(change, cause: Cause(label: "\(change.rule?.rawValue ?? "") \(message)", nodes: [change.new]))
+        }
+        return joined.changes
+    }
+
     subscript(cause: Cause) -> Change? { positions[cause].map { changes[$0] } }
 
     /// A later change of the same cause adds its operations. It takes the first one's place if it has the better proof.
