@@ -26,10 +26,17 @@ private indirect enum AnyJSON: Decodable {
 
     init(from decoder: any Decoder) throws {
         let value = try decoder.singleValueContainer()
-        self =
-            (try? value.decode(String.self)).map(Self.text) ?? (try? value.decode(Double.self)).map(Self.number)
-            ?? (try? value.decode(Bool.self)).map(Self.flag) ?? (try? value.decode([Self].self)).map(Self.list)
-            ?? (try? value.decode([String: Self].self)).map(Self.map) ?? .null
+        if let text = try? value.decode(String.self) {
+            self = .text(text)
+        } else if let number = try? value.decode(Double.self) {
+            self = .number(number)
+        } else if let flag = try? value.decode(Bool.self) {
+            self = .flag(flag)
+        } else if let list = try? value.decode([Self].self) {
+            self = .list(list)
+        } else {
+            self = (try? value.decode([String: Self].self)).map(Self.map) ?? .null
+        }
     }
 }
 
