@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightHTTP
 import StubwrightResponder
 import StubwrightSampling
 
@@ -41,26 +42,44 @@ package struct StubGenerator {
     /// this one is to replace.
     package func run(replacing previous: GeneratedFile? = nil) -> (text: String?, findings: [Finding]) {
         DeepStack.run {
-            var namer = MemberNamer(self)
+            var defused: StubGenerator = self
+            var warnings: [Finding] = []
+            do throws(Finding) {
+                for index in fixtures.indices { warnings += try defused.defuseFixture(at: index) }
+            } catch {
+                return (nil, [error])
+            }
+            var namer = MemberNamer(defused)
             let members: [OperationMember] = namer.members()
             let findings: [Finding] = namer.findings + (previous?.reassignments(in: members, of: contract) ?? [])
             guard !findings.hasErrors else { return (nil, findings) }
             var printer = FilePrinter(self, members: members)
-            return (printer.text(), findings + fixtures.compactMap(credentialWarning))
+            return (printer.text(), findings + warnings)
         }
     }
 
     /// Generated code is committed and shipped, so what `lint` would call a credential does not work in it.
     func withoutCredentials(_ text: [UInt8]) -> [UInt8] { rules.isOn(.secret) ? SecretPolicy().defusing(text) : text }
 
-    private func credentialWarning(for fixture: ResponseFixture) -> Finding? {
-        let written: [UInt8] = Array(fixture.source.bytes)
-        let served: [UInt8] = withoutCredentials(written)
-        guard let offset = written.indices.first(where: { written[$0] != served[$0] }) else { return nil }
-        return Finding(
-            .secret, "this looks like a credential, so its stub has X's in its place",
-            at: fixture.source.location(at: offset),
-            severity: .warning, notes: [Note("write REDACTED in its place, and revoke it if it is real")]
-        ).withoutExcerpt
+    /// Takes the credentials out of a fixture's file of headers, and warns of those and of any in its body. Bodies are left
+    /// to the printer, which has those of examples too.
+    private mutating func defuseFixture(at index: Int) throws(Finding) -> [Finding] {
+        let body: Source = fixtures[index].source
+        let warnings: [Finding] = Self.warnings(for: body, servedAs: withoutCredentials(Array(body.bytes)))
+        guard rules.isOn(.secret), let text = fixtures[index].headerFile?.text else { return warnings }
+        let served: [UInt8] = SecretPolicy(contract).defusing(headerFile: text)
+        fixtures[index].headerFile = try HeaderFile(Source(path: text.path, bytes: served))
+        return warnings + Self.warnings(for: text, servedAs: served)
+    }
+
+    private static func warnings(for file: Source, servedAs served: [UInt8]) -> [Finding] {
+        guard let offset = served.indices.first(where: { file.bytes[$0] != served[$0] }) else { return [] }
+        return [
+            Finding(
+                .secret, "this looks like a credential, so its stub has X's in its place",
+                at: file.location(at: offset),
+                severity: .warning, notes: [Note("write REDACTED in its place, and revoke it if it is real")]
+            ).withoutExcerpt
+        ]
     }
 }

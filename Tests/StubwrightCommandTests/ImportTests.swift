@@ -87,6 +87,75 @@ private let pagedContract = shopContract.replacingOccurrences(
         }
     }
 
+    @Test(
+        arguments: [
+            ("theme=dark; Path=/, session=Gg12Hh34Jj56Kk78; HttpOnly", "theme=#; Path=/, session=#; HttpOnly"),
+            ("a=1; Expires=Fri, 01 Jan 2100 00:00:00 GMT,b[c]=2", "a=#; Expires=Fri, 01 Jan 2100 00:00:00 GMT,b[c]=#"),
+            ("a=1, b=2, c=3", "a=#, b=#, c=#"), ("a=Gg12,Hh34Jj56==; Path=/", "a=#; Path=/"),
+            ("a=\"Gg12, Hh34=1\", b=2", "a=\"#\", b=#"), ("a=1; Secure, Gg12Hh34Jj56Kk78", "a=#; Secure, #"),
+        ] as [(String, String)])
+    func everyCookieIsRedacted(sent: String, saved: String) throws {
+        let box = try Sandbox([
+            "contracts/shop.yaml": pagedContract.replacingOccurrences(of: "Link:", with: "Set-Cookie:"),
+            "a.har": try har(entry("GET \(api)/items", 200, "[]", answered: ["Set-Cookie": sent])),
+        ])
+        try box.must("stubwright import a.har && stubwright lint --strict")
+        #expect(
+            try box.read("fixtures/shop/itemsList/200.headers")
+                == "Set-Cookie: \(saved.replacingOccurrences(of: "#", with: "REDACTED"))\n")
+    }
+
+    @Test(arguments: ["ok", "variant"])
+    func takesNoStubNameThatAnotherFixtureHas(name: String) throws {
+        let box = try Sandbox([
+            "contracts/shop.yaml": shopContract, "T/items.json": "[]",
+            "stubwright.yaml": "fixtures: [{files: T/items.json, operation: itemsList, status: 200, name: \(name)}]",
+            "a.har": try har(
+                entry("GET \(api)/items", 200, Shop.good), entry("GET \(api)/items", 200, #"[{"name": "B"}]"#)),
+        ])
+        try box.must("stubwright import a.har && stubwright generate --output Shop.swift")
+        #expect(
+            box.written.filter { $0.hasPrefix("fixtures") }.map { $0.dropFirst(24) }
+                == ["200.variant-2.json", name == "ok" ? "200.variant.json" : "200.json"].sorted())
+        let again = try box.run("import", "a.har")
+        #expect(again.status == 0 && !again.output.contains("wrote"))
+    }
+
+    @Test func forceRemovesTheHeadersOfAnEarlierResponse() throws {
+        let (listed, added) = ("fixtures/shop/itemsList/200", "fixtures/shop/addItem/204")
+        let box = try Sandbox([
+            "contracts/shop.yaml": pagedContract, listed + ".headers": "X-Total: 3\n", added + ".json": "",
+            added + ".headers": "Location: /items/7\n",
+            "a.har": try har(entry("GET \(api)/items", 200, "[]"), entry("POST \(api)/items", 204, "")),
+        ])
+        let before = box.written
+        #expect(try box.run("import", "a.har").errors.contains("200.headers"))
+        #expect(
+            try box.run("import", "a.har", "--force", "--dry-run").output.contains("would remove \(listed).headers"))
+        #expect(box.written == before)
+        #expect(try box.run("import", "a.har", "--force").output.contains("removed \(listed).headers"))
+        #expect(box.written == ["contracts/shop.yaml", added + ".json", listed + ".json"])
+        try box.write("X-Total: 0\n", to: listed + ".headers")
+        try box.must("stubwright import a.har && test -f \(listed).headers")
+    }
+
+    @Test func oneBodyWithOtherHeadersIsSavedOrReported() throws {
+        let answers = [
+            ["X-Total": "1", "X-Request-Id": "1"], ["X-Total": "1", "X-Request-Id": "2"], ["X-Total": "1"],
+            ["X-Total": "2"], ["X-Total": "3"], ["X-Total": "1", "Link": "</items>"],
+        ]
+        let entries = answers.enumerated().map { entry("GET \(api)/items?page=\($0 + 1)", 200, "[]", answered: $1) }
+        let box = try Sandbox([
+            "contracts/shop.yaml": pagedContract.replacingOccurrences(of: "X-Echo", with: "X-Request-Id")
+        ])
+        try box.write(try JSONSerialization.data(withJSONObject: ["log": ["entries": entries]]), to: "a.har")
+        let outcome = try box.run("import", "a.har", "--verbose")
+        #expect(outcome.status == 0 && outcome.errors.components(separatedBy: "(not-saved)").count == 2)
+        #expect(outcome.errors.contains("entry 4") && outcome.errors.contains("differs from it in \"X-Total\""))
+        #expect(box.written.count == 5)
+        #expect(try box.read("fixtures/shop/itemsList/200.page-6.headers") == "Link: </items>\nX-Total: 1\n")
+    }
+
     @Test(arguments: [true, false])
     func aRefusedRequestIsSavedOnlyIfItIsValid(hasContract: Bool) throws {
         let json = "application/json"

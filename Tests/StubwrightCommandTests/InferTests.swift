@@ -135,6 +135,28 @@ import Testing
         #expect(lines.contains("  /b:") && !lines.contains { $0.contains("\n") })
     }
 
+    @Test func anotherHostIsTheServerOfItsOperationAlone() throws {
+        let box = try Sandbox(["a.json": "{}"])
+        try box.must("stubwright infer a.json --operation 'GET /a' --output api.json")
+        try box.must("stubwright infer a.json --operation 'GET https://b.example/b' --output api.json")
+        let text = try box.read("api.json")
+        #expect(
+            !text.contains("\n  \"servers\"") && text.contains("\n        \"servers\"") && text.contains("b.example"))
+    }
+
+    @Test func namesTheKeysThatABodyLacks() throws {
+        let box = try Sandbox([
+            "a.json": #"{"id": 1, "more": {}, "tags": [{"name": "A"}]}"#,
+            "b.json":
+                #"{"id": 2, "isbn": "x", "more": {"year": 1, "\#(Shop.token)": 1}, "tags": [{"name": "B", "hue": 1}]}"#,
+        ])
+        let options = ["--operation", "GET /a", "--output", "api.yaml"]
+        #expect(try box.run(["infer", "a.json"] + options).status == 0)
+        #expect(try box.run(["infer", "a.json"] + options).output == "unchanged: api.yaml\n")
+        let outcome = try box.run(["infer", "b.json"] + options)
+        #expect(outcome.status == 0 && outcome.output.contains(#"the keys "***", "hue", "isbn" and "year""#))
+    }
+
     @Test func aSlipInAnEditIsLocated() throws {
         let box = try Sandbox(["a.json": "{}", "api.yaml": "openapi: 3.1.0\ninfo:\n\ttitle: A\n"])
         let outcome = try box.run("infer", "a.json", "--operation", "GET /a", "--output", "api.yaml")

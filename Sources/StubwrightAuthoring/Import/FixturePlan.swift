@@ -13,22 +13,39 @@ package struct FixturePlan {
         package let mediaType: MediaType?
     }
 
+    /// What makes a response a fixture of its own. Values of headers do not, or each of 100 polls might be one.
+    private struct Likeness: Hashable {
+        let slot: String
+        let body: [UInt8]
+        let headerNames: [String]
+    }
+
     package private(set) var files: [File] = []
     /// One for each body that could not become a fixture.
     package private(set) var findings: [Finding] = []
 
+    /// The files of headers that responses with none would have. One that is there is left from another response.
+    package private(set) var absentHeaders: [(operation: APIOperation, name: String, body: String?)] = []
+
+    private let isTaken: (_ fileName: String, APIOperation) -> Bool
     private let checker: ContractChecker
     private let redactor: Redactor
     private let name: String?
     private let indent: Int
     /// By operation, since two of its fixtures with one name would be one member in generated code.
     private var names: [String: Set<String>] = [:]
-    private var bodies: [String: Set<[UInt8]>] = [:]
+    private var keptBodies: [String: Set<[UInt8]>] = [:]
+    /// With the headers that are known to differ in a response that was not saved.
+    private var planned: [Likeness: (name: String, headers: SteadyHeaders, reported: Set<String>)] = [:]
     /// The bodies that have a file with no name.
     private var plain: Set<String> = []
 
-    /// A `name` goes into every file's name.
-    package init(checker: ContractChecker, redactor: Redactor, name: String?, indent: Int) {
+    /// A `name` goes into every file's name. `isTaken` tells whether a file would get the stub name of another fixture.
+    package init(
+        checker: ContractChecker, redactor: Redactor, name: String?, indent: Int,
+        isTaken: @escaping (_ fileName: String, APIOperation) -> Bool
+    ) {
+        self.isTaken = isTaken
         self.checker = checker
         self.redactor = redactor
         self.name = name
@@ -38,7 +55,7 @@ package struct FixturePlan {
     /// Takes a file that is there already, so that neither its name nor its content is planned again.
     package mutating func keep(_ bytes: [UInt8], named name: String?, as part: BodyPart, of operation: APIOperation) {
         let slot = "\(operation.identifier)/\(part.fileStem)"
-        bodies[slot, default: []].insert(bytes)
+        keptBodies[slot, default: []].insert(bytes)
         if let name { names[operation.identifier, default: []].insert(name.lowercased()) } else { plain.insert(slot) }
     }
 
@@ -71,27 +88,53 @@ package struct FixturePlan {
         }
         let content: Redactor.Outcome = try redactor.fixture(
             from: body, as: part, of: operation, checker: checker, indent: indent)
-        guard let stem = stem(for: content.bytes, as: part, of: operation, from: call) else { return }
-        files.append(
-            File(
-                operation: operation, name: "\(stem).\(fileExtension)", content: content, part: part,
-                mediaType: body.mediaType))
-        if part != .request, let headers = headers(of: call, to: operation) {
-            add(headers: headers, named: stem, as: part, of: operation)
-        }
+        let headers: Redactor.Outcome? = part == .request ? nil : self.headers(of: call, to: operation)
+        add(content, (body.mediaType, fileExtension), headers: headers, as: part, of: operation, from: call)
     }
 
     /// A response that is meant to have no body gets an empty fixture only to carry its headers, such as `Location`.
     private mutating func addWithoutBody(_ call: Capture.Call, to operation: APIOperation) {
-        guard (try? checker.contract.body(call.part, of: operation))?.contents.isEmpty == true,
-            let headers = headers(of: call, to: operation),
-            let stem = stem(for: [], as: call.part, of: operation, from: call)
-        else { return }
+        guard (try? checker.contract.body(call.part, of: operation))?.contents.isEmpty == true else { return }
+        guard let headers = headers(of: call, to: operation) else {
+            let stem: String = call.part.fileStem + (name == nil ? "" : "." + words(for: call.part, label: nil))
+            return absentHeaders.append((operation, "\(stem).\(HeaderFile.fileExtension)", nil))
+        }
+        add(Redactor.Outcome(bytes: []), (.json, "json"), headers: headers, as: call.part, of: operation, from: call)
+    }
+
+    private mutating func add(
+        _ content: Redactor.Outcome, _ type: (mediaType: MediaType?, fileExtension: String), headers: Redactor.Outcome?,
+        as part: BodyPart, of operation: APIOperation, from call: Capture.Call
+    ) {
+        let slot = "\(operation.identifier)/\(part.fileStem)"
+        guard keptBodies[slot]?.contains(content.bytes) != true else { return }
+        let steady = SteadyHeaders(in: headers?.bytes ?? [])
+        let likeness = Likeness(slot: slot, body: content.bytes, headerNames: steady.names)
+        if let twin = planned[likeness] {
+            let lost: [String] = steady.names(differingFrom: twin.headers).filter { !twin.reported.contains($0) }
+            guard !lost.isEmpty else { return }
+            planned[likeness]?.reported.formUnion(lost)
+            let message: String =
+                "the headers of \(part.phrase(of: operation)) were not saved: it has the body of \(twin.name), "
+                + "and differs from it in \(lost.map(\.quoted).listed("and"))"
+            return findings.append(call.finding(.notSaved, message))
+        }
+        let stem: String = freeStem(
+            for: part, type.fileExtension, of: operation, isPlain: plain.insert(slot).inserted, call)
+        let (bodyName, headerName): (String, String) = (
+            "\(stem).\(type.fileExtension)", "\(stem).\(HeaderFile.fileExtension)"
+        )
+        planned[likeness] = (bodyName, steady, [])
         files.append(
-            File(
-                operation: operation, name: "\(stem).json", content: Redactor.Outcome(bytes: []), part: call.part,
-                mediaType: .json))
-        add(headers: headers, named: stem, as: call.part, of: operation)
+            File(operation: operation, name: bodyName, content: content, part: part, mediaType: type.mediaType))
+        if let headers {
+            files.append(
+                File(
+                    operation: operation, name: headerName, content: headers, part: part,
+                    mediaType: MediaType("text/plain")))
+        } else if part != .request {
+            absentHeaders.append((operation, headerName, bodyName))
+        }
     }
 
     /// Nil if the response has none that the contract declares.
@@ -107,31 +150,27 @@ package struct FixturePlan {
         return content.bytes.isEmpty ? nil : content
     }
 
-    private mutating func add(
-        headers: Redactor.Outcome, named stem: String, as part: BodyPart, of operation: APIOperation
-    ) {
-        files.append(
-            File(
-                operation: operation, name: "\(stem).\(HeaderFile.fileExtension)", content: headers, part: part,
-                mediaType: MediaType("text/plain")))
+    /// Takes a name for a body, without its extension. One that `isPlain` gets no label unless it needs one.
+    private mutating func freeStem(
+        for part: BodyPart, _ fileExtension: String, of operation: APIOperation, isPlain: Bool, _ call: Capture.Call
+    ) -> String {
+        let head: String = part.fileStem
+        var label: String? = isPlain ? nil : self.label(of: call, for: operation)
+        while true {
+            var stem: String = head
+            if label != nil || name != nil {
+                let wanted: String = words(for: part, label: label)
+                stem += "." + names[operation.identifier, default: []].claim([wanted], separator: "-")
+            }
+            guard isTaken("\(stem).\(fileExtension)", operation) else { return stem }
+            label = label ?? self.label(of: call, for: operation)
+        }
     }
 
-    /// Takes a name for a body, without its extension. Nil for one that has a file already.
-    private mutating func stem(
-        for bytes: [UInt8], as part: BodyPart, of operation: APIOperation, from call: Capture.Call
-    ) -> String? {
-        let head: String = part.fileStem
-        let slot = "\(operation.identifier)/\(head)"
-        guard bodies[slot, default: []].insert(bytes).inserted else { return nil }
-        let isFirst: Bool = plain.insert(slot).inserted
-        var middle = ""
-        if !isFirst || name != nil {
-            let status: String? = part == .request ? "request" : head == "200" ? nil : "status-\(head)"
-            let words: [String] = [name, status, isFirst ? nil : label(of: call, for: operation)].compactMap { $0 }
-            middle =
-                "." + names[operation.identifier, default: []].claim([words.joined(separator: "-")], separator: "-")
-        }
-        return head + middle
+    /// The middle of a file's name.
+    private func words(for part: BodyPart, label: String?) -> String {
+        let status: String? = part == .request ? "request" : part.fileStem == "200" ? nil : "status-\(part.fileStem)"
+        return [name, status, label].compactMap { $0 }.joined(separator: "-")
     }
 
     /// What sets a call apart, such as `user-97` or `page-2`. Only a small number is sure to be no secret.

@@ -71,7 +71,8 @@ package struct InferredContract: Sendable {
             if case .array(let wanted)? = draft["servers"],
                 !servers.contains(where: { wanted == [["url": .string($0)]] })
             {
-                if contract["servers"] == nil {
+                // At the top, they would be those of the other operations too.
+                if contract["servers"] == nil, contract["paths"].members.isEmpty {
                     contract["servers"] = .array(wanted)
                 } else {
                     new["servers"] = .array(wanted)

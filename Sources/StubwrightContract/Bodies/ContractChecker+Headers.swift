@@ -3,20 +3,46 @@ import StubwrightHTTP
 
 /// The headers that are saved with a response fixture.
 extension ContractChecker {
-    /// Holds the headers of a file to their schemas. One that is absent is no fault, since a stub supplies it.
-    package func findings(forHeadersIn source: Source, as key: ResponseKey, of operation: APIOperation) -> [Finding] {
+    /// Holds a file of headers to the response that it is saved for.
+    /// - Parameter supplied: the headers, in lower case, that a stub sends even if the file lacks them.
+    package func findings(
+        forHeadersIn source: Source, as key: ResponseKey, of operation: APIOperation, supplied: Set<String>
+    ) -> [Finding] {
         do {
             let file = try HeaderFile(source)
-            return try findings(for: file.headers, as: key, of: operation).map { finding in
-                finding.moving { place in
-                    guard place.path == "response" else { return place }
-                    // The message's first line is its status.
-                    return file.locations.dropFirst(max(0, place.position.line - 2)).first ?? place
-                }
+            let findings: [Finding] = try findings(for: file.headers, as: key, of: operation) {
+                !supplied.contains($0.lowercased()) && !HeaderFile.framing.contains($0.lowercased())
             }
+            // The message's first line is its status.
+            let places: [Location] = [file.status?.location ?? Location(path: source.path)] + file.locations
+            return try statusFindings(of: file, as: key, of: operation)
+                + findings.map { finding in
+                    finding.moving { $0.path == "response" ? places.dropFirst($0.position.line - 1).first ?? $0 : $0 }
+                }
         } catch {
             return [error]
         }
+    }
+
+    /// `4XX` and `default` stand only for the statuses that no narrower response claims.
+    private func statusFindings(of file: HeaderFile, as key: ResponseKey, of operation: APIOperation) throws(Finding)
+        -> [Finding]
+    {
+        guard let (code, location) = file.status else { return [] }
+        let stated: ResponseKey = .exact(code)
+        if stated.candidates.contains(key),
+            try contract.response(of: operation, for: stated)?.key == contract.response(of: operation, for: key)?.key
+        {
+            return []
+        }
+        return [
+            Finding(
+                .undeclaredStatus,
+                "these headers came with status \(code), but are saved for \(BodyPart.response(key).phrase(of: operation))",
+                at: location,
+                notes: [Note("save the headers of that response, or put this file beside another fixture")]
+            ).withoutExcerpt
+        ]
     }
 
     /// The secrets of a file of headers, whether or not anything is wrong with it.
@@ -25,11 +51,15 @@ extension ContractChecker {
         return evidence(of: Self.message(file.headers, key), as: key, of: operation)
     }
 
-    fileprivate func findings(for headers: HTTPHeaders, as key: ResponseKey, of operation: APIOperation)
-        throws(Finding) -> [Finding]
-    {
+    /// `mustHave` tells, by its name, whether the absence of a required header is a fault.
+    fileprivate func findings(
+        for headers: HTTPHeaders, as key: ResponseKey, of operation: APIOperation,
+        mustHave: (String) -> Bool = { _ in false }
+    ) throws(Finding) -> [Finding] {
         let message: MessageText = Self.message(headers, key)
-        let declared: [Parameter] = try declaredHeaders(key, of: operation).filter { headers[$0.name] != nil }
+        let declared: [Parameter] = try declaredHeaders(key, of: operation).filter {
+            headers[$0.name] != nil || mustHave($0.name)
+        }
         let findings: [Finding] = contract.withValidator(options: options) { validator in
             var check = ParameterCheck(
                 message, direction: .response, owner: BodyPart.response(key).phrase(of: operation),

@@ -20,11 +20,44 @@ extension SecretPolicy {
         {
             cores += credentials(in: document).filter { $0.secret.kind == Self.keyPart }.map(\.node.written.content)
         }
+        return Self.crossingOut(cores, in: text)
+    }
+
+    /// The same for the text of a `HeaderFile`.
+    package func defusing(headerFile text: Source) -> [UInt8] {
+        let cores: [Range<Int>] = credentials(inHeaderFile: text).map { secret in
+            // In a cookie too, a JSON Web Token keeps its claims.
+            let isShaped: Bool = credentials(in: UnsafeBytes(rebasing: text.bytes[secret.hidden])).contains {
+                $0.hidden.count == secret.hidden.count
+            }
+            return isShaped ? TokenShape.core(of: text.bytes[secret.hidden]) : secret.range
+        }
+        return Self.crossingOut(cores, in: Array(text.bytes))
+    }
+
+    private static func crossingOut(_ ranges: [Range<Int>], in text: [UInt8]) -> [UInt8] {
         var defused: [UInt8] = text
-        for index in cores.joined() where text[index].isASCIIAlphanumeric && text[index - 1] != "\\" {
+        // A link with `%XX` in it would be no URL.
+        for index in ranges.joined()
+        where (text[index].isASCIIAlphanumeric || text[index] == "%") && text[index - 1] != "\\" {
             defused[index] = UInt8(ascii: "X")
         }
         return defused
+    }
+
+    /// The credentials in the text of a `HeaderFile`, by the rules for a HAR file's headers, in order. Every line counts,
+    /// also in the head of a redirect and in a file that is broken.
+    package func credentials(inHeaderFile text: Source) -> [Secret] {
+        let search: SecretSearch = search()
+        let placed: [Secret] = SourceSlice(text).split(atEach: ["\n", "\r"]).flatMap { line -> [Secret] in
+            guard case (let lead, let value?) = line.split(atFirst: ":") else { return [] }
+            // `curl -v` starts a line with "<".
+            return search.credentials(inHeader: lead.trimmed.text.split(atEach: " ").last ?? "", value.trimmed)
+        }
+        let taken = OffsetSet(placed.map(\.range))
+        return (placed + credentials(in: text.bytes).filter { !taken.overlaps($0.range) }).sorted {
+            $0.range.lowerBound < $1.range.lowerBound
+        }
     }
 
     private static let keyPart: String = "part of a private key"
@@ -32,11 +65,11 @@ extension SecretPolicy {
     /// The credentials in a document, where a JSON Web Key counts too. In a HAR file, so do credential headers, cookies and
     /// query parameters, and tokens in base64 bodies. Each range counts the bytes of its node's text.
     package func credentials(in document: Document) -> [(node: Node, secret: Secret)] {
-        var search: SecretSearch = search()
+        let search: SecretSearch = search()
         let messages: [Node] = (document.root["log"]?["entries"]?.items ?? []).flatMap {
             [$0["request"], $0["response"]]
         }.compactMap { $0 }
-        var found: [(node: Node, secret: Secret)] = messages.flatMap { credentials(inCaptured: $0, &search) }
+        var found: [(node: Node, secret: Secret)] = messages.flatMap { credentials(inCaptured: $0, search) }
         let placed: [Int: [(node: Node, secret: Secret)]] = Dictionary(grouping: found, by: \.node.index)
         var cursor: Cursor = document.root.cursor
         for index in 0..<document.size {
@@ -49,7 +82,7 @@ extension SecretPolicy {
             guard cursor.text.equals("kty"), document.node(cursor).isKey else { continue }
             for part in document.node(cursor).parent?.members ?? []
             where TokenShape.isKeyPart(part.key.cursor.text, holding: part.value.cursor.text) {
-                found += Self.credential(part.value.cursor.text.indices, in: part.value, Self.keyPart)
+                found += Self.credentials(in: part.value) { SecretSearch.credential($0, Self.keyPart) }
             }
         }
         return found.sorted {
@@ -57,61 +90,32 @@ extension SecretPolicy {
         }
     }
 
-    private func credentials(inCaptured message: Node, _ search: inout SecretSearch) -> [(node: Node, secret: Secret)] {
+    private func credentials(inCaptured message: Node, _ search: SecretSearch) -> [(node: Node, secret: Secret)] {
         var found: [(node: Node, secret: Secret)] = []
-        /// A short value under a plain name, as in `theme=dark`, is a preference.
-        func addCookie(_ name: String, _ range: Range<Int>, in node: Node) {
-            if search.isCredential(cookie: name) || range.count >= 8 {
-                found += Self.credential(range, in: node, "a cookie")
-            }
-        }
-        func addField(_ name: String, _ value: Slice<UnsafeBytes>, in node: Node, _ kind: String) {
-            let naming: Naming = search.naming(of: name, isInQuery: true)
-            guard naming.suspicion == .always, naming.hides(UnsafeBytes(rebasing: value)) else { return }
-            found += Self.credential(
-                value.dropFirst(AuthorizationScheme.length(atStartOf: value)).indices, in: node, kind)
-        }
-        var links: [Node] = [message["url"], message["redirectURL"]].compactMap { $0 }
-        for (name, text, node) in HARMessage.pairs(in: message["headers"]) where node.kind == .string {
-            let value = SourceSlice(Source(path: "", text: text))
-            if let cookies = SecretSearch.cookies(in: NamedSlice(name: name.lowercased(), key: value, value: value)) {
-                for cookie in cookies { addCookie(cookie.name, cookie.value.range, in: node) }
-            } else if [":path", "location", "referer"].contains(name.lowercased()) {
-                links.append(node)
-            } else {
-                addField(name, node.cursor.text[...], in: node, "a credential header")
-            }
+        for (name, _, node) in HARMessage.pairs(in: message["headers"]) where node.kind == .string {
+            found += Self.credentials(in: node) { search.credentials(inHeader: name, $0) }
         }
         for (name, _, node) in HARMessage.pairs(in: message["cookies"]) {
-            addCookie(name, node.cursor.text.indices, in: node)
+            found += Self.credentials(in: node) { search.credentials(inCookie: name, $0) }
         }
         for (name, _, node) in HARMessage.pairs(in: message["queryString"]) {
-            addField(name, node.cursor.text[...], in: node, "a credential in a query")
+            found += Self.credentials(in: node) { search.credentials(inQueryField: name, $0) }
         }
-        for node in links where node.kind == .string {
-            let url = URLParts(SourceSlice(Source(path: "", bytes: node.cursor.text)))
-            if let password = url.userInformation?.split(atFirst: ":").after {
-                found += Self.credential(password.range, in: node, "a password in a URL")
-            }
-            for field in url.queryAndFragment {
-                addField(field.name, node.cursor.text[field.value.range], in: node, "a credential in a query")
-            }
+        for case let node? in [message["url"], message["redirectURL"]] where node.kind == .string {
+            found += Self.credentials(in: node, by: search.credentials(inLink:))
         }
         if let content = message["content"] ?? message["postData"], let text = content["text"],
             (content["encoding"] ?? content["_encoding"])?.string?.lowercased() == "base64",
             let body = BinaryEncoding.base64.decode(text.cursor.text),
             let first = body.withUnsafeBufferPointer({ credentials(in: $0) }).first
         {
-            found += Self.credential(text.cursor.text.indices, in: text, "\(first.kind) in base64")
+            found += Self.credentials(in: text) { SecretSearch.credential($0, "\(first.kind) in base64") }
         }
         return found
     }
 
-    /// Empty where the value says that it is made up.
-    private static func credential(_ range: Range<Int>, in node: Node, _ kind: String) -> [(node: Node, secret: Secret)]
+    private static func credentials(in node: Node, by find: (SourceSlice) -> [Secret]) -> [(node: Node, secret: Secret)]
     {
-        var secret = Secret(range, in: node.cursor.text, .certain)
-        secret.kind = kind
-        return Placeholder.isClaimed(by: secret.value) ? [] : [(node, secret)]
+        find(SourceSlice(Source(path: "", bytes: node.cursor.text))).map { (node, $0) }
     }
 }

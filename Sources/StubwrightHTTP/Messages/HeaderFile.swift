@@ -5,19 +5,30 @@ package struct HeaderFile: Sendable {
     package static let fileExtension: String = "headers"
 
     /// These speak of one transfer of a body, and would be false of the fixture as it is served.
-    private static let framing: [String] = [
+    package static let framing: [String] = [
         "content-type", "content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive",
     ]
 
+    /// In UTF-8.
+    package let text: Source
+    /// What its status line says, if it has one.
+    package private(set) var status: (code: Int, location: Location)?
     /// One field for each line, without those that frame the body.
     package private(set) var headers: HTTPHeaders = [:]
     /// Where each of their values is written.
     package private(set) var locations: [Location] = []
 
     package init(_ file: Source) throws(Finding) {
-        for line in SourceSlice(try file.decoded()).split(atEach: ["\n"]).map(\.trimmed) where !line.isEmpty {
+        text = try file.decoded()
+        for line in SourceSlice(text).split(atEach: ["\n"]).map(\.trimmed) where !line.isEmpty {
             // Of the heads that curl saves for a redirect or a `100 Continue`, the last is the response's.
             guard !line.text.hasPrefix("HTTP/") else {
+                let words: [SourceSlice] = line.split(atEach: [" "]).filter { !$0.isEmpty }
+                guard words.count > 1, words[1].range.count == 3, let code = Int(words[1].text) else {
+                    throw Finding(.syntax, "this line has no status, as in \"HTTP/2 200\"", at: line.location)
+                        .withoutExcerpt
+                }
+                status = (code, words[1].location)
                 headers = [:]
                 locations = []
                 continue

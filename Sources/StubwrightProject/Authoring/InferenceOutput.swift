@@ -37,10 +37,25 @@ package struct InferenceOutput: Sendable {
             throw .unwritable(
                 path, "\(title) cannot be added without changing other lines; leave out --output, and paste it in")
         }
-        try requireFit(of: samples, to: title, in: Source(path: path, bytes: text))
-        guard extended != JSON(document.root) else { return NewFile(path, old.copiedBytes, replacing: old) }
+        let keys: [String] = try requireFit(of: samples, to: title, in: Source(path: path, bytes: text))
+        let unlisted: [String] = Self.remarks(onNewKeys: keys, of: samples.map(\.payload))
+        guard extended != JSON(document.root) else {
+            return NewFile(path, old.copiedBytes, replacing: old, remark: unlisted.joined())
+        }
         let mark: [UInt8] = old.encoding == .utf8WithMark ? Array("\u{FEFF}".utf8) : []
-        return NewFile(path, mark + text, replacing: old, remark: "added to it: \(title.printable)")
+        let remark: String = (["added to it: \(title.printable)"] + unlisted).joined(separator: "; ")
+        return NewFile(path, mark + text, replacing: old, remark: remark)
+    }
+
+    private static func remarks(onNewKeys keys: [String], of samples: [Payload]) -> [String] {
+        guard !keys.isEmpty else { return [] }
+        var policy = SecretPolicy()
+        policy.learn(from: samples.map { SecretPolicy().evidence(of: $0) })
+        let shown: [String] = keys.map { ($0.withUTF8Bytes(policy.holdsSecret(key:)) ? Placeholder.mask : $0).quoted }
+        return [
+            "it does not declare the \(keys.count == 1 ? "key" : "keys") \(shown.listed("and")), "
+                + "and infer changes no schema that is there; edit that schema"
+        ]
     }
 
     private func whole(_ contract: JSON) throws(Finding) -> NewFile {
@@ -61,14 +76,16 @@ package struct InferenceOutput: Sendable {
         return file
     }
 
-    /// A body that the contract had already is left as it is, so a sample of it may not fit.
+    /// A body that the contract had already is left as it is, so a sample of it may not fit. Returns the keys
+    /// that fit only because nothing is said of them.
     private func requireFit(of samples: [(part: BodyPart, payload: Payload)], to title: String, in text: Source)
-        throws(Finding)
+        throws(Finding) -> [String]
     {
         let contract = try Contract(
             name: Path.stem(of: path), document: try Document.parse(jsonOrYAML: text), loader: ReferenceLoader(Disk()))
         let operation: APIOperation = try contract.operation(named: title)
         let checker = ContractChecker(contract: contract)
+        var keys: Set<String> = []
         for (part, payload) in samples {
             // The document of a JSON sample has blanks in the place of its comments.
             let source: Source = (payload.mediaType.isJSON ? payload.document?.source : nil) ?? payload.source
@@ -77,7 +94,10 @@ package struct InferenceOutput: Sendable {
                 $0.severity == .error
             }
             if let fatal = errors.first(where: \.isFatal) { throw fatal }
-            guard let first = errors.first else { continue }
+            guard let first = errors.first else {
+                keys.formUnion(checker.undescribedKeys(in: body, as: part, of: operation))
+                continue
+            }
             var refusal: Finding = .unwritable(
                 path, "this contract describes \(part.phrase(of: operation)) already, and a sample does not fit it")
             refusal.notes = [
@@ -86,5 +106,6 @@ package struct InferenceOutput: Sendable {
             ]
             throw refusal.retelling([first])
         }
+        return keys.sorted()
     }
 }

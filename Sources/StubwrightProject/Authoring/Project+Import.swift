@@ -56,8 +56,10 @@ extension Project {
         }
         importer.capture.policy = SecretPolicy(contracts: importer.targets.map(\.checker.contract))
         for path in paths { try importer.capture.add(try system.read(path)) }
+        let catalog: FixtureCatalog = findFixtures()
+        importer.existing = catalog.fixtures
         if options.isForced {
-            importer.fixtures = FixtureGuard(self, catalog: findFixtures())
+            importer.fixtures = FixtureGuard(self, catalog: catalog)
             importer.fixtures?.reserve(paths, "a capture")
         }
         return try importer.plan(isContractNamed: named != nil, fallbackName: Path.stem(of: paths[0]))
@@ -107,6 +109,7 @@ private struct Importer {
     let project: Project
     let options: ImportOptions
     var targets: [Target] = []
+    var existing: [Fixture] = []
     /// Nil unless fixtures may be replaced.
     var fixtures: FixtureGuard?
     var capture: Capture = Capture()
@@ -188,9 +191,11 @@ private struct Importer {
     }
 
     private mutating func addFixtures(of target: Target, redactor: Redactor) {
+        let folders = FixtureFolders(of: target.checker.contract, in: project)
         var plan = FixturePlan(
             checker: target.checker, redactor: redactor, name: options.fixtureName,
-            indent: project.configuration.layout?.indent ?? 2)
+            indent: project.configuration.layout?.indent ?? 2,
+            isTaken: folders.clashes(with: existing, of: target.checker.contract))
         WorkMeter.measure("redacting entries", steps: target.calls.count) {
             for (call, operation) in target.calls {
                 plan.add(call, to: operation)
@@ -199,15 +204,35 @@ private struct Importer {
         }
         result.imported += target.calls.count
         result.findings += plan.findings
-        let folders = FixtureFolders(of: target.checker.contract, in: project)
         for file in plan.files {
-            result.files.append(fixture(file.content, at: folders.path(of: file.name, for: file.operation)))
+            let count: Int = file.content.replacements
+            result.files.append(
+                fixture(
+                    file.content.bytes, at: folders.path(of: file.name, for: file.operation),
+                    remark: count == 0 ? "" : "\(count.counted("secret")) redacted"))
+        }
+        removeStaleHeaders(after: plan, in: folders)
+    }
+
+    /// Headers that were saved with another response would be sent with the new one. Without `--force`, those beside a
+    /// body that is there already stay with it.
+    private mutating func removeStaleHeaders(after plan: FixturePlan, in folders: FixtureFolders) {
+        var seen: Set<String> = Set(result.files.map(\.path))
+        for (operation, name, body) in plan.absentHeaders {
+            let path: String = folders.path(of: name, for: operation)
+            guard project.system.kind(of: path) == .file, !project.isIgnored(path),
+                options.isForced
+                    || body.map({ project.system.kind(of: folders.path(of: $0, for: operation)) == nil }) == true,
+                seen.insert(path).inserted
+            else { continue }
+            var file: NewFile = fixture([], at: path, remark: "the new response has none of these headers")
+            file.isRemoval = true
+            result.files.append(file)
         }
     }
 
-    private func fixture(_ content: Redactor.Outcome, at path: String) -> NewFile {
-        let remark: String = content.replacements == 0 ? "" : "\(content.replacements.counted("secret")) redacted"
-        var file = NewFile(path, content.bytes, remark: remark)
+    private func fixture(_ bytes: [UInt8], at path: String, remark: String) -> NewFile {
+        var file = NewFile(path, bytes, remark: remark)
         guard let fixtures else {
             file.refusal =
                 "this file exists, so nothing was written; --force replaces it, and --name NAME saves beside it"

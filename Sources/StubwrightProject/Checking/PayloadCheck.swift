@@ -1,6 +1,7 @@
 import StubwrightContract
 import StubwrightDocument
 import StubwrightHTTP
+import StubwrightResponder
 import StubwrightSchema
 import StubwrightYAML
 
@@ -11,7 +12,8 @@ package enum PayloadCheck: Sendable {
     case schema(Node, ValidatorPool, ValidationOptions, Direction?)
     /// A HAR file.
     case exchanges(ExchangeChecker)
-    case headers(ContractChecker, ResponseKey, APIOperation)
+    /// `supplied` are the headers that a stub sends anyway. Nil beside an invalid fixture, where the file need only parse.
+    case headers(ContractChecker, ResponseKey, APIOperation, supplied: Set<String>?)
 
     /// Findings have their default severities.
     package func run(on source: Source) -> Report {
@@ -31,8 +33,10 @@ package enum PayloadCheck: Sendable {
             report.skippedEntries = verdict.skipped
             report.exchanges = verdict.parts
             return report
-        case .headers(let checker, let key, let operation):
-            return Report(findings: checker.findings(forHeadersIn: source, as: key, of: operation), files: 1)
+        case .headers(let checker, let key, let operation, let supplied):
+            let findings: [Finding] = checker.findings(
+                forHeadersIn: source, as: key, of: operation, supplied: supplied ?? [])
+            return Report(findings: findings.filter { supplied != nil || $0.rule == .syntax }, files: 1)
         }
     }
 
@@ -42,7 +46,7 @@ package enum PayloadCheck: Sendable {
         case .body(_, let expectation, _): expectation.place.map { .body($0.part, of: $0.operation) }
         case .schema(let schema, _, _, _): .schema(schema)
         case .exchanges: nil
-        case .headers(_, _, let operation): .exchange(operation)
+        case .headers(_, _, let operation, _): .exchange(operation)
         }
     }
 
@@ -55,7 +59,7 @@ package enum PayloadCheck: Sendable {
             SecretPolicy().evidence(
                 of: Payload(file: source, schema: schema), marks: SecretMarks(validators, own: [schema]))
         case .exchanges(let checker): checker.evidence(ofHAR: source)
-        case .headers(let checker, let key, let operation):
+        case .headers(let checker, let key, let operation, _):
             checker.evidence(ofHeadersIn: source, as: key, of: operation)
         }
     }
@@ -68,7 +72,12 @@ extension Project {
         do {
             switch binding.subject {
             case .exchanges: return .exchanges(ExchangeChecker(checker))
-            case .headers(let name, let key): return .headers(checker, key, try checker.contract.operation(named: name))
+            case .headers(let name, let key, let given, let isOfInvalid):
+                let operation: APIOperation = try checker.contract.operation(named: name)
+                let sampled: HTTPHeaders = checker.contract.requiredHeaders(
+                    of: try? checker.contract.body(.response(key), of: operation), besides: given)
+                let supplied: Set<String> = given.union(sampled.fields.map { $0.name.lowercased() })
+                return .headers(checker, key, operation, supplied: isOfInvalid ? nil : supplied)
             case .body(let name, let part):
                 let operation: APIOperation = try checker.contract.operation(named: name)
                 return .body(

@@ -12,6 +12,8 @@ package struct NewFile: Sendable {
     package var refusal: String = "this file has appeared since the command began"
     /// For a file that is not there yet. One that is replaced keeps its permissions.
     package var isExecutable: Bool = false
+    /// Whether the file is to go instead, on the terms on which it would be replaced.
+    package var isRemoval: Bool = false
 
     package init(_ path: String, _ bytes: [UInt8], replacing replaced: Source? = nil, remark: String = "") {
         self.path = path

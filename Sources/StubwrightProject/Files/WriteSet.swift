@@ -62,7 +62,7 @@ package struct WriteSet {
     package mutating func stage() throws(Finding) {
         if let obstacle = obstacles.first { throw obstacle }
         do throws(Finding) {
-            for index in steps.indices { try stage(at: index) }
+            for index in steps.indices where !steps[index].file.isRemoval { try stage(at: index) }
         } catch {
             cleanUp()
             throw error
@@ -98,13 +98,13 @@ package struct WriteSet {
                 throw refusal("cannot write it: it is a link to a file that does not exist")
             }
             guard file.replaced == nil else { throw refusal(changed) }
-            return Step(file: file, target: file.path, old: nil)
+            return file.isRemoval ? nil : Step(file: file, target: file.path, old: nil)
         }
         guard status.st_mode & S_IFMT == S_IFREG else { throw refusal("cannot write it: it is not a plain file") }
         guard let present = try? disk.read(file.path) else {
             throw refusal("cannot write it: the file that is there cannot be read")
         }
-        guard !present.holds(file.bytes) else { return nil }
+        guard file.isRemoval || !present.holds(file.bytes) else { return nil }
         guard let replaced = file.replaced else { throw refusal(file.refusal) }
         guard present.holds(replaced.copiedBytes) else { throw refusal(changed) }
         // The mode is asked too, since root may write anything.
@@ -141,7 +141,9 @@ package struct WriteSet {
 
     private func place(_ step: Step) throws(Finding) {
         // Staging took time, so the file gets a last look.
-        guard let temporary = step.temporary, try examine(step.file) != nil else { return }
+        guard try examine(step.file) != nil else { return }
+        if step.file.isRemoval, unlink(step.file.path) != 0 { throw Self.failure(step.file) }
+        guard let temporary = step.temporary else { return }
         guard !step.isInPlace else { return try overwrite(step) }
         if step.old == nil {
             // `rename` would replace a file that appears at this very moment, so the name is claimed first.
@@ -181,6 +183,9 @@ package struct WriteSet {
     private func undo(_ step: Step) -> Bool {
         guard let replaced = step.file.replaced else {
             return disk.existingFile(at: step.target)?.holds(step.file.bytes) == true && unlink(step.target) == 0
+        }
+        guard !step.file.isRemoval else {
+            return disk.save([NewFile(step.file.path, replaced.copiedBytes)]).failures.isEmpty
         }
         let written = Source(path: step.target, bytes: step.file.bytes)
         return disk.save([NewFile(step.target, replaced.copiedBytes, replacing: written)]).failures.isEmpty

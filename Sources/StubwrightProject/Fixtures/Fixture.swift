@@ -10,8 +10,8 @@ package struct Fixture: Sendable {
         case schema(reference: String)
         /// A HAR file.
         case exchanges
-        /// The `HeaderFile` beside a response.
-        case headers(operation: String, ResponseKey)
+        /// The `HeaderFile` beside a response. `given` are the headers of that response's entry, in lower case.
+        case headers(operation: String, ResponseKey, given: Set<String> = [], isOfInvalid: Bool = false)
     }
 
     /// What many files can share, so that it is worked out once for all of them.
@@ -31,7 +31,10 @@ package struct Fixture: Sendable {
     package var name: String?
     /// Broken on purpose: an error if it is valid.
     package var isInvalid: Bool = false
+    /// Those of its entry.
     package var headers: HTTPHeaders = [:]
+    /// The path of the `HeaderFile` beside it.
+    var headerPath: String?
     /// Whether its entry gives its media type, which otherwise follows from its extension.
     var statesMediaType: Bool = false
 }

@@ -13,12 +13,21 @@ extension Project {
     package func findFixtures(in view: (any FileSystem)? = nil) -> FixtureCatalog {
         var finder = FixtureFinder(project: self, view: view)
         for entry in configuration.fixtures { finder.bind(entry) }
+        let headerFiles: Set<String> = finder.catalog.bindHeaderFiles(in: self)
+        finder.configured.formUnion(headerFiles)
         finder.configured.formUnion(contracts.map(\.path))
         for case .file(let path) in configuration.keys.values.map(\.origin) { finder.configured.insert(path) }
         for folder in fixtureFolders { finder.bind(folder: folder) }
         finder.catalog.attachHeaders(in: system)
         if view == nil, finder.catalog.fixtures.isEmpty { finder.explainAbsence() }
         return finder.catalog
+    }
+
+    /// Only those that the configuration's entries bind.
+    func configuredFixtures(in view: any FileSystem) -> [Fixture] {
+        var finder = FixtureFinder(project: self, view: view)
+        for entry in configuration.fixtures { finder.bind(entry) }
+        return finder.catalog.fixtures
     }
 }
 
@@ -257,8 +266,8 @@ private struct FixtureFinder {
                 isInvalid: FixtureName.marksInvalid(path))
         }
         if isKnownContract, fileExtension == HeaderFile.fileExtension, case .response(let key)? = name?.part {
-            let binding = Fixture.Binding(contract: steps[0], subject: .headers(operation: steps[1], key))
-            return Fixture(path: path, binding: binding)
+            let subject: Fixture.Subject = .headers(operation: steps[1], key, isOfInvalid: name?.isInvalid == true)
+            return Fixture(path: path, binding: Fixture.Binding(contract: steps[0], subject: subject))
         }
         if isKnownContract, let name, let mediaType = MediaType(fileExtension: fileExtension) {
             let binding = Fixture.Binding(

@@ -1,5 +1,7 @@
+import StubwrightCodegen
 import StubwrightContract
 import StubwrightDocument
+import StubwrightResponder
 
 /// Where new fixtures of one contract go.
 struct FixtureFolders {
@@ -15,5 +17,26 @@ struct FixtureFolders {
     func path(of fileName: String, for operation: APIOperation) -> String {
         let hasOwn: Bool = existing.contains(operation.identifier) && !existing.contains(operation.folderName)
         return Path.join(root, "\(hasOwn ? operation.identifier : operation.folderName)/\(fileName)")
+    }
+
+    /// A test of whether a new file of some name would have the member, in generated code, of one of these fixtures.
+    func clashes(with fixtures: [Fixture], of contract: Contract) -> (_ fileName: String, APIOperation) -> Bool {
+        let responses: [ResponseFixture] = fixtures.compactMap { fixture in
+            guard fixture.binding.contract == contract.name,
+                case .body(let name, .response(let key)) = fixture.binding.subject,
+                let operation = try? contract.operation(named: name)
+            else { return nil }
+            return ResponseFixture(
+                fixture, holding: Source(path: fixture.path, text: ""), operation: operation, key: key)
+        }
+        let taken: [APIOperation: TakenNames] = Dictionary(grouping: responses, by: \.operation).mapValues(
+            TakenNames.init)
+        return { fileName, operation in
+            guard let name = FixtureName(fileName), case .response(let key) = name.part else { return false }
+            let unwritten = Source(path: path(of: fileName, for: operation), text: "")
+            var fixture = ResponseFixture(source: unwritten, operation: operation, key: key)
+            fixture.name = name.name.map(ResponseFixture.Name.file) ?? .status
+            return (taken[operation] ?? TakenNames(by: [])).includes(fixture)
+        }
     }
 }

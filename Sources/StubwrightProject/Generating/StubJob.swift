@@ -9,8 +9,8 @@ struct StubJob {
     let project: Project
     let output: StubOutput
     let entry: ContractEntry
-    /// The fixtures that become stubs, and those that name no operation: a misspelled folder must not lose a stub
-    /// quietly.
+    /// The fixtures that become stubs, with their files of headers, and those that name no operation: a misspelled folder
+    /// must not lose a stub quietly.
     private(set) var fixtures: [Fixture] = []
     /// The operations that have fixtures, and that the contract's `operations` leaves out.
     private(set) var leftOut: [APIOperation] = []
@@ -34,7 +34,11 @@ struct StubJob {
         guard isProjectContract else { return }
         var others: Set<String> = []
         for fixture in all where fixture.binding.contract == entry.name {
-            guard case .body(let name, .response) = fixture.binding.subject else { continue }
+            let name: String
+            switch fixture.binding.subject {
+            case .body(let operation, .response), .headers(let operation, _, _, _): name = operation
+            default: continue
+            }
             if let identifier = try? contract.operation(named: name).identifier, !identifiers.contains(identifier) {
                 others.insert(identifier)
             } else {
@@ -115,6 +119,9 @@ struct StubJob {
             else { continue }
             let source: Source = try relocated.read(relocated.inward(fixture.path))
             var response = ResponseFixture(fixture, holding: source, operation: operation, key: key)
+            if let path = fixture.headerPath {
+                response.headerFile = try HeaderFile(try relocated.read(relocated.inward(path)))
+            }
             response.entry = fixture.binding.location.map {
                 Location(path: relocated.inward($0.path), source: $0.source, offset: $0.offset)
             }

@@ -10,6 +10,8 @@ package struct Hygiene: Sendable {
         case structuredText
         /// Searched for secrets, and otherwise taken as meant: another format, or a fixture that is broken on purpose.
         case verbatim
+        /// A `HeaderFile`, which is searched for secrets as a HAR file's headers are.
+        case headers
     }
 
     package var content: Content
@@ -25,7 +27,14 @@ package struct Hygiene: Sendable {
     package func findings(in file: Source) -> [Finding] { faults(in: file).map(\.withoutExcerpt) }
 
     private func faults(in file: Source) -> [Finding] {
-        guard let text = try? file.decoded() else { return secrets(in: file.bytes.indices, of: file) }
+        guard let text = (try? file.decoded()) ?? (content == .headers ? file : nil) else {
+            return secrets(in: file.bytes.indices, of: file)
+        }
+        guard content != .headers else {
+            return policy.credentials(inHeaderFile: text).map {
+                finding(for: $0, in: text.bytes, at: text.location(at: $0.range.lowerBound), nil)
+            }
+        }
         var found: [Finding] = content == .verbatim ? [] : encodingFindings(of: file)
         guard let json = LooseJSON(text) else { return found + secrets(in: text.bytes.indices, of: text) }
         found += json.comments.flatMap { secrets(in: $0, of: text) }
@@ -45,7 +54,7 @@ package struct Hygiene: Sendable {
 
     /// The file with each fault mended that has one right answer, and whose rule is on. Nil if there is none.
     package func mended(_ file: Source, rules: RuleSettings) -> [UInt8]? {
-        guard content != .verbatim, file.encoding == .utf8 || rules.isOn(.encoding),
+        guard content != .verbatim, content != .headers, file.encoding == .utf8 || rules.isOn(.encoding),
             let text = try? file.decoded(), text.encoding == .utf8
         else { return nil }
         defer { withExtendedLifetime((file, text)) {} }

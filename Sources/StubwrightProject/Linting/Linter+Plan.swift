@@ -36,7 +36,9 @@ extension Linter {
             if system.kind(of: path) == nil { lists.1.append(path) } else { lists.0.append(path) }
         }
         let view = NarrowedFileSystem(system, to: present)
-        let near: FixtureCatalog = project.findFixtures(in: view)
+        // A file of headers is bound through its body.
+        let near: FixtureCatalog = project.findFixtures(
+            in: NarrowedFileSystem(system, to: present + system.bodies(ofHeadersAmong: present)))
         let changed: [Fixture] = near.fixtures.filter { view.isChosen($0.path) }
         let gone: Set<String> = Set(deleted)
         func isTouched(_ path: String) -> Bool { view.isChosen(path) || gone.contains(system.canonical(path)) }
@@ -126,10 +128,12 @@ extension Linter {
     /// The fixtures, each once, and whatever else lies in `fixtures`, where a stray private key is most at home.
     private func lintedFiles(_ fixtures: [Fixture], in view: any FileSystem) -> [LintedFile] {
         var files: [String: Hygiene] = [:]
+        var policies: [String: SecretPolicy] = [:]
         for fixture in fixtures where files[fixture.path]?.content != .verbatim {
             var hygiene = Hygiene(fixture.content, layout: configuration.layout)
-            if fixture.binding.subject == .exchanges {
-                hygiene.policy = policy(of: fixture.binding.contract)
+            if fixture.binding.subject == .exchanges || fixture.isHeaderFile {
+                hygiene.policy = policies[fixture.binding.contract] ?? policy(of: fixture.binding.contract)
+                policies[fixture.binding.contract] = hygiene.policy
             }
             files[fixture.path] = hygiene
         }
@@ -143,7 +147,10 @@ extension Linter {
             for found in contents.files.filter({ $0.kind == .file }).map(\.path) + contents.litter
             where files[found] == nil && !project.isIgnored(found) {
                 let path: String = system.canonical(found)
-                files[path] = files[path] ?? Hygiene(.verbatim)
+                let holdsHeaders: Bool =
+                    Path.name(of: path).lowercased().contains(substring: "." + HeaderFile.fileExtension)
+                    && MediaType(fileExtension: Path.fileExtension(of: path)) == nil
+                files[path] = files[path] ?? Hygiene(holdsHeaders ? .headers : .verbatim)
             }
         }
         for path in keyFiles + project.contracts.map(\.path) { files[path] = nil }
@@ -158,6 +165,7 @@ extension Linter {
 
 extension Fixture {
     fileprivate var content: Hygiene.Content {
+        guard !isHeaderFile else { return .headers }
         guard !isInvalid else { return .verbatim }
         guard let type = binding.mediaType else { return binding.subject == .exchanges ? .json : .verbatim }
         guard type.parameters["charset"]?.lowercased() ?? "utf-8" == "utf-8" else { return .verbatim }

@@ -22,6 +22,8 @@ struct Recorder {
     private let disk: Disk = Disk()
     private let secrets: RecentSecrets = RecentSecrets(capacity: 100_000, largestBody: .max)
     private var saved: [Saved] = []
+    /// The fixtures of the configuration, which are looked for once in each state of the project.
+    private var configured: (served: ServedProject, fixtures: [Fixture])?
 
     mutating func record(_ call: MockCall, response: HTTPResponse?, in served: ServedProject) -> Outcome {
         var outcome = Outcome()
@@ -44,7 +46,10 @@ struct Recorder {
             return outcome
         }
         guard let captured = Capture.Call(call.request, response, at: Location(path: folder)) else { return outcome }
-        var plan = FixturePlan(checker: checker, redactor: redactor, name: nil, indent: indent)
+        if configured?.served !== served { configured = (served, served.project.configuredFixtures(in: disk)) }
+        var plan = FixturePlan(
+            checker: checker, redactor: redactor, name: nil, indent: indent,
+            isTaken: folders.clashes(with: configured?.fixtures ?? [], of: checker.contract))
         for entry in (try? disk.entries(in: folder)) ?? [] {
             guard let name = FixtureName(entry.name) else { continue }
             let bytes: [UInt8] = disk.existingFile(at: Path.join(folder, entry.name))?.copiedBytes ?? []

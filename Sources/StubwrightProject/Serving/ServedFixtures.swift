@@ -24,7 +24,11 @@ struct ServedFixtures: Sendable {
         let catalog: FixtureCatalog = project.findFixtures()
         var known: [Fixture.Binding: PayloadCheck?] = [:]
         let jobs: [(fixture: Fixture, check: PayloadCheck?)] = catalog.fixtures.compactMap { fixture in
-            guard names.contains(fixture.binding.contract), case .body = fixture.binding.subject else { return nil }
+            guard names.contains(fixture.binding.contract) else { return nil }
+            switch fixture.binding.subject {
+            case .body, .headers: break
+            case .schema, .exchanges: return nil
+            }
             let check: PayloadCheck? = known[fixture.binding] ?? (try? project.check(for: fixture.binding))
             known.updateValue(check, forKey: fixture.binding)
             return (fixture, check)
@@ -40,9 +44,11 @@ struct ServedFixtures: Sendable {
             return (Source(path: fixture.path, text: ""), .withheld)
         }
         var failing: [Fixture] = []
-        for ((fixture, check), (source, standing)) in zip(jobs, verdicts) {
+        for ((fixture, _), (source, standing)) in zip(jobs, verdicts) {
             if standing != .current { failing.append(fixture) }
             if standing != .withheld { passed[fixture.path] = source }
+        }
+        for ((fixture, check), (source, standing)) in zip(jobs, verdicts) {
             if case .body(let part, let operation)? = check?.part {
                 add(fixture, source, standing, as: part, of: operation)
             }
@@ -65,7 +71,8 @@ struct ServedFixtures: Sendable {
                     (name, Body(source: source, mediaType: fixture.binding.mediaType)))
         case .response(let key):
             if standing != .withheld { count += 1 }
-            let response = ResponseFixture(fixture, holding: source, operation: operation, key: key)
+            var response = ResponseFixture(fixture, holding: source, operation: operation, key: key)
+            response.headerFile = fixture.headerPath.flatMap { passed[$0] }.flatMap { try? HeaderFile($0) }
             byContract[fixture.binding.contract, default: [:]][operation.identifier, default: OperationFixtures()]
                 .responses.append(
                     OperationFixtures.Response(

@@ -21,7 +21,9 @@ package struct ResponseFixture: Sendable {
     /// Whether `mediaType` was stated. An extension only hints at the type: `.json` stands for
     /// `application/problem+json` too.
     package var isMediaTypeExact: Bool = false
+    /// Those of its entry in the configuration.
     package var headers: HTTPHeaders = [:]
+    package var headerFile: HeaderFile?
     package var isInvalid: Bool = false
     /// Where the configuration binds it.
     package var entry: Location?
@@ -30,5 +32,12 @@ package struct ResponseFixture: Sendable {
         self.source = source
         self.operation = operation
         self.key = key
+    }
+
+    /// Those of its entry win over those of its file.
+    var allHeaders: HTTPHeaders {
+        var all: HTTPHeaders = headerFile?.joined ?? [:]
+        all.merge(headers)
+        return all
     }
 }

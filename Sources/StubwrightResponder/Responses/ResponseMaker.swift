@@ -52,7 +52,7 @@ package struct ResponseMaker {
             }
         }
         var response = CannedResponse(
-            .status(status), mediaType: type?.text, headers: headers(of: declaration, beside: fixture.headers),
+            .status(status), mediaType: type?.text, headers: headers(of: declaration, beside: fixture.allHeaders),
             body: Array(fixture.source.bytes), origin: .fixture(path: fixture.source.path))
         response.isBrokenOnPurpose = fixture.isInvalid
         return response
@@ -111,19 +111,7 @@ package struct ResponseMaker {
     private func headers(of declaration: BodyDeclaration?, beside given: HTTPHeaders) -> HTTPHeaders {
         var taken: Set<String> = []
         var headers = HTTPHeaders(given.fields.filter { taken.insert($0.name.lowercased()).inserted })
-        taken.formUnion(["content-type", "content-length", "content-encoding"])
-        for member in (try? declaration?.node["headers"].map(contract.resolve))?.members ?? [] {
-            guard let header = try? contract.resolve(member.value), header["required"]?.bool == true,
-                header["schema"] != nil, taken.insert(member.name.lowercased()).inserted
-            else { continue }
-            let content = MediaContent(header: header)
-            let sampler = Sampler(contract: contract, content: content, direction: .response, subject: member.name)
-            guard let value = try? sampler.respelled(sampler.sample().value, by: dates).document().root,
-                value.kind != .object
-            else { continue }
-            let items: [Node] = value.kind == .array ? value.items : [value]
-            headers.fields.append(HTTPHeaders.Field(member.name, items.compactMap(\.scalarText).joined(separator: ",")))
-        }
+        headers.fields += contract.requiredHeaders(of: declaration, besides: taken, dates: dates).fields
         return headers
     }
 

@@ -57,7 +57,8 @@ extension Arguments {
         let failures: [Finding] = saving?.failures ?? WriteSet(files).obstacles
         warn(failures)
         for file in files where failures.isEmpty {
-            let verb: String = saving.map { $0.written.contains(file.path) ? "wrote" : "unchanged:" } ?? "would write"
+            let (done, planned): (String, String) = file.isRemoval ? ("removed", "remove") : ("wrote", "write")
+            let verb: String = saving.map { $0.written.contains(file.path) ? done : "unchanged:" } ?? "would \(planned)"
             Console.output.writeLine(
                 "\(verb) \(file.path.printable)" + (file.remark.isEmpty ? "" : " (\(file.remark))"))
         }

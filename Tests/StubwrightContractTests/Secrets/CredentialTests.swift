@@ -48,6 +48,8 @@ private let credentialsInCapturesAreFoundByTheirPlaceCases: [(String, [String])]
     (#""headers": [{"name": "Access-Control-Allow-Credentials", "value": "true"}]"#, []),
     (#""headers": [{"name": "Cookie", "value": "theme=dark; a=REDACTED; sid=abc"}]"#, ["abc"]),
     (#""headers": [{"name": "Set-Cookie", "value": "id=0123456789; Domain=shop.example"}]"#, ["0123456789"]),
+    (#""headers": [{"name": "Set-Cookie", "value": "a=1; Expires=Fri, 01 Jan 2100 00:00:00 GMT, sid=abc"}]"#, ["abc"]),
+    (#""headers": [{"name": "Link", "value": "</a?pageToken=1>; rel=prev, </a?api_key=k3>; rel=next"}]"#, ["k3"]),
     (#""cookies": [{"name": "session", "value": "abc"}]"#, ["abc"]),
     (#""url": "https://me:pw@shop.example/a?pageToken=1&api_key=k2""#, ["pw", "k2"]),
     (#""key": {"kty": "EC", "x": "\#(random(30))", "d": "\#(random(42))"}"#, [random(42)]),

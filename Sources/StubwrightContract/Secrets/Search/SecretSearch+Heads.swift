@@ -74,12 +74,12 @@ extension SecretSearch {
         }
     }
 
-    /// Nil for a header that holds no cookies. Safari and Charles put several of `Set-Cookie` in one, a line each.
+    /// Nil for a header that holds no cookies.
     static func cookies(in header: NamedSlice) -> [NamedSlice]? {
         guard header.name == "set-cookie" else {
             return header.name == "cookie" ? NamedSlice.cookies(header.value) : nil
         }
-        return header.value.split(atEach: ["\n"]).compactMap { NamedSlice.cookies($0).first }
+        return SetCookieField(header.value).pairs
     }
 
     /// Every cookie is hidden. But one may as well hold a time zone or a user's number, which bodies are right to repeat.
