@@ -169,7 +169,7 @@ extension Rule {
         case .unknownOperation: ("A request or a fixture belongs to an operation of the contract.",
             "The endpoint may have been renamed or removed.",
             "Correct the method, the URL or the folder's name. `stubwright list` shows the operations.")
-        case .undeclaredStatus: ("The operation declares the status. For 4xx and 5xx, this is only a warning.",
+        case .undeclaredStatus: ("The operation declares the status; for 4xx and 5xx, this is only a warning. A `.headers` file has its fixture's status.",
             "The app would be tested against an answer that the contract does not promise.",
             "Use a declared status, or add this one to the contract.")
         case .undeclaredMediaType: ("A body has one of the media types that are declared for it.",
@@ -262,7 +262,7 @@ extension Rule {
         case .unfinishedEvent: ("The last event of an event stream is followed by a blank line.",
             "A client hands an event over only at the blank line, so the app would never get this one.",
             "Add a blank line at the end, and keep your editor from trimming it.")
-        case .secret: ("No fixture holds a well-known token or a private key, and no HAR file a credential or cookie.",
+        case .secret: ("No fixture holds a well-known token or a private key, and no HAR or `.headers` file a credential or cookie.",
             "What is committed stays in the history, and in every clone.",
             "Write `REDACTED` in its place, and revoke it if it is real. Name a test key's file under `keys`.")
         case .encoding: ("A JSON, YAML or event stream fixture is UTF-8, with no byte order mark.",
