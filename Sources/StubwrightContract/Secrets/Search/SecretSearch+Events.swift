@@ -78,10 +78,11 @@ extension SecretSearch {
         return found
     }
 
-    /// What an event's name says of its data. Language models call each word a `token`, so such a name proves little.
+    /// What an event's name says of its data. Language models call each word a `token`, so that one name proves little.
     private func naming(ofDataOf event: EventStream.Event, in bytes: UnsafeBytes) -> Naming {
-        guard let label = event.name.flatMap({ names.naming(labelled: bytes[$0.value]) }) else { return Naming() }
-        return label.isPassword || label.isMarked ? label : Naming(min(label.suspicion, .ifRandom))
+        guard let field = event.name, let label = names.naming(labelled: bytes[field.value]) else { return Naming() }
+        return !label.isMarked && SecretName.folded(bytes[field.value]).elementsEqual("token".utf8)
+            ? Naming(.ifRandom) : label
     }
 
     private mutating func secrets(inWhole text: Source, _ outline: SchemaOutline?, _ naming: Naming) -> [Secret] {
