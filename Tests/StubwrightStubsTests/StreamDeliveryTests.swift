@@ -203,6 +203,16 @@ private func connect(_ stubs: Stubs, sending text: String = rawGet("/it")) throw
         }
     }
 
+    @Test(arguments: [0, 0.001])
+    func aStreamReleasedItemByItemIsNoLongerHeld(delay: TimeInterval) async throws {
+        try await scope { stubs in
+            let held = stubs.hold(stream.delayed(by: delay))
+            for _ in events { held.releaseNext() }
+            let answer = try stubs.respond(to: URLRequest(url: url))
+            #expect(answer.data == body)
+        }
+    }
+
     @Test func releasesFromManyThreadsKeepTheOrder() async throws {
         try await scope { stubs in
             let lines = (0..<200).map { Data("\($0)\n".utf8) }

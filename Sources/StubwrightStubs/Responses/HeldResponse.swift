@@ -67,7 +67,10 @@ public final class HeldResponse: Sendable {
         if !didArrive { reportTimeout(seconds) }
     }
 
-    var isReleased: Bool { state.withLock { $0.steps == .max } }
+    /// Whether all of this answer may go, be it by `release()` or item by item.
+    func hasReleased(_ transmission: Transmission) -> Bool {
+        transmission.isComplete(after: state.withLock { $0.steps })
+    }
 
     func hold(_ request: PendingRequest, answer: @escaping Answer) {
         request.onCancel { [state] in state.withLock { $0.isCancelled = true } }

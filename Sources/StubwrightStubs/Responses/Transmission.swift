@@ -62,8 +62,10 @@ struct Transmission: Sendable {
         steps = plan.steps.dropLast().map { $0 + 1 }
     }
 
+    func isComplete(after count: Int) -> Bool { count > steps.count }
+
     /// The parts that have gone after so many steps.
     func parts(after count: Int) -> ArraySlice<ResponsePart> {
-        count > steps.count ? parts[...] : parts.prefix(count == 0 ? 0 : steps[count - 1])
+        isComplete(after: count) ? parts[...] : parts.prefix(count == 0 ? 0 : steps[count - 1])
     }
 }

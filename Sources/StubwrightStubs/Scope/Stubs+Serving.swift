@@ -61,14 +61,15 @@ extension Stubs {
         let delay: TimeInterval = entry.response.delay
         if entry.hold != nil || delay > 0 { guard keepWaiting(pending) else { return } }
         let transmission = Transmission(of: stub, to: request.urlRequest)
+        let wait = ResponseDelay(seconds: delay)
         let send: HeldResponse.Answer = { steps in
             guard delay > 0 else { return pending.send(transmission, steps: steps) }
-            (queue ?? DispatchQueue(label: "Stubwright.delay")).asyncAfter(deadline: .now() + delay) {
+            (queue ?? DispatchQueue(label: "Stubwright.delay")).asyncAfter(deadline: wait.end(ifBegunAt: .now())) {
                 pending.send(transmission, steps: steps)
             }
         }
         guard let hold = entry.hold else { return send(.max) }
-        guard canHold || hold.isReleased else {
+        guard canHold || hold.hasReleased(transmission) else {
             let reason = "\(stub) is held, and respond(to:) cannot wait; use respond(to:completion:)"
             fail(reason, at: entry.site)
             return pending.finish(.failure(URLError(refusal: reason)))
