@@ -11,18 +11,22 @@ package struct ShapeComparison: Sendable {
     /// The first place that holds most of the fixture, and where the live answer has nothing like it.
     private var gutted: String?
     private let fixtureSize: Int
+    /// Whether the live answer is only the start of one, so that what it lacks proves nothing.
+    private let isPartial: Bool
 
     /// The findings are located in the fixture. `schema` tells a map from an object with fixed keys.
-    package static func differences(of fixture: Node, from live: Node, schema: Node?, in contract: Contract)
+    package static func differences(
+        of fixture: Node, from live: Node, isPartial: Bool = false, schema: Node?, in contract: Contract
+    )
         -> [Finding]
     {
-        comparing(fixture, live, schema: schema, in: contract).findings
+        comparing(fixture, live, isPartial: isPartial, schema: schema, in: contract).findings
     }
 
     /// Why the answer must not take the fixture's place, however stale that is: it may be an error that came with status
     /// 200, or from a server with no data.
     package static func reason(toKeep fixture: Node, over live: Node, schema: Node?, in contract: Contract) -> String? {
-        let comparison: ShapeComparison = comparing(fixture, live, schema: schema, in: contract)
+        let comparison: ShapeComparison = comparing(fixture, live, isPartial: false, schema: schema, in: contract)
         if let label = comparison.emptied {
             return "it has items\(label.isEmpty ? "" : " in \(label.quoted)"), where the live answer has none"
         }
@@ -42,12 +46,12 @@ package struct ShapeComparison: Sendable {
     /// Those of an object, or of the objects in a list.
     private static func keys(of body: Node) -> Set<String> { Set(([body] + body.items).flatMap(\.members).map(\.name)) }
 
-    private static func comparing(_ fixture: Node, _ live: Node, schema: Node?, in contract: Contract)
+    private static func comparing(_ fixture: Node, _ live: Node, isPartial: Bool, schema: Node?, in contract: Contract)
         -> ShapeComparison
     {
         DeepStack.run {
             contract.withValidator { validator in
-                var comparison = ShapeComparison(fixtureSize: fixture.cursor.span)
+                var comparison = ShapeComparison(fixtureSize: fixture.cursor.span, isPartial: isPartial)
                 comparison.compare([fixture], [live], validator.outline(at: schema), label: "")
                 return comparison
             }
@@ -107,7 +111,7 @@ package struct ShapeComparison: Sendable {
                 compare(before.map(\.value), after.map(\.value), outline.property(before[0].name), label: path)
             } else if let key, name != nil, old[name] == nil {
                 report("the live answer has \(path.quoted), which this fixture lacks", savedObject, key)
-            } else if let key, name != nil {
+            } else if let key, name != nil, !isPartial {
                 report("this fixture has \(path.quoted), which the live answer lacks", key, liveObject)
             }
         }

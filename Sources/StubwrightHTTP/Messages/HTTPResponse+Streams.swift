@@ -19,5 +19,16 @@ extension HTTPResponse {
         return end.map { HTTPResponse(status: status, headers: headers, body: HTTPBody(bytes[..<$0])) }
     }
 
+    /// An event stream that was broken off, without the event or the line that was then on its way. It may have no event
+    /// at all. Nil for any other body.
+    package var eventsSoFar: HTTPResponse? {
+        guard format == .eventStream else { return nil }
+        let bytes: [UInt8] = body.bytes ?? []
+        let last: EventStream.Event? = bytes.withUnsafeBufferPointer { EventStream($0).events.last }
+        let lineEnd: Int = bytes.lastIndex { $0.isAny(of: "\r\n") }.map { $0 + 1 } ?? 0
+        let end: Int = last.flatMap { $0.isFinished ? nil : $0.range.lowerBound } ?? lineEnd
+        return HTTPResponse(status: status, headers: headers, body: HTTPBody(bytes[..<end]))
+    }
+
     private var format: BodyFormat? { headers["Content-Type"].map { MediaType($0).format } }
 }

@@ -10,6 +10,8 @@ struct Curl {
         var isGeneral: Bool = false
         /// The option of `verify` that raises the limit which was met.
         var option: String?
+        /// Of an event stream that outlasted the time, what had come whole by then.
+        var streamSoFar: HTTPResponse?
     }
 
     /// What becomes of an answer that is on its way.
@@ -113,28 +115,20 @@ struct Curl {
             throw Failure(reason: "\(error.message); requests are sent with it", isGeneral: true)
         }
         if isLate { outcome.status = Self.timeoutStatus }
-        if watcher == nil, outcome.status == Self.timeoutStatus, let response = Self.eventsSoFar(in: outcome) {
-            return response
+        guard outcome.succeeded else {
+            var failure: Failure = failure(of: outcome)
+            if outcome.status == Self.timeoutStatus {
+                failure.streamSoFar =
+                    HTTPResponse(heads: outcome.errorOutput, body: HTTPBody(outcome.output))?.eventsSoFar
+            }
+            throw failure
         }
-        guard outcome.succeeded else { throw failure(of: outcome) }
         // For a HEAD request, curl prints the headers in place of a body.
         let body = HTTPBody(request.method == "HEAD" ? [] : outcome.output)
         guard let response = HTTPResponse(heads: outcome.errorOutput, body: body) else {
             throw Failure(reason: "the answer is not HTTP, or its headers are too long")
         }
         return response
-    }
-
-    /// An event stream need never end, so the events that came whole in time are its answer. Nil if none did.
-    private static func eventsSoFar(in outcome: Subprocess.Outcome) -> HTTPResponse? {
-        let last: EventStream.Event? = outcome.output.withUnsafeBufferPointer {
-            EventStream($0).events.last(where: \.isFinished)
-        }
-        guard let last,
-            let response = HTTPResponse(
-                heads: outcome.errorOutput, body: HTTPBody(outcome.output[..<last.range.upperBound]))
-        else { return nil }
-        return response.headers["Content-Type"].map(MediaType.init)?.format == .eventStream ? response : nil
     }
 
     private func configuration(for request: HTTPRequest) throws(Failure) -> [UInt8] {

@@ -78,8 +78,11 @@ struct FixtureDrift {
         fixtures.filter { $0.name == nil || $0.hasStatusName || (fixtures.count == 1 && $0.binding.location != nil) }
     }
 
-    /// Returns whether a fixture is stale. `isChecked` says whether the contract could vouch for the live body.
-    mutating func compare(with live: Body, status: Int, of operation: APIOperation, isChecked: Bool) -> Bool {
+    /// Returns whether a fixture is stale. `isChecked` says whether the contract could vouch for the live body, and
+    /// `isCut` whether that is only the start of a stream.
+    mutating func compare(with live: Body, status: Int, of operation: APIOperation, isChecked: Bool, isCut: Bool)
+        -> Bool
+    {
         let keys: [ResponseKey?] = [
             .exact(status), (try? checker.contract.response(of: operation, for: .exact(status)))?.key,
         ]
@@ -99,11 +102,12 @@ struct FixtureDrift {
                         try project.system.read(fixture.path)
                     }
                 let saved = Body(source: source, mediaType: fixture.binding.mediaType)
-                let differences: [Finding] = differences(of: saved, from: live, as: part, of: operation)
+                let differences: [Finding] = differences(of: saved, from: live, isCut: isCut, as: part, of: operation)
                 isStale = isStale || !differences.isEmpty
                 findings += differences
                 guard options.updates, !differences.isEmpty, !updates.contains(where: { $0.path == fixture.path })
                 else { continue }
+                guard !isCut else { throw .notSaved("--timeout cut the live stream short") }
                 guard fixtures.count == 1 || !chosen.isEmpty else {
                     throw .notSaved("several fixtures stand for this response; give the path of the one to refresh")
                 }
@@ -117,7 +121,9 @@ struct FixtureDrift {
         return isStale
     }
 
-    private func differences(of saved: Body, from live: Body, as part: BodyPart, of operation: APIOperation)
+    private func differences(
+        of saved: Body, from live: Body, isCut: Bool, as part: BodyPart, of operation: APIOperation
+    )
         -> [Finding]
     {
         let expectation: BodyExpectation = checker.expectation(for: saved.mediaType, as: part, of: operation)
@@ -125,7 +131,7 @@ struct FixtureDrift {
             let old = value(of: saved, as: part, of: operation), let new = value(of: live, as: part, of: operation)
         {
             let found: [Finding] = ShapeComparison.differences(
-                of: old.root, from: new.root, schema: content.schema, in: checker.contract)
+                of: old.root, from: new.root, isPartial: isCut, schema: content.schema, in: checker.contract)
             let text = Body(source: old.source, mediaType: saved.mediaType)
             if !found.isEmpty { return found.about(checker.evidence(of: text, against: expectation)) }
         }

@@ -108,15 +108,12 @@ private struct LiveRun {
                 continue
             }
             do {
-                let declared: [ResponseKey] = ((try? contract.responses(of: operation)) ?? []).map(\.key)
-                let response: HTTPResponse = try curl.send(request) {
-                    declared.contains(.exact($0)) || declared.contains(.family(hundreds: 3))
-                }
+                let (response, isCut): (HTTPResponse, Bool) = try answer(to: request, of: operation)
                 policy.learn(from: checker.evidence(of: checker.route(Exchange(request: request, response: response))))
                 for saved in drift.savedAnswers(of: operation) {
                     policy.learn(from: Body(bytes: response.body.bytes ?? []), redactedIn: saved)
                 }
-                progress("\(response.status), \(judge(response, to: request, of: operation))\n")
+                progress("\(response.status), \(judge(response, isCut: isCut, to: request, of: operation))\n")
                 failures = 0
             } catch {
                 progress("failed\n")
@@ -135,6 +132,20 @@ private struct LiveRun {
         }
     }
 
+    /// An event stream need never end, so what came of it in time is its answer, which `isCut`.
+    private func answer(to request: HTTPRequest, of operation: APIOperation) throws(Curl.Failure)
+        -> (response: HTTPResponse, isCut: Bool)
+    {
+        let declared: [ResponseKey] = ((try? contract.responses(of: operation)) ?? []).map(\.key)
+        let isFinal: (Int) -> Bool = { declared.contains(.exact($0)) || declared.contains(.family(hundreds: 3)) }
+        do {
+            return (try curl.send(request, isFinal: isFinal), false)
+        } catch {
+            guard let stream = error.streamSoFar else { throw error }
+            return (stream, true)
+        }
+    }
+
     private mutating func fail(_ operation: APIOperation, _ reason: String, notes: [Note] = []) {
         hasFailed = true
         report.findings.append(
@@ -144,8 +155,9 @@ private struct LiveRun {
     }
 
     /// Returns a few words for the line of progress.
-    private mutating func judge(_ response: HTTPResponse, to request: HTTPRequest, of operation: APIOperation) -> String
-    {
+    private mutating func judge(
+        _ response: HTTPResponse, isCut: Bool, to request: HTTPRequest, of operation: APIOperation
+    ) -> String {
         let status: Int = response.status
         let name = "live/\(operation.identifier)/\(status)"
         let type: MediaType? = response.headers["Content-Type"].map(MediaType.init)
@@ -164,7 +176,18 @@ private struct LiveRun {
                 notes: [hint])
             return "an HTML page"
         }
-        let findings: [Finding] = relabeled(checker.findings(for: response, of: operation), as: name)
+        var findings: [Finding] = relabeled(checker.findings(for: response, of: operation), as: name)
+        let isQuiet: Bool =
+            isCut && (response.body.bytes ?? []).withUnsafeBufferPointer { EventStream($0).events.isEmpty }
+        // The events that the whole list lacks may have been yet to come.
+        if isCut { findings.removeAll { $0.pointer == "" && [.minItems, .contains].contains($0.rule) } }
+        if isQuiet {
+            findings.removeAll { $0.rule == .uncheckedBody }
+            findings.append(
+                Finding(
+                    .uncheckedBody, "no event came from \(operation.title) before the time was up (--timeout)",
+                    at: operation.location))
+        }
         report.files += 1
         report.exchanges.insert(.exchange(operation))
         report.findings += findings.filter { status < 400 || $0.rule != .undeclaredStatus }
@@ -175,14 +198,15 @@ private struct LiveRun {
         successes += 1
         let rules: RuleSettings = checker.bodies.options.rules
         guard !rules.refuses(findings) else { return "breaks the contract" }
+        guard !isQuiet else { return "but no event came" }
         guard let bytes = response.body.bytes else { return "ok" }
         let body = Body(source: Source(path: name, bytes: bytes), mediaType: type)
         // A project that can have no key turns `not-decrypted` off, and the shape is then its whole check.
         let isChecked: Bool =
             declaration != nil && !findings.contains { $0.rule == .uncheckedBody }
             && !findings.contains { $0.rule == .notDecrypted && rules.severity(of: $0) != .off }
-        return drift.compare(with: body, status: status, of: operation, isChecked: isChecked)
-            ? "ok, but a fixture is stale" : "ok"
+        let isStale: Bool = drift.compare(with: body, status: status, of: operation, isChecked: isChecked, isCut: isCut)
+        return (isCut ? "ok until --timeout cut the stream" : "ok") + (isStale ? ", but a fixture is stale" : "")
     }
 
     /// An error that fits the contract still leaves the operation's real answer unseen.
