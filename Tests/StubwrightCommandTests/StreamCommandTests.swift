@@ -97,3 +97,71 @@ func aGeneratedStubHasTheExampleAsAnEvent(example: String) throws {
     #expect(try box.run("generate", "--output", "API.swift").status == 0)
     #expect(try box.read("API.swift").contains("data: {\"id\":42,\"text\":\"a\"}\n\n"))
 }
+
+@Test(arguments: ["data: total garbage\n", "data: {\"id\": \"a\", \"text\": \"a\"}", "data: {\"id\": "])
+func acceptingAMissingBlankLineAcceptsNoOtherData(stream: String) throws {
+    let box = try project([fixture: "data: {\"id\": 1, \"text\": \"a\"}\n"])
+    #expect(try box.run("baseline").status == 0)
+    #expect(try box.run("check").status == 0)
+    try box.write(stream, to: fixture)
+    #expect(try box.run("check").status == 1)
+}
+
+private let streamHead = "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n"
+
+@Test(arguments: [("", []), (", \"new\": 1", ["not-saved", "stale-fixture"])] as [(String, [String])])
+func aStreamThatTheTimeoutCutReplacesNoFixture(extra: String, expected: [String]) throws {
+    let saved = "data: {\"id\": 1, \"text\": \"a\"}\n\ndata: {\"id\": 2, \"text\": \"b\", \"isLast\": true}\n\n"
+    let box = try project([fixture: saved])
+    try LoopbackServer.run { _ in
+        .endless(": beat\n\n", pause: 50_000, after: streamHead + "data: {\"id\": 1, \"text\": \"a\"\(extra)}\n\n")
+    } during: { server in
+        let outcome = try box.run("verify", "--base-url", server.url, "--timeout", "2", "--update", "--format", "json")
+        #expect(try outcome.report().findings.map(\.rule).sorted() == expected)
+        #expect(outcome.errors.contains("--timeout cut the stream"))
+    }
+    #expect(try box.read(fixture) == saved)
+}
+
+@Test(arguments: [true, false]) func aLiveStreamWithNoEventGetsAWarning(isEndless: Bool) throws {
+    try LoopbackServer.run { _ in
+        isEndless
+            ? .endless(": beat\n\n", pause: 50_000, after: streamHead) : .answer(200, "", type: "text/event-stream")
+    } during: { server in
+        let outcome = try project().run("verify", "--base-url", server.url, "--timeout", "2", "--format", "json")
+        #expect(try outcome.report().findings.map(\.rule) == ["unchecked-body"])
+        #expect(outcome.status == 0)
+    }
+}
+
+@Test(
+    arguments: [
+        (#"example: "data: {\"id\": \"bad\", \"text\": \"a\"}\n\n""#, ["invalid-example"]),
+        (#"  example: "data: {\"id\": 1}\n\n""#, ["invalid-example"]), ("example: [{id: 1}]", ["invalid-example"]),
+        (#"example: "data: {\"id\": 1, \"text\": \"a\"}""#, []),
+        (#"  example: "data: {\"id\": 1, \"text\": \"a\"}""#, []),
+    ] as [(String, [String])])
+func anExampleIsCheckedAsAStream(example: String, expected: [String]) throws {
+    let box = try project([fixture: "data: {\"id\": 1, \"text\": \"a\"}\n\n"], adding: example)
+    #expect(try box.run("check", "--format", "json").report().findings.map(\.rule) == expected)
+}
+
+@Test func aStreamExampleLosesOnlyItsSecret() throws {
+    let media = #"""
+          additionalProperties: {type: string, format: password}
+            example: "id: 9\ndata: {\"id\":42,\"text\":\"a\",\"word\":\"plum-pie\"}\n\n"
+        """#
+    let box = try project(adding: media)
+    #expect(try box.run("generate", "--output", "API.swift").status == 0)
+    let code = try box.read("API.swift")
+    #expect(code.contains("data: {\"id\":42,\"text\":\"a\",\"word\":\"REDACTED\"}\n\n") && !code.contains("plum-pie"))
+}
+
+@Test func anInferredContractAcceptsJSONWithTheKeysOfAnEvent() throws {
+    let box = try Sandbox(["a.sse": "event: up\ndata: {\"data\":{\"a\":1}}\n\nevent: hb\ndata: {\"event\":\"hb\"}\n\n"])
+    #expect(try box.run("infer", "a.sse", "--operation", "GET /reply", "--output", "contracts/chat.yaml").status == 0)
+    try box.write(box.read("a.sse"), to: "fixtures/chat/getReply/200.sse")
+    #expect(try box.run("check", "--strict").status == 0)
+    try box.write("event: up\ndata: {\"data\":{\"a\":true}}\n\n", to: "fixtures/chat/getReply/200.sse")
+    #expect(try box.run("check", "--format", "json").report().findings.map(\.rule) == ["type"])
+}

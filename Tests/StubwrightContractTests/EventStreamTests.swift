@@ -47,7 +47,18 @@ private struct Stream {
 }
 
 private let verdicts: [(String, String, [String])] = [
-    (data, "", []), (data, ": hi\n\nretry: 5\n\nother: 1\ndata: {\"id\": 1}\n\ndata: [DONE]\n\n", []),
+    (data, "", ["1:1 unchecked-body warning"]), (data, ": hi\n\nevent: x\n\n", ["1:1 unchecked-body warning"]),
+    ("schema: {type: string}", "", []),
+    (data, "data: total garbage\n", ["1:1 unfinished-event", "1:7 syntax"]),
+    (data, "data: {\"id\": \"a\"}", ["1:1 unfinished-event", "1:14 type"]),
+    (data, "data: {\"id\": 1}\n\n\u{FEFF}data: {}\n\n", ["3:1 syntax warning"]),
+    (named, "event: wrong\ndata: [DONE]\n\n", ["1:8 enum"]), (named, "event: user\ndata: [DONE]\n\n", []),
+    (fields, "event: wrong\ndata: [DONE]\n\n", ["1:8 enum"]), (fields, "event: user\ndata: [DONE]\n\n", []),
+    (
+        "schema: {properties: {event: {enum: [up]}, data: {type: object}}}", "event: down\ndata: {\"data\": {}}\n\n",
+        ["1:8 enum"]
+    ),
+    (data, ": hi\n\nretry: 5\n\nother: 1\ndata: {\"id\": 1}\n\ndata: [DONE]\n\n", []),
     (data, "data: {\"id\": 1}\n\nid: 2\ndata: {}\n\n", ["4:7 required"]),
     (data, "\u{FEFF}data: {\"é\": 1,\r\n: c\rdata:\"é2\": 2, \"id\": []}\n\n", ["3:21 type"]),
     (data, "data: {\"id\": 1,\ndata: \"id\": 2}\n\n", ["2:7 duplicate-key"]),
@@ -120,6 +131,8 @@ private let redactions: [(String, String)] = [
     (list, "data: {\"id\": 1, \"word\": \"«plum-pie»\"}\n"),
     ("", "id: «plum-pie»\nid: 2\n: «plum-pie»\nother: «plum-pie»\ndata: {\"password\": \"«plum-pie»\"}\n\n"),
     ("", "event: password\ndata: «plum»\n\nevent: token\ndata: Hello\n\n"),
+    ("", "event: credentials\ndata: {\"main\":\"«hunter22»\"}\n\n"),
+    ("", "event: api_key\ndata: «correct-horse-battery»\n\n"), ("", "event: access_token\ndata: «plum»\n\n"),
     ("schema: {type: string, format: password}", "data: «plum»\n\ndata: [DONE]\n\n"),
 ]
 

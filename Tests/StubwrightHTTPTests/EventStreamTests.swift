@@ -43,9 +43,10 @@ private let rules: [(String, [String])] = [
 
 @Test(
     arguments: [
-        ("data: a\n\ndata: [DONE]\n\n: bye\n\n", 1), ("data: [DONE]\n\ndata: a\n\n", 2), ("data: a\n\ndata: b\n", 1),
+        ("data: a\n\ndata: [DONE]\n\n: bye\n\n", 1), ("data: [DONE]\n\ndata: a\n\n", 2), ("data: a\n\ndata: b\n", 2),
+        ("data: a\n\ndata: [DONE]", 1), ("data: a\n\ndata: {\"b\": \"}\\\"}", 1), ("data: a\n\ndata: {b}", 2),
     ] as [(String, Int)])
-func onlyAFinalDoneIsNoData(text: String, count: Int) {
+func onlyAFinalDoneOrACutEventIsNoData(text: String, count: Int) {
     #expect(text.withUTF8Bytes { EventStream($0).messages(in: $0).count } == count)
 }
 

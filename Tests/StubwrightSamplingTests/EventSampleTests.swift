@@ -49,6 +49,15 @@ func aSampleOfAStreamStartsFromItsExample(schema: String, expected: String) thro
     #expect(try Probe(schema, media: type).text() == expected)
 }
 
+@Test(arguments: ["integer", "number", "string"]) func aSampleHasOnlyARetryThatAClientTakes(kind: String) throws {
+    let probe = try Probe("{}, itemSchema: {properties: {data: {type: string}, retry: {type: \(kind)}}}", media: type)
+    let set = try probe.sampler().coveringBodies(dates: DateHabits())
+    let lines = set.samples.flatMap { String(decoding: $0.body.bytes, as: UTF8.self).split(separator: "\n") }
+    let retries = lines.filter { $0.hasPrefix("retry:") }
+    #expect(retries.allSatisfy { UInt($0.dropFirst(7)) != nil } && (kind != "integer" || !retries.isEmpty))
+    #expect(!set.samples.contains { $0.sample.label.contains("negative") })
+}
+
 private struct Chunk: Decodable {
     let text: String?, reason: String?
 }

@@ -47,7 +47,7 @@ package final class OperationDraft {
     /// Declares an event stream. Where the data of each event is an object, those are its samples.
     package func add(_ part: BodyPart, mediaType: MediaType?, events body: Body?) {
         let text: Source = (try? body?.source.decoded()) ?? Source(path: "", text: "")
-        let data: [Node?] = EventStream(text.bytes).messages(in: text.bytes).map { try? $0.json(in: text).root }
+        let data: [Node?] = EventStream(text.bytes).values(in: text).values
         add(part, mediaType: mediaType, samples: data.allSatisfy { $0?.kind == .object } ? data.compactMap { $0 } : nil)
     }
 

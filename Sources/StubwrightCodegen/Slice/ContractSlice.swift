@@ -152,8 +152,9 @@ struct ContractSlice {
     }
 
     private func redact(_ example: Node, of owner: Node?) {
-        for secret in owner.map({ exampleSecrets.values(in: example, of: $0) }) ?? [] {
-            parts[ObjectIdentifier(secret.document)]?.substitute(ExampleSecrets.standIn(for: secret), for: secret)
+        guard let owner else { return }
+        for (secret, standIn) in exampleSecrets.standIns(in: example, of: owner) {
+            parts[ObjectIdentifier(secret.document)]?.substitute(standIn, for: secret)
         }
     }
 

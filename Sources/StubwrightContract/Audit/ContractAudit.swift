@@ -136,20 +136,34 @@ private struct ContractAudit {
 
     private mutating func visit(_ content: MediaContent, _ direction: Direction) throws(Finding) {
         if let items = content.itemSchema { schemas.visit(items) }
+        let events: EventSchema? = contract.eventSchema(of: content)
+        // An object under a `schema` is checked in place, where a finding can point at the very value.
+        let isStream: (Node) -> Bool = { events != nil && ($0.kind != .object || content.schema == nil) }
+        if let events, checksExamples {
+            let own: [Example] = (content.schema.map(Self.examples(of:)) ?? []).map { Example(name: nil, value: $0) }
+            for example in try contract.examples(of: content) + own where isStream(example.value) {
+                check(example, asStreamOf: events, in: content, direction)
+            }
+        }
         guard let schema = content.schema else { return }
-        visit(schema: schema, direction: direction)
+        visit(schema: schema, direction: direction, skipping: isStream)
         for example in try contract.examples(of: content)
-        where checksExamples && (content.mediaType.isJSON || example.value.kind == .object) {
+        where checksExamples && !isStream(example.value) && (content.mediaType.isJSON || example.value.kind == .object)
+        {
             check(
                 example, against: schema, direction,
                 isTyped: content.mediaType.format != .form && content.mediaType.format != .multipart)
         }
     }
 
-    mutating func visit(schema: Node, direction: Direction?) {
+    private static func examples(of schema: Node) -> [Node] {
+        [schema["example"]].compactMap { $0 } + (schema["examples"]?.items ?? [])
+    }
+
+    mutating func visit(schema: Node, direction: Direction?, skipping isChecked: (Node) -> Bool = { _ in false }) {
         schemas.visit(schema)
         guard checksExamples else { return }
-        for value in [schema["example"]].compactMap({ $0 }) + (schema["examples"]?.items ?? []) {
+        for value in Self.examples(of: schema) where !isChecked(value) {
             // A named schema serves both ways, so its example may be a request's or a response's.
             let fitsOneWay: Bool =
                 direction == nil
@@ -158,8 +172,7 @@ private struct ContractAudit {
         }
     }
 
-    /// One warning for each wrong example, however much is wrong with it. A form's fields all travel as text, so its
-    /// example is not `isTyped`: "true" is as good as true.
+    /// A form's fields all travel as text, so its example is not `isTyped`: "true" is as good as true.
     private mutating func check(_ example: Example, against schema: Node, _ direction: Direction?, isTyped: Bool = true)
     {
         let use = ExampleUse(value: example.value, schema: schema, name: example.name, direction: direction)
@@ -178,13 +191,37 @@ private struct ContractAudit {
             }
         }
         faults.removeAll { !isTyped && $0.rule == .type }
-        guard var first = faults.first, !isTemplate(example.value) else { return }
+        wrongExamples += warning(about: example, faults: faults).about(
+            SecretPolicy().evidence(of: shown, marks: SecretMarks(contract.validators, own: [schema])))
+    }
+
+    /// Checks the stream that would be served for the example.
+    private mutating func check(
+        _ example: Example, asStreamOf events: EventSchema, in content: MediaContent, _ direction: Direction
+    ) {
+        let use = ExampleUse(value: example.value, schema: content.node, name: example.name, direction: direction)
+        guard seenExamples.insert(use).inserted else { return }
+        let text = Source(path: "example", text: events.text(ofExample: example.value))
+        let faults: [Finding] = ContractChecker(contract: contract, options: validator.options)
+            .findings(for: Body(source: text, mediaType: content.mediaType), against: .content(content, direction))
+            .filter { $0.severity == .error && !$0.isFatal }
+        wrongExamples += warning(about: example, faults: faults).map { found in
+            var finding: Finding = found
+            finding.location = example.value.location
+            finding.notes.removeAll { $0.location?.path == text.path }
+            // Secrets were looked for in the stream, and not in the contract's spelling of it.
+            return finding.withoutExcerpt
+        }
+    }
+
+    /// One warning for a wrong example, however much is wrong with it.
+    private func warning(about example: Example, faults: [Finding]) -> [Finding] {
+        guard var first = faults.first, !isTemplate(example.value) else { return [] }
         let others: String = faults.count > 1 ? " (and \((faults.count - 1).counted("more fault")))" : ""
         first.message = "in the example\(example.name.map { " \($0.quoted)" } ?? ""), \(first.message)\(others)"
         first.rule = .invalidExample
         first.severity = .warning
-        wrongExamples += [first].about(
-            SecretPolicy().evidence(of: shown, marks: SecretMarks(contract.validators, own: [schema])))
+        return [first]
     }
 
     /// Some publishers assemble an example from other files with `$ref`, by rules of their own.

@@ -84,6 +84,24 @@ struct EventReading: Sendable {
         return (wasRead ? data : values).duplicateKeyFindings + findings
     }
 
+    /// A final `[DONE]` is no data, but its name and its other fields are those of an event.
+    func findingsOfEndEvent(by validator: Validator, direction: Direction?) -> [Finding] {
+        guard schema.describesFields, let event = stream.endEvent(in: source.bytes) else { return [] }
+        let places: [Int] = [event.name, event.id, event.retry].compactMap { $0?.value.lowerBound }
+        let builder = DocumentBuilder(source: source)
+        do {
+            try beginFields(of: event, idTypes: schema.outline(by: validator).property("id").types, in: builder)
+        } catch {
+            return [error]
+        }
+        builder.text(of: event, in: source)
+        builder.end()
+        let fields: Node = builder.finish().root
+        return schema.schemas(by: validator)
+            .flatMap { validator.validate(fields, against: $0.node, direction: direction, subject: "the event") }
+            .filter { $0.location?.source === source && places.contains($0.location?.offset ?? -1) }
+    }
+
     /// The types that an event's data may have. Where it may be a string, its text will do as it is.
     private func dataTypes(named name: UnsafeBytes, _ validator: Validator) -> TypeSet {
         let outline: SchemaOutline = schema.dataOutline(ofEventNamed: name, by: validator)

@@ -53,11 +53,26 @@ package struct EventSchema: Sendable {
         let repeatsFields: (Cursor) -> Bool = { value in
             [value["event"], value["data"]].count { $0 != nil } >= (hasNames ? 2 : 1)
         }
-        if isGuessed, data.cursor.items.contains(where: repeatsFields) { describesFields = false }
+        if isGuessed, data.cursor.items.contains(where: repeatsFields) || fitsKeys(ofEach: data.items, by: validator) {
+            describesFields = false
+        }
         let types: TypeSet = outline(by: validator).types
         if each == nil, !describesFields, data.child("0")?.kind == .array, types == .any || !types.contains(.array) {
             (each, list) = (list, nil)
         }
+    }
+
+    /// Whether the JSON of named events has the schema's own keys, though no one event has both `event` and `data`. That
+    /// is slight evidence, so it does not count against a schema that lists names, or that expects such a key in `data`.
+    private func fitsKeys(ofEach values: [Node], by validator: Validator) -> Bool {
+        let event: SchemaOutline = outline(by: validator)
+        guard event.property("event").schemas.allSatisfy({ $0.listedValues == nil }) else { return false }
+        let required: Set<String> = Set(
+            event.schemas.flatMap(\.keywords.properties).filter { $0.requirement != nil }.map(\.name.text.string))
+        let telling: Set<String> = Set(["event", "data"]).subtracting(event.property("data").propertyNames)
+        let keys: [Set<String>] = values.map { Set($0.members.map(\.name)) }
+        return values.allSatisfy { $0.kind == .object } && keys.contains { !$0.isDisjoint(with: telling) }
+            && keys.allSatisfy { $0.isSuperset(of: required) && $0.isSubset(of: EventStream.fieldNames) }
     }
 
     /// All that applies to one event.
@@ -85,6 +100,18 @@ package struct EventSchema: Sendable {
         dataOutline(by: validator).schemas.compactMap(\.content)
     }
 
+    /// Whether a client would ignore this event's `retry`, which can only be digits, whatever its schema allows.
+    package func ignoresRetry(of event: JSON) -> Bool {
+        guard describesFields, let retry = event["retry"], retry != .null else { return false }
+        let text: String = if case .string(let text) = retry { text } else { retry.text() }
+        return text.isEmpty || !text.utf8.allSatisfy(\.isASCIIDigit)
+    }
+
+    /// The stream that an example stands for: its own text, one event, or a list of either.
+    package func text(ofExample example: Node) -> String {
+        (example.kind == .array ? example.items : [example]).map { text(of: JSON($0)) }.joined()
+    }
+
     /// One event, from a value of its schema. A string that is a stream already only gets its last blank line.
     package func text(of value: JSON) -> String {
         if case .string(let text) = value, let last = text.withUTF8Bytes({ EventStream($0).events.last }) {
@@ -94,6 +121,7 @@ package struct EventSchema: Sendable {
         return EventStream.text(
             ofEvent: EventStream.fieldNames.compactMap { name -> (name: String, value: String)? in
                 switch event[name] {
+                case _ where name == "retry" && ignoresRetry(of: event): nil
                 case .string(let text)?: (name, text)
                 case let other? where other != .null || name == "data": (name, other.text())
                 default: nil

@@ -67,6 +67,7 @@ package struct Payload: Sendable {
         }
         var findings: [Finding] =
             events?.check(document, by: validator, validate) ?? document.duplicateKeyFindings + validate()
+        findings += events?.findingsOfEndEvent(by: validator, direction: direction) ?? []
         for case let read? in isLossy ? [document, events?.data] : [] {
             findings = excusingLostCharacters(findings, in: read)
         }

@@ -15,7 +15,8 @@ extension PayloadReader {
         payload.document = document
         payload.schema = reading.schema.list
         payload.itemSchema = isText && fitsAsOneString(payload.source) ? nil : reading.schema.each
-        let needsEvents: Bool = !isText && event.schemas.contains { $0.node.count > 0 }
+        let needsEvents: Bool =
+            (!isText || content.itemSchema != nil) && event.schemas.contains { $0.node.count > 0 }
         payload.faults = faults + reading.stream.lostParts(in: payload.source, needsEvents: needsEvents)
     }
 
@@ -31,35 +32,59 @@ extension PayloadReader {
     }
 }
 
+extension Payload {
+    /// What is wrong with an event stream from which a schema is to be inferred.
+    package var faultsOfUndescribedEvents: [Finding] {
+        guard faults.isEmpty else { return [] }
+        let stream = EventStream(source.bytes)
+        return stream.values(in: source).faults + stream.lostParts(in: source, needsEvents: true)
+    }
+}
+
 extension EventStream {
-    /// What was written as data, and that a client drops without a word. With `needsEvents`, text that has no event at
-    /// all is an error, since nothing in it was held to the schema.
+    /// What was written as data, and that a client drops without a word. With `needsEvents`, a stream that has no event
+    /// is reported too, since nothing in it was held to the schema.
     fileprivate func lostParts(in source: Source, needsEvents: Bool) -> [Finding] {
         let unknown: [Field] = otherLines.filter { $0.kind == .unknown }
         let hint = Note("each line of an event starts with \"data:\", \"event:\", \"id:\" or \"retry:\"")
-        if needsEvents, events.isEmpty, let first = unknown.first {
+        if needsEvents, events.isEmpty {
+            guard let first = unknown.first else {
+                return [
+                    Finding(
+                        .uncheckedBody, "the stream has no event with data, so nothing in it was checked",
+                        at: Location(path: source.path), pointer: "")
+                ]
+            }
             let place: Location = source.location(at: first.name.lowerBound)
             return [Finding(.syntax, "this is not an event stream: it has no data line", at: place, notes: [hint])]
         }
-        var findings: [Finding] = unknown.filter { $0.isSlip(in: source.bytes) }.map {
-            Finding(
-                .syntax, "a client ignores this line", at: source.location(at: $0.name.lowerBound), severity: .warning,
-                notes: [hint], cause: "ignored line")
+        var findings: [Finding] = unknown.filter { $0.isSlip(in: source.bytes) }.map { line in
+            let hasMark: Bool = source.bytes[line.name].starts(with: "\u{FEFF}".utf8)
+            return Finding(
+                .syntax, "a client ignores this line", at: source.location(at: line.name.lowerBound),
+                severity: .warning,
+                notes: [hasMark ? Note("it starts with a byte order mark, which only the first line may") : hint],
+                cause: "ignored line")
         }
-        if let last = events.last, !last.isFinished {
-            findings.append(
-                Finding(
-                    .unfinishedEvent, "no blank line follows the last event, so a client would never get it",
-                    at: source.location(at: last.range.lowerBound)))
+        guard let last = events.last, !last.isFinished else { return findings }
+        var unfinished = Finding(
+            .unfinishedEvent, "no blank line follows the last event, so a client would never get it",
+            at: source.location(at: last.range.lowerBound))
+        if isCutShort(in: source.bytes) {
+            // Its data goes unchecked, so a baseline that accepts a missing blank line must not accept this.
+            unfinished = unfinished.with(subject: "cut")
+            unfinished.message = "the last event is cut short, so a client would never get it"
         }
+        findings.append(unfinished)
         return findings
     }
 }
 
 extension EventStream.Field {
-    /// A server may send fields of its own. Bare JSON is none, nor is a name that nearly spells a known one.
+    /// A server may send fields of its own. Bare JSON is none, nor is a name that nearly spells a known one,
+    /// or has an unseen character before it.
     fileprivate func isSlip(in bytes: UnsafeBytes) -> Bool {
-        let start: Slice<UnsafeBytes> = bytes[name].drop(while: \.isJSONSpace)
+        let start: Slice<UnsafeBytes> = bytes[name].drop { $0.isJSONSpace || $0 >= 0x80 }
         let word = String(decoding: start.prefix(8).prefix(while: \.isASCIILetter), as: UTF8.self)
         return start.first?.isAny(of: "{[\"<") == true
             || EventStream.fieldNames.contains {

@@ -47,6 +47,26 @@ extension EventStream.Event {
 }
 
 extension EventStream {
+    /// For a stream that no schema describes: the JSON of each message, nil for one of plain text, and a fault in the
+    /// place of each that was meant as an object. In a stream of text, a brace may be just another word.
+    package func values(in source: Source) -> (values: [Node?], faults: [Finding]) {
+        let read: [(isBraced: Bool, json: Result<Document, Finding>)] = messages(in: source.bytes).map { event in
+            let first: UInt8? = event.text(in: source.bytes).first { !$0.isJSONSpace }
+            return (first?.isAny(of: "{") == true, Result { () throws(Finding) in try event.json(in: source) })
+        }
+        let holdsObjects: Bool =
+            read.allSatisfy(\.isBraced) || read.contains { $0.isBraced && ((try? $0.json.get())?.root.count ?? 0) > 0 }
+        var values: [Node?] = []
+        var faults: [Finding] = []
+        for (isBraced, json) in read {
+            switch json {
+            case .success(let document): values.append(document.root)
+            case .failure(let fault): if isBraced, holdsObjects { faults.append(fault) } else { values.append(nil) }
+            }
+        }
+        return (values, faults)
+    }
+
     /// One event, with the blank line that ends it. Only data can have a line break, so another field loses its own.
     package static func text(ofEvent fields: [(name: String, value: String)]) -> String {
         var text = ""

@@ -56,11 +56,39 @@ package struct EventStream: Sendable {
         close(&open, at: bytes.count)
     }
 
-    /// The events that bring a client data: without an unfinished one, or a final `[DONE]`.
+    /// The events that were meant to bring a client data: all but one that was cut short, and a final `[DONE]`. One
+    /// that only lacks its blank line is among them, since a project may have accepted that fault.
     package func messages(in bytes: UnsafeBytes) -> ArraySlice<Event> {
-        let finished: ArraySlice<Event> = events.dropLast(events.last?.isFinished == false ? 1 : 0)
-        let last: String? = finished.last.map { String(decoding: $0.text(in: bytes), as: UTF8.self).trimmed }
-        return finished.dropLast(last == Self.endMark ? 1 : 0)
+        wholeEvents(in: bytes).dropLast(endEvent(in: bytes) == nil ? 0 : 1)
+    }
+
+    /// The final `[DONE]`.
+    package func endEvent(in bytes: UnsafeBytes) -> Event? {
+        wholeEvents(in: bytes).last.flatMap {
+            String(decoding: $0.text(in: bytes), as: UTF8.self).trimmed == Self.endMark ? $0 : nil
+        }
+    }
+
+    /// Whether the bytes stop in the middle of a line, with the last event's data not begun or its JSON still open. A
+    /// capture that was stopped ends so.
+    package func isCutShort(in bytes: UnsafeBytes) -> Bool {
+        guard let last = events.last, !last.isFinished, bytes.last?.isAny(of: "\r\n") == false else { return false }
+        let data: ArraySlice<UInt8> = last.text(in: bytes).drop(while: \.isJSONSpace)
+        guard data.first?.isAny(of: "{[") == true else { return data.isEmpty }
+        var depth: Int = 0
+        var isInString: Bool = false
+        var isEscaped: Bool = false
+        for byte in data {
+            if byte == "\"", !isEscaped { isInString.toggle() }
+            isEscaped = isInString && !isEscaped && byte == "\\"
+            if !isInString { depth += byte.isAny(of: "{[") ? 1 : byte.isAny(of: "}]") ? -1 : 0 }
+            if depth == 0 { return false }
+        }
+        return true
+    }
+
+    private func wholeEvents(in bytes: UnsafeBytes) -> ArraySlice<Event> {
+        events.dropLast(isCutShort(in: bytes) ? 1 : 0)
     }
 
     private mutating func read(_ field: Field, in bytes: UnsafeBytes, into open: inout Event?) {

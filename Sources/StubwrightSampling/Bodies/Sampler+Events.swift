@@ -64,9 +64,11 @@ extension Sampler {
         return full
     }
 
-    /// Adds what can vary in the JSON that events have as a string.
+    /// Adds what can vary in the JSON that events have as a string, and drops what no `retry` line can say.
     func addingVariedData(to set: CoveringSet<Sample>, limit: Int) throws(Finding) -> CoveringSet<Sample> {
-        var samples: [Sample] = set.samples
+        var samples: [Sample] = set.samples.filter {
+            $0.path.subject != "retry" || events?.ignoresRetry(of: $0.value) != true
+        }
         var omissions: [Finding] = set.omissions
         var overflow: Finding? = set.overflow
         for kind in try eventKinds() where kind.isInString && overflow == nil {
