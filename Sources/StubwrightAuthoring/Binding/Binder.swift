@@ -19,7 +19,7 @@ package final class Binder {
         package let isFailure: Bool
     }
 
-    private struct Rating {
+    struct Rating {
         let body: KnownBody
         /// The form of the body that the file fits best.
         let form: WrittenSchema
@@ -37,7 +37,7 @@ package final class Binder {
     private static let reach: Double = 0.45
 
     private let bodies: [KnownBody]
-    private let matcher: NameMatcher
+    let matcher: NameMatcher
     private let requestKinds: Set<String>
 
     package init(contracts: [Contract]) {
@@ -45,24 +45,32 @@ package final class Binder {
             let validator = Validator(registry: contract.registry, options: ValidationOptions(assertsFormats: false))
             return contract.operations.map { KnownBody.all(of: $0, in: contract, validator: validator) }
         }
-        bodies = Array(byOperation.joined())
+        let matcher = NameMatcher(operations: byOperation.map { Set($0.flatMap(\.names).joined()) })
+        self.matcher = matcher
+        bodies = byOperation.joined().map { body in
+            var stemmed: KnownBody = body
+            stemmed.names = body.names.map { Set($0.map(matcher.stem)) }
+            return stemmed
+        }
         requestKinds = Set(bodies.flatMap(\.requestKinds))
-        matcher = NameMatcher(operations: byOperation.map { Set($0.flatMap(\.names).joined()) })
     }
 
     /// Nil if nothing is like the file. `name` has no extension, and `folder` is the name of the file's own folder.
     package func proposal(for value: Node, name: String, folder: String) -> Proposal? {
-        let hints = FileHints(name: name, folder: folder, requestKinds: requestKinds)
+        let hints = FileHints(name: name, folder: folder, value: value, requestKinds: requestKinds)
         let own: Set<String> = matcher.knownWords(in: name)
         let withFolder: Set<String> = own.union(matcher.knownWords(in: folder))
-        let ratings: [Rating] = rank(rate(value, own: own, withFolder: withFolder, hints: hints), for: value)
+        let rated: [Rating] = rate(value, own: own, withFolder: withFolder, hints: hints)
+        let ratings: [Rating] = rank(rated, for: value)
         guard let best = ratings.first else { return nil }
-        let keyWords: Set<String> = Set(value.members.prefix(200).map { Words.singular($0.name.lowercased()) })
+        let keyWords: Set<String> = Set(
+            value.members.prefix(200).map { matcher.stem(of: Words.singular($0.name.lowercased())) }
+        ).filter { !FileHints.reads($0) }
         // Without a word in common, a good fit may be chance, so a rival has to be further behind.
         let floor: Double = best.score - Self.lead * (best.likeness < 0.3 ? 2 : 1)
-        var candidates: [Candidate] = [best.body.candidate]
+        var chosen: [Rating] = [best]
         var seen: Set<APIOperation> = [best.body.candidate.operation]
-        var rivals: [Candidate] = []
+        var rivals: [Rating] = []
         let role: FileHints.Role = hints.role(of: best.body.candidate.part)
         for other in ratings.dropFirst() {
             let deciding: Set<String> = best.words.subtracting(other.words)
@@ -73,18 +81,64 @@ package final class Binder {
             guard isClose || (!deciding.isEmpty && deciding.isSubset(of: keyWords)) else { continue }
             let candidate: Candidate = other.body.candidate
             if other.body.schema.isSame(as: best.body.schema) {
-                guard hints.role(of: candidate.part) == role, seen.insert(candidate.operation).inserted else {
-                    continue
+                guard hints.role(of: candidate.part) == role,
+                    hints.objection(to: candidate.part, names: other.body.names) == nil
+                else { continue }
+                if seen.insert(candidate.operation).inserted {
+                    chosen.append(other)
+                } else if isClose, role == .failure, candidate.operation == best.body.candidate.operation,
+                    !hints.suggests(best.body.candidate.part), candidate.part != .response(.fallback)
+                {
+                    // The verdict is the same, but the stub would answer with a status that was picked by chance.
+                    rivals.append(other)
                 }
-                candidates.append(candidate)
             } else if isClose, !other.form.isSame(as: best.form) {
-                rivals.append(candidate)
+                rivals.append(other)
             }
         }
-        for index in candidates.indices { candidates[index].part = hints.narrowing(candidates[index].part) }
-        return Proposal(
-            candidates: candidates, doubt: doubt(about: best, rivals: rivals, hints: hints), isFailure: role == .failure
-        )
+        if role == .success { rivals.removeAll { isEcho($0, of: best, hints: hints) } }
+        rivals += rated.filter { other in
+            hints.role(of: other.body.candidate.part) == role
+                && chosen.allSatisfy { isNamedBetter(other, than: $0, hints: hints) }
+                && !other.body.schema.isSame(as: best.body.schema) && !other.form.isSame(as: best.form)
+        }.sorted { $0.score > $1.score }
+        let candidates: [Candidate] = chosen.map { rating in
+            var candidate: Candidate = rating.body.candidate
+            candidate.part = hints.narrowing(candidate.part)
+            return candidate
+        }
+        let doubt: String? =
+            doubt(
+                about: best, rivals: rivals.map(\.body.candidate),
+                foreign: foreignWords(in: name, of: value, to: chosen), hints: hints)
+            ?? (role == .failure ? doubt(aboutStatusOf: chosen, name: name, hints: hints) : nil)
+        return Proposal(candidates: candidates, doubt: doubt, isFailure: role == .failure)
+    }
+
+    /// Whether `other` is only the request that `best` answers. A response repeats most of its request, and a file is
+    /// taken for a response unless its name or its keys say otherwise.
+    private func isEcho(_ other: Rating, of best: Rating, hints: FileHints) -> Bool {
+        guard other.body.candidate.part == .request, hints.isRequest != true,
+            other.fit.strayKeys >= best.fit.strayKeys,
+            other.fit.missingKeys >= best.fit.missingKeys || best.fit.outer.coverage >= 0.5
+        else { return false }
+        return bodies.contains { body in
+            body.candidate.operation == other.body.candidate.operation && body.candidate.part != .request
+                && body.schema.isSame(as: best.body.schema)
+        }
+    }
+
+    /// Whether the file's name points to `other`, by a further word or by its verb. A stale fixture may well fit a
+    /// neighbour's schema better than its own, so keys alone do not overrule that.
+    private func isNamedBetter(_ other: Rating, than rating: Rating, hints: FileHints) -> Bool {
+        let own: Set<String> = rating.words.filter { !FileHints.reads($0) }
+        let others: Set<String> = other.words.filter { !FileHints.reads($0) }
+        guard !others.isEmpty, others.isSuperset(of: own) else { return false }
+        let gain: Double =
+            hints.bonus(forMethod: other.body.candidate.operation.method)
+            - hints.bonus(forMethod: rating.body.candidate.operation.method)
+        if others == own { return gain > 0.1 && other.likeness > rating.likeness - Self.lead }
+        return gain > -0.1 && other.likeness > rating.likeness && other.fit.share >= max(0.4, rating.fit.share - 0.3)
     }
 
     /// Each body that the file's keys or the words of its name speak for.
@@ -134,36 +188,5 @@ package final class Binder {
             contenders[index].score -= 0.2 * cost(Double(mostWords - rating.words.count))
         }
         return contenders.sorted { $0.score > $1.score }
-    }
-
-    private func doubt(about best: Rating, rivals: [Candidate], hints: FileHints) -> String? {
-        let fit: BodyFit = best.fit
-        guard fit.keys > 0 else {
-            // An empty list, or one of strings, has no keys to offer.
-            let isList: Bool = best.body.forms.allSatisfy { $0.outline.types == .array }
-            return isList && best.isValid && best.likeness >= 0.85 && rivals.isEmpty
-                ? nil : "only its name speaks for this"
-        }
-        let isMostlyDeclared: Bool = fit.share >= 0.6 && fit.declaredKeys * 3 >= fit.keys * 2
-        // A server often sends more than its contract says, which is no matter if all else agrees.
-        let isBorneOut: Bool =
-            best.likeness >= 0.5 && fit.agreeingKeys >= 4
-            && (fit.coverage >= 0.8 || fit.agreeingKeys >= fit.strayKeys * 2)
-        guard isMostlyDeclared || isBorneOut else {
-            return fit.declaredKeys < fit.keys
-                ? "the contract declares only \(fit.declaredKeys) of its \(fit.keys.counted("key"))"
-                : "many of its values do not fit"
-        }
-        guard rivals.isEmpty else {
-            var seen: Set<String> = []
-            let names: [String] = rivals.map { other in
-                other.operation == best.body.candidate.operation
-                    ? other.part.phrase(of: other.operation) : other.operation.title
-            }
-            return "it could also be \(names.filter { seen.insert($0).inserted }.listed("or", most: 3))"
-        }
-        if hints.isSuspect, !best.isValid { return "if it is broken on purpose, add `invalid: true`" }
-        return best.likeness < 0.3 && fit.agreeingKeys < 6 && (fit.keys < 3 || fit.coverage < 0.5)
-            ? "its name and its few keys say little" : nil
     }
 }

@@ -3,11 +3,20 @@ import StubwrightSchema
 
 /// How well a file's keys agree with a schema's. A stale fixture breaks its schema, and still has most of its keys.
 struct BodyFit {
-    /// Of the outermost object's keys, or of those of a list's items.
-    private(set) var keys: Int = 0
-    private(set) var declaredKeys: Int = 0
-    /// Of the keys that the schema names for the outermost object, the share that is present.
-    private(set) var coverage: Double = 0
+    /// The keys of one object.
+    struct Keys {
+        var count: Int = 0
+        var declared: Int = 0
+        /// Of the keys that the schema names for the object, the share that is present.
+        var coverage: Double = 0
+
+        var share: Double { Double(declared) / Double(max(1, count)) }
+    }
+
+    /// Of the outermost object, or of a list's first item.
+    private(set) var outer: Keys = Keys()
+    /// Of what the outermost object wraps, if it is an envelope. Every page of an API has the same outer keys.
+    private(set) var wrapped: Keys?
     /// The keys that the schema requires of the outermost object, and that it lacks.
     private(set) var missingKeys: Int = 0
     /// At every level, the keys that are declared with a value like theirs, and those that are not. A list counts as
@@ -17,14 +26,16 @@ struct BodyFit {
     /// At every level, with each level counting for less.
     private var weight: Double = 0
     private var agreement: Double = 0
+    private let content: Node?
 
     /// From 0 to 1.
     var share: Double { weight == 0 ? 0 : agreement / weight }
-    var score: Double { share + 0.15 * coverage }
+    var score: Double { share + 0.15 * outer.coverage }
     /// The stray keys, less one for every ten that agree: a schema that says nothing of nested objects has none there.
     var misfit: Double { Double(strayKeys) - Double(agreeingKeys) / 10 }
 
     init(_ value: Node, _ outline: SchemaOutline) {
+        content = Self.content(of: value)
         guard outline.types.admits(value.cursor) else { return }
         visit(value, outline, weight: 1, depth: 0, isCounted: true)
     }
@@ -75,13 +86,25 @@ struct BodyFit {
             visit(
                 child, inner, weight: each * min(0.5, 2 / Double(max(1, size))), depth: depth + 1, isCounted: isCounted)
         }
-        guard depth == 0, keys == 0 else { return }
-        keys = isMap ? min(3, members.count) : members.count
-        declaredKeys = declared
-        coverage = Double(declared) / Double(max(declared, outline.declaredKeys.count, 1))
+        let keys = Keys(
+            count: isMap ? min(3, members.count) : members.count, declared: declared,
+            coverage: Double(declared) / Double(max(declared, outline.declaredKeys.count, 1)))
+        if value == content, !isMap { wrapped = keys }
+        guard depth == 0, outer.count == 0 else { return }
+        outer = keys
         missingKeys = (outline.schemas.first?.conjuncts ?? []).reduce(0) { count, schema in
             count + schema.keywords.properties.count { $0.requirement != nil && value.cursor[$0.name.text] == nil }
         }
+    }
+
+    /// The object that an envelope holds, or the first of its list. An envelope has a few keys, and no id of its own.
+    private static func content(of value: Node) -> Node? {
+        guard value.kind == .object, value.count <= 8, value["id"] == nil else { return nil }
+        let lists: [Node] = value.members.compactMap { member in
+            member.value.cursor.items.first { _ in true }.map(value.document.node)
+        }.filter { $0.kind == .object }
+        let objects: [Node] = value.members.map(\.value).filter { $0.kind == .object && $0.count > value.count }
+        return lists.count > 1 ? nil : lists.first ?? (objects.count == 1 ? objects[0] : nil)
     }
 
     /// False only if every schema that could apply lists its values, and none lists this one.

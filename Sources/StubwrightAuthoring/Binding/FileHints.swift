@@ -13,9 +13,14 @@ struct FileHints {
     ]
     private static let methods: [String: [String]] = [
         "get": ["GET"], "fetch": ["GET"], "list": ["GET"], "post": ["POST"], "create": ["POST"], "created": ["POST"],
-        "put": ["PUT"], "patch": ["PATCH"], "update": ["PUT", "PATCH", "POST"], "updated": ["PUT", "PATCH", "POST"],
+        "put": ["PUT"], "patch": ["PATCH"], "update": ["PUT", "PATCH"], "updated": ["PUT", "PATCH"],
         "delete": ["DELETE"], "deleted": ["DELETE"], "find": ["GET"], "retrieve": ["GET"], "add": ["POST", "PUT"],
-        "edit": ["PUT", "PATCH", "POST"],
+        "edit": ["PUT", "PATCH"],
+    ]
+    private static let failureWords: Set<String> = ["error", "failure", "failed", "fail"]
+    /// Words that choose among errors, though they do not make a file one.
+    private static let causes: [String: [Int]] = [
+        "validation": [400, 422], "invalid": [400, 422], "exceeded": [429], "throttled": [429],
     ]
 
     /// Nil where the name does not say.
@@ -23,11 +28,13 @@ struct FileHints {
     let status: Int?
     let isFailure: Bool
     let methods: [String]
+    /// If the file is an error's body, the statuses that its name or its own content suggest.
+    private let likelyStatuses: [Int]
     /// Whether the file may be broken on purpose.
     let isSuspect: Bool
 
     /// After one of `requestKinds`, the word "request" is a part of a thing's name.
-    init(name: String, folder: String, requestKinds: Set<String>) {
+    init(name: String, folder: String, value: Node, requestKinds: Set<String>) {
         let words: [String] = Words.split(name)
         let all: [String] = (words + Words.split(folder)).map(Words.singular)
         let named: Int? = Self.statuses.first { words.joined().contains(substring: $0.key) }?.value
@@ -39,9 +46,42 @@ struct FileHints {
             ["req", "response", "resp"].contains(word) || (word == "request" && !requestKinds.contains(before))
         }?.1
         isRequest = named != nil ? false : side?.hasPrefix("req")
-        isFailure = status.map { $0 >= 400 } ?? all.contains { ["error", "failure", "failed", "fail"].contains($0) }
-        methods = words.lazy.compactMap { Self.methods[$0] }.first ?? []
+        isFailure = status.map { $0 >= 400 } ?? all.contains(where: Self.failureWords.contains)
+        // A folder such as `deleteContact` names an operation, and one such as `Post` a thing.
+        let folderVerb: [String] = Array(Words.split(folder).dropLast().prefix(1))
+        methods = (words + folderVerb).lazy.compactMap { Self.methods[$0] }.first ?? []
+        let stated: [Int] = ["status", "statusCode", "status_code", "code"].compactMap { key in
+            (value[key] ?? value["error"]?[key])?.scalarText.flatMap { Int($0) }
+        }.filter { (400..<600).contains($0) }
+        likelyStatuses = stated.isEmpty ? words.flatMap { Self.causes[$0] ?? [] } : stated
         isSuspect = words.contains { ["invalid", "malformed", "broken", "corrupt", "garbled", "missing"].contains($0) }
+    }
+
+    /// Whether a word tells of the method or the outcome, and not of the thing that the file holds.
+    static func reads(_ word: String) -> Bool { methods[word] != nil || failureWords.contains(word) }
+
+    /// What the name says against this body. Nil if they agree. `names` are the body's words.
+    func objection(to part: BodyPart, names: [Set<String>]) -> String? {
+        guard case .response(let key) = part else { return nil }
+        if let status {
+            return ResponseKey.exact(status).candidates.contains(key) ? nil : "its name says \(status), not \(key.text)"
+        }
+        // The answer of `GET /errors` is a success.
+        let isAboutFailures: Bool = !Self.failureWords.isDisjoint(with: names.joined())
+        return isFailure && role(of: part) == .success && !isAboutFailures
+            ? "its name says that it is an error, not \(key.text)" : nil
+    }
+
+    /// Whether something speaks for this error's status rather than another's.
+    func suggests(_ part: BodyPart) -> Bool {
+        guard case .response(let key) = part else { return false }
+        return status != nil || (key.isFailure && likelyStatuses.contains { key == .exact($0) })
+    }
+
+    /// How well a method suits the name's verb. Some APIs update by POST, but more create by it.
+    func bonus(forMethod method: String) -> Double {
+        guard !methods.isEmpty else { return method == "GET" ? 0.03 : 0 }
+        return methods.contains(method) ? 0.1 : method == "POST" && methods == Self.methods["update"] ? -0.02 : -0.05
     }
 
     /// What a file that is bound to this part would be. `default` is whichever the name says.
@@ -60,7 +100,7 @@ struct FileHints {
 
     /// Added to a body's score. Most fixtures are successful answers, so those are ahead where nothing is said.
     func bonus(for part: BodyPart, method: String) -> Double {
-        let forMethod: Double = methods.isEmpty ? (method == "GET" ? 0.03 : 0) : methods.contains(method) ? 0.1 : -0.05
+        let forMethod: Double = self.bonus(forMethod: method)
         guard case .response(let key) = part else {
             return forMethod + (isRequest == true ? 0.15 : isRequest == false || status != nil ? -0.5 : -0.12)
         }
@@ -72,6 +112,7 @@ struct FileHints {
                 key == .exact(status)
                 ? 0.15 : key == .family(hundreds: status / 100) ? 0.1 : own / 100 == 2 && status / 100 == 2 ? 0 : -0.2
         }
+        if status == nil, suggests(part) { bonus += 0.11 }
         return bonus - (key == .fallback ? 0.05 : 0)
     }
 }

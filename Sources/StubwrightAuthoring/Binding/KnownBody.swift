@@ -15,13 +15,14 @@ struct KnownBody {
     let schema: WrittenSchema
     let forms: [Form]
     let validator: Validator
-    /// The words of the operation's id, of its path, and of the schema's name.
-    let names: [Set<String>]
+    /// The words of the operation's id, of its path, of the schema's name, and of a summary as short as a name.
+    var names: [Set<String>]
     /// The words that stand before "request" where that is a thing of the API's, as in a friend request.
     let requestKinds: [String]
 
     static func all(of operation: APIOperation, in contract: Contract, validator: Validator) -> [KnownBody] {
         let path: String = operation.path.split(atEach: "/").filter { !$0.hasPrefix("{") }.joined(separator: " ")
+        let summary: [String] = [operation.node["summary"]?.string ?? ""].filter { Words.split($0).count <= 8 }
         let keys: [ResponseKey] = ((try? contract.responses(of: operation)) ?? []).map(\.key).filter {
             !HTTPResponse.hasNoBody(status: $0.status ?? 200, method: operation.method)
         }
@@ -36,7 +37,9 @@ struct KnownBody {
             return KnownBody(
                 candidate: Binder.Candidate(contract: contract.name, operation: operation, part: part), schema: schema,
                 forms: forms(of: schema, validator: validator, depth: 0), validator: validator,
-                names: names.map { Set(NameMatcher.words(in: $0)).subtracting(["get", "post", "yaml", "yml"]) },
+                names: (names + summary).map {
+                    Set(NameMatcher.words(in: $0)).subtracting(["get", "post", "yaml", "yml"])
+                },
                 requestKinds: spoken.flatMap { zip($0, $0.dropFirst()).filter { $1 == "request" }.map(\.0) })
         }
     }

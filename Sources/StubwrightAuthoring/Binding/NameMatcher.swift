@@ -6,15 +6,19 @@ struct NameMatcher {
     private static let filler: Set<String> = [
         "a", "an", "the", "by", "for", "of", "s", "to", "in", "and", "api", "v", "json", "object", "response",
         "request",
-        "mock", "stub", "fixture", "sample", "example", "test", "dto", "model", "body", "ok", "success",
+        "mock", "stub", "fixture", "sample", "example", "test", "dto", "model", "body", "ok", "success", "with", "on",
+        "from", "your", "all",
     ]
 
+    /// The contract's words as it writes them.
+    private let vocabulary: Set<String>
     private var weights: [String: Double] = [:]
 
     /// Each element holds all the words of one operation.
     init(operations: [Set<String>]) {
+        vocabulary = Set(operations.joined())
         var uses: [String: Int] = [:]
-        for word in operations.joined() { uses[word, default: 0] += 1 }
+        for word in operations.map({ Set($0.map(stem)) }).joined() { uses[word, default: 0] += 1 }
         weights = uses.mapValues { 1 / (1 + Double($0) * 4 / Double(operations.count)) }
     }
 
@@ -25,12 +29,29 @@ struct NameMatcher {
     /// The words of a file's name that the contract uses too, with `audiofeatures` taken apart and `coin-list` joined.
     func knownWords(in name: String) -> Set<String> {
         let written: [String] = Self.words(in: name)
-        let joined: [String] = zip(written, written.dropFirst()).map { $0 + $1 }
+        let joined: [String] = zip(written, written.dropFirst()).map { stem(of: $0 + $1) }
         return Set(written.flatMap(parts) + joined.filter { weights[$0] != nil })
     }
 
+    /// The words of a file's name that are in `known` neither whole nor in part.
+    func words(in name: String, beyond known: Set<String>) -> [String] {
+        let written: [String] = Self.words(in: name)
+        let joined: [String] = zip(written, written.dropFirst()).flatMap { known.contains($0 + $1) ? [$0, $1] : [] }
+        return written.filter { !joined.contains($0) && known.isDisjoint(with: [$0] + parts(of: $0)) }
+    }
+
+    /// `trash` for `trashed`, `share` for `sharing` and `tag` for `tagged`, if the contract has the shorter word.
+    func stem(of word: String) -> String {
+        guard let ending = ["ed", "ing"].first(where: word.hasSuffix), word.count >= ending.count + 3 else {
+            return word
+        }
+        let rest = String(word.dropLast(ending.count))
+        let undoubled: [String] = rest.last == rest.dropLast().last ? [String(rest.dropLast())] : []
+        return ([rest + "e", rest] + undoubled).first(where: vocabulary.contains) ?? word
+    }
+
     private func parts(of word: String) -> [String] {
-        guard weights[word] == nil else { return [word] }
+        guard weights[stem(of: word)] == nil else { return [stem(of: word)] }
         for length in stride(from: min(word.count - 3, 24), through: 3, by: -1) {
             let head: String = Words.singular(String(word.prefix(length)))
             let tail = String(word.dropFirst(length))
