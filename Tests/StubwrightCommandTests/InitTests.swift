@@ -172,9 +172,19 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
 
     @Test func aFaultThatNoBaselineAcceptsGetsOtherAdvice() throws {
         let box = try Library.sandbox(["book.json": "// Old.\n" + book])
-        try box.must("stubwright init")
+        let advice = try box.run("init").output
+        #expect(advice.contains("Next, run `stubwright lint --fix`, then `stubwright baseline` if `check` fails,"))
         let output = try box.run("generate").output
         #expect(output.contains("stubwright lint --fix") && !output.contains("`stubwright baseline`"), "\(output)")
+    }
+
+    @Test func theStepsThatItNamesLeadFromTrailingCommasToStubs() throws {
+        let box = try Library.sandbox([
+            "book.json": #"{"title": "T", "pages": 9,}"#, "old-book.json": Library.staleBook,
+        ])
+        let steps = "Next, run `stubwright lint --fix`, then `stubwright baseline`, and then `stubwright generate`"
+        #expect(try box.run("init").output.contains(steps))
+        try box.must("stubwright lint --fix && stubwright baseline && stubwright generate && stubwright check")
     }
 
     private static let placementCases = [

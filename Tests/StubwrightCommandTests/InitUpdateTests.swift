@@ -98,6 +98,39 @@ extension Sequence where Element: Equatable {
         #expect(try box.run("init", "--update").output.hasSuffix("There is no new file.\n"))
     }
 
+    @Test(arguments: ["book2.json", "book, 2.json"])
+    func aFileThatDidNotParseIsTriedAgainOnceItDoes(name: String) throws {
+        let box = try Library.sandbox(["book.json": Library.book, name: #"{"isbn": "#, "cut.json": "["])
+        try box.must("stubwright init && stubwright check --strict")
+        #expect(try box.run("init", "--update").output.hasSuffix("There is no new file.\n"))
+        try box.write(Library.book, to: "AppTests/JSON/" + name)
+        #expect(try box.run("check", "--format", "json").report().findings.map(\.rule) == ["unbound-fixture"])
+        #expect(try box.run("init", "--update").output.contains("1 new file: 1 bound."))
+        #expect(try box.run("check").output == "Checked 1 contract and 2 files: no problems.\n")
+        let comments = try box.read("stubwright.yaml").components(separatedBy: "\n").filter { $0.contains("Not bound") }
+        #expect(comments == ["  # Not bound: AppTests/JSON/cut.json, since it is not JSON."])
+    }
+
+    @Test(arguments: ["mv AppTests/JSON/book.json AppTests/JSON/book-one.json", "rm AppTests/JSON/book.json"])
+    func namesAnEntryWhoseFileIsGone(change: String) throws {
+        let box = try Library.sandbox(["book.json": Library.book, "author.json": Library.person])
+        try box.must("stubwright init && " + change)
+        let ending = """
+            In stubwright.yaml, "AppTests/JSON/book.json" matches no file.
+            Next, remove or correct that entry, and run `stubwright check`.
+
+            """
+        let output = try box.run("init", "--update").output
+        #expect(output.hasSuffix(ending) && !output.contains("generate"), "\(output)")
+    }
+
+    @Test func theReportOfANewFileEndsWithTheCommandThatBindsIt() throws {
+        let box = try Library.sandbox(["book.json": Library.book])
+        try box.must("stubwright init")
+        try box.write(Library.person, to: "AppTests/JSON/author.json")
+        #expect(try box.run("check").output.hasSuffix("Next, run `stubwright init --update` to bind what is new.\n"))
+    }
+
     @Test func withNoConfigurationItStartsOne() throws {
         let box = try Library.sandbox(["book.json": Library.book])
         #expect(try box.run("init", "--update", "--force").status == 2)

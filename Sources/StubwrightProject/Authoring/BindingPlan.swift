@@ -21,6 +21,8 @@ struct BindingPlan {
         let doubt: String?
         fileprivate let isFailure: Bool
         fileprivate let breaksContract: Bool
+        /// Whether it has comments or trailing commas, which keep it from being checked.
+        fileprivate let needsMending: Bool
     }
 
     private struct Response: Hashable {
@@ -57,15 +59,14 @@ struct BindingPlan {
         let binder = Binder(contracts: paths.isEmpty ? [] : all.map(\.contract))
         for path in paths {
             let source: Source? = try? system.read(path)
-            // A file with comments still has keys to go by, and `check` will say what is wrong with it.
-            let root: Node? = try? source.map { try Document.parse(commentedJSON: try $0.decoded()).root }
+            let root: Node? = source.flatMap(Self.value(of:))
             let folder: String = path.split(atEach: "/").dropLast().last ?? ""
             if let source, let root,
                 let proposal = binder.proposal(for: root, name: Path.stem(of: path), folder: folder)
             {
                 add(source, at: path, proposal)
             } else {
-                unmatched.append((path, root == nil ? "it is not JSON" : "no body in the contract is like it"))
+                unmatched.append((path, root == nil ? ConfigurationText.notJSON : "no body in the contract is like it"))
             }
         }
         unmatched += captures.map { ($0, "it is a capture, which `stubwright import` turns into fixtures") }
@@ -75,8 +76,11 @@ struct BindingPlan {
         giveNames()
     }
 
-    /// What to tell the user. `subject` is what was found, and `outputs` are the files of stubs.
-    func summary(of subject: String, inPlace: Int = 0, outputs: [String]) -> String {
+    /// A file with comments still has keys to go by, and `check` will say what is wrong with it.
+    static func value(of source: Source) -> Node? { try? Document.parse(commentedJSON: try source.decoded()).root }
+
+    /// What to tell the user, with the next step last. `subject` is what was found, and `outputs` are the files of stubs.
+    func summary(of subject: String, inPlace: Int = 0, outputs: [String]) -> [String] {
         let counts: [String] = [
             (bound.count, "bound"), (inPlace, "already in place"), (doubtful.count, "doubtful"),
             (unmatched.count, "not matched"),
@@ -91,11 +95,15 @@ struct BindingPlan {
                 "The contract refuses \(failing.counted("bound file")): `stubwright check` says why, "
                     + "and `stubwright baseline` accepts that for now.")
         }
-        lines.append(
+        let last: String =
             outputs.isEmpty
-                ? "Next, run `stubwright check`."
-                : "Next, run `stubwright generate`, which writes \(outputs.listed("and", most: 3).printable).")
-        return lines.joined(separator: "\n")
+            ? "`stubwright check`" : "`stubwright generate`, which writes \(outputs.listed("and", most: 3).printable)"
+        let unread: Int = bound.count(where: \.needsMending)
+        guard unread > 0 else { return lines + ["Next, run \(last)."] }
+        return lines + [
+            "No baseline accepts the comments or trailing commas in \(unread.counted("bound file")).",
+            "Next, run `stubwright lint --fix`, then `stubwright baseline`\(failing > 0 ? "" : " if `check` fails"), and then \(last).",
+        ]
     }
 
     /// Those of one contract that the new files are bound to, in the contract's order.
@@ -125,13 +133,15 @@ struct BindingPlan {
                 for: Body(source: source, mediaType: .json), as: best.part, of: best.operation) ?? []
         // No baseline accepts a file that cannot be checked, so binding it would stop every stub.
         let obstacle: String? = findings.first(where: \.isFatal).map { "checking it ends in \($0.rule.rawValue)" }
+        let faults: [Finding] = FixtureName.marksInvalid(path) ? [] : findings
         let file = File(
             path: path,
             bindings: proposal.candidates.map {
                 Binding(contract: $0.contract, operation: $0.operation, part: $0.part)
             },
             doubt: obstacle ?? proposal.doubt, isFailure: proposal.isFailure,
-            breaksContract: findings.filter { !$0.rule.isMendable }.hasErrors && !FixtureName.marksInvalid(path))
+            breaksContract: faults.filter { !$0.rule.isMendable }.hasErrors,
+            needsMending: faults.filter(\.rule.isMendable).hasErrors)
         if file.doubt == nil { bound.append(file) } else { doubtful.append(file) }
     }
 

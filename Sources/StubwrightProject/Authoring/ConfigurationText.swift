@@ -6,6 +6,9 @@ import StubwrightYAML
 enum ConfigurationText {
     static let heading: String = "# Stubwright's configuration. Paths are relative to this file.\n"
 
+    /// The one reason for leaving a file out that mending the file takes away.
+    static let notJSON: String = "it is not JSON"
+
     private static let entryStart: String = "{files: "
     private static let unmatchedStart: String = "# Not bound: "
 
@@ -77,6 +80,11 @@ enum ConfigurationText {
             (try? Document.parse(json: pieces[...$0].joined(separator: ",")))?.root.string
         }.first
         return path.map { $0.hasPrefix("\\!") ? String($0.dropFirst()) : $0 }
+    }
+
+    /// The file that a line of `comments` says is not JSON. Nil for any other line.
+    static func unparsedFile(inComment line: String) -> String? {
+        line.hasSuffix(", since \(notJSON).") ? file(inComment: line) : nil
     }
 
     private static func entry(for output: StubPlacement.Output) -> String {

@@ -29,13 +29,18 @@ extension SetupPlan {
         }
         let scope = try SearchScope(folders, in: system)
         let survey = ProjectSurvey(system)
+        let new: [String] = project.unaccounted(among: survey.payloads.filter(scope.includes), catalog: catalog)
         let plan = BindingPlan(
-            project.unaccounted(among: survey.payloads.filter(scope.includes), catalog: catalog),
+            new,
             captures: project.unaccounted(among: survey.captures.filter(scope.includes), catalog: catalog),
             checkers: contracts.map(\.checker), existing: catalog.fixtures, called: listed, in: system,
             isFixtureLike: scope.isFixtureLike)
 
         var edit = try ConfigurationEdit(old)
+        let retried: Set<String> = project.configuration.unparsedFiles.intersection(new)
+        edit.removeComments { line in
+            ConfigurationText.unparsedFile(inComment: line).map { retried.contains(system.canonical($0)) } == true
+        }
         try edit.append(
             plan.bound.flatMap(ConfigurationText.entries),
             comments: Array(ConfigurationText.comments(on: plan).joined()),
@@ -47,10 +52,21 @@ extension SetupPlan {
         }
         let outputs: [String] =
             plan.bound.isEmpty ? [] : project.configuration.outputs.filter(\.isCommitted).map(\.path)
+        var lines: [String] =
+            plan.total == 0
+            ? ["There is no new file."] : plan.summary(of: plan.total.counted("new file"), outputs: outputs)
+        // Named by their text, since the edit moves their lines.
+        let dead: [Finding] = catalog.findings.filter { $0.rule == .configuration && $0.severity == .error }
+        if !dead.isEmpty {
+            if plan.total > 0 { lines.removeLast() }
+            lines += dead.map { "In \(path), \($0.message).".printable }
+            lines.append(
+                "Next, remove or correct \(dead.count == 1 ? "that entry" : "those entries"), and run `stubwright check`."
+            )
+        }
         return SetupPlan(
             files: [NewFile(path, edit.savedBytes, replacing: old)], findings: survey.findings,
-            summary: plan.total == 0
-                ? "There is no new file." : plan.summary(of: plan.total.counted("new file"), outputs: outputs))
+            summary: lines.joined(separator: "\n"))
     }
 }
 

@@ -129,7 +129,8 @@ private struct FirstSetup {
         ]
         summary = plan.summary(
             of: "\(entries.count.counted("contract")) and \((plan.total + inPlace.count).counted("fixture"))",
-            inPlace: inPlace.count, outputs: outputs.map(\.path))
+            inPlace: inPlace.count, outputs: outputs.map(\.path)
+        ).joined(separator: "\n")
     }
 
     /// Nil unless the file's place binds it.

@@ -51,6 +51,8 @@ package struct Configuration: Sendable {
     package var fixtures: [FixtureEntry] = []
     /// The files that `init` could not bind, and has listed in comments.
     var filesInComments: Set<String> = []
+    /// The files that a comment of `init`'s says are not JSON. They are set aside only for as long as that is so.
+    var unparsedFiles: Set<String> = []
     package var ignored: [Glob] = []
     package var keys: [String: KeyEntry] = [:]
     package var outputs: [StubOutput] = []

@@ -16,6 +16,10 @@ extension Configuration {
             let lines: [String] = Self.lines(of: source.text)
             filesInComments = Set(
                 lines.compactMap(ConfigurationText.file(inComment:)).map { [root] in system.canonical($0, in: root) })
+            unparsedFiles = Set(
+                lines.compactMap(ConfigurationText.unparsedFile(inComment:)).map { [root] in
+                    system.canonical($0, in: root)
+                })
         } catch {
             var finding: Finding = error
             finding.rule = .configuration

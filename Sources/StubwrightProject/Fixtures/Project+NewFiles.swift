@@ -22,7 +22,10 @@ extension Project {
     /// Those of `paths` that the project neither uses nor has set aside.
     func unaccounted(among paths: [String], catalog: FixtureCatalog) -> [String] {
         guard !paths.isEmpty else { return [] }
-        var known: Set<String> = configuration.filesInComments.union(catalog.fixtures.map(\.path))
+        let mended: Set<String> = configuration.unparsedFiles.intersection(paths).filter {
+            system.existingFile(at: $0).flatMap(BindingPlan.value(of:)) != nil
+        }
+        var known: Set<String> = configuration.filesInComments.subtracting(mended).union(catalog.fixtures.map(\.path))
         known.formUnion([configuration.path.map { system.canonical($0) }, baselinePath].compactMap { $0 })
         for case .file(let path) in configuration.keys.values.map(\.origin) { known.insert(path) }
         let exclusions: [Glob] = configuration.fixtures.flatMap(\.exclusions)
@@ -38,6 +41,8 @@ extension Project {
 }
 
 extension Finding {
+    var isAboutNewFile: Bool { rule == .unboundFixture && cause == "new" }
+
     static func newFile(_ path: String) -> Finding {
         Finding(
             .unboundFixture, "this file is not checked, though others in its folder are", at: Location(path: path),

@@ -21,6 +21,9 @@ extension Project {
             let command: String = isWhole ? "run `stubwright lint --fix`" : "run `stubwright lint --fix` on these"
             return "Next, \(command); it mends encoding, comments, trailing commas and layout."
         }
+        if pressing.contains(where: \.isAboutNewFile) {
+            return "Next, run `stubwright init --update` to bind what is new."
+        }
         let lacksStubs: Bool = configuration.outputs.contains { $0.isCommitted && system.kind(of: $0.path) == nil }
         if pressing.allSatisfy({ $0.rule == .staleStubs }) || (isWhole && errors.isEmpty && lacksStubs) {
             return "Next, run `stubwright generate`."
