@@ -129,7 +129,7 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
     }
 
     @Test func whateverTheFilesAreCalledEachGetsAStub() throws {
-        let names = ["status", "failures", "ok", "samples", "self", "--", "a/book", "b/book", "!book", "book"]
+        let names = ["status", "200/failures", "ok", "samples", "self", "--", "a/book", "b/book", "!book", "book"]
         let box = try Library.sandbox(Dictionary(uniqueKeysWithValues: names.map { ($0 + ".json", book) }))
         try box.write(book, to: "!book.json")
         #expect(try box.run("init").output.contains("11 fixtures: 11 bound."))
@@ -184,7 +184,8 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
         ])
         let steps = "Next, run `stubwright lint --fix`, then `stubwright baseline`, and then `stubwright generate`"
         #expect(try box.run("init").output.contains(steps))
-        try box.must("stubwright lint --fix && stubwright baseline && stubwright generate && stubwright check")
+        #expect(try box.run("lint", "--fix").output.contains("Mended AppTests/JSON/book.json."))
+        try box.must("stubwright baseline && stubwright generate && stubwright check")
     }
 
     private static let placementCases = [
