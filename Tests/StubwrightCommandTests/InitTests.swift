@@ -129,7 +129,7 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
     }
 
     @Test func whateverTheFilesAreCalledEachGetsAStub() throws {
-        let names = ["status", "failures", "ok", "samples", "self", "--", "a/book", "b/book", "!book", "book"]
+        let names = ["status", "200/failures", "ok", "samples", "self", "--", "a/book", "b/book", "!book", "book"]
         let box = try Library.sandbox(Dictionary(uniqueKeysWithValues: names.map { ($0 + ".json", book) }))
         try box.write(book, to: "!book.json")
         #expect(try box.run("init").output.contains("11 fixtures: 11 bound."))
@@ -172,9 +172,20 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
 
     @Test func aFaultThatNoBaselineAcceptsGetsOtherAdvice() throws {
         let box = try Library.sandbox(["book.json": "// Old.\n" + book])
-        try box.must("stubwright init")
+        let advice = try box.run("init").output
+        #expect(advice.contains("Next, run `stubwright lint --fix`, then `stubwright baseline` if `check` fails,"))
         let output = try box.run("generate").output
         #expect(output.contains("stubwright lint --fix") && !output.contains("`stubwright baseline`"), "\(output)")
+    }
+
+    @Test func theStepsThatItNamesLeadFromTrailingCommasToStubs() throws {
+        let box = try Library.sandbox([
+            "book.json": #"{"title": "T", "pages": 9,}"#, "old-book.json": Library.staleBook,
+        ])
+        let steps = "Next, run `stubwright lint --fix`, then `stubwright baseline`, and then `stubwright generate`"
+        #expect(try box.run("init").output.contains(steps))
+        #expect(try box.run("lint", "--fix").output.contains("Mended AppTests/JSON/book.json."))
+        try box.must("stubwright baseline && stubwright generate && stubwright check")
     }
 
     private static let placementCases = [
