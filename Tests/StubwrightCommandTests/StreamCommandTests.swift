@@ -165,3 +165,12 @@ func anExampleIsCheckedAsAStream(example: String, expected: [String]) throws {
     try box.write("event: up\ndata: {\"data\":{\"a\":true}}\n\n", to: "fixtures/chat/getReply/200.sse")
     #expect(try box.run("check", "--format", "json").report().findings.map(\.rule) == ["type"])
 }
+
+@Test(arguments: [
+    ("data: {\"n\":1}\n", "unfinished-event"), ("data: {\"n\":1}\n\ndata: {\"n\":\n\n", "syntax"),
+    ("{\"n\":1}\n", "syntax"),
+])
+func inferReportsABrokenStream(stream: String, rule: String) throws {
+    let outcome = try Sandbox(["a.sse": stream]).run("infer", "a.sse", "--operation", "GET /reply")
+    #expect(outcome.status == 2 && outcome.output.isEmpty && outcome.errors.contains("(\(rule))"))
+}

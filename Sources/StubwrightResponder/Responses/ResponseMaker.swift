@@ -130,11 +130,7 @@ package struct ResponseMaker {
         let events: EventSchema? = contract.eventSchema(of: content)
         return values.lazy.compactMap { [exampleSecrets] in exampleSecrets.redacted($0, of: content.node) }.flatMap {
             (value: Node) -> [Body] in
-            if let events {
-                let text: String = (value.kind == .array ? value.items : [value]).map { events.text(of: JSON($0)) }
-                    .joined()
-                return [Body(bytes: text.utf8, mediaType: sent)]
-            }
+            if let events { return [Body(bytes: events.text(ofExample: value).utf8, mediaType: sent)] }
             var texts: [String] = []
             // JSON is often written inside a string.
             if let text = value.string,

@@ -73,13 +73,14 @@ private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     for ((part, payload), evidence) in zip(samples, evidence) {
         faults += (payload.faults + (payload.document?.duplicateKeyFindings ?? [])).about(evidence)
         if payload.format == .eventStream {
+            faults += payload.faultsOfUndescribedEvents.about(evidence)
             operation.add(part, mediaType: payload.mediaType, events: Body(source: payload.source))
         } else {
             operation.add(part, mediaType: payload.mediaType, sample: payload.document?.root)
         }
     }
     arguments.warn(FindingFinisher(policy: policy).masked(faults))
-    guard faults.isEmpty else { return .unchecked }
+    guard !faults.hasErrors else { return .unchecked }
     let contract: JSON = draft.finish()
     guard let target else {
         Console.output.write(contract.yaml())
