@@ -184,7 +184,7 @@ private func contract(_ schemas: KeyValuePairs<String, String>, components: Stri
         ])
         let steps = "Next, run `stubwright lint --fix`, then `stubwright baseline`, and then `stubwright generate`"
         #expect(try box.run("init").output.contains(steps))
-        #expect(try box.run("lint", "--fix").output.contains("Mended AppTests/JSON/book.json."))
+        #expect(try box.run("lint", "--fix").errors.contains("Mended AppTests/JSON/book.json."))
         try box.must("stubwright baseline && stubwright generate && stubwright check")
     }
 
