@@ -55,7 +55,7 @@ package struct ContractDiff: Sendable {
     }
 
     private mutating func record(_ change: Change, in operations: [String], _ secrets: WrittenSecrets) {
-        let message: String = secrets.policy.masking(change.message(operations.count == 1 ? operations[0] : nil))
+        let message: String = secrets.policy.masking(change.message)
         guard let rule = change.rule else {
             return harmless.append(
                 HarmlessChange(message: message, location: change.new.keyLocation, operations: operations))

@@ -14,12 +14,11 @@ extension Binder {
         }
         if let shortfall = shortfall(of: best, foreign: foreign) { return shortfall }
         guard rivals.isEmpty else {
-            var seen: Set<String> = []
             let names: [String] = rivals.map { other in
                 other.operation == best.body.candidate.operation
                     ? other.part.phrase(of: other.operation) : other.operation.title
             }
-            return "it could also be \(names.filter { seen.insert($0).inserted }.listed("or", most: 3))"
+            return "it could also be \(names.uniqued.listed("or", most: 3))"
         }
         if hints.isSuspect, !best.isValid { return "if it is broken on purpose, add `invalid: true`" }
         return best.likeness < 0.3 && fit.agreeingKeys < 6 && (fit.outer.count < 3 || fit.outer.coverage < 0.5)

@@ -12,10 +12,7 @@ extension Router {
         let text = MessageText(request)
         let url = URLParts(request.url)
         return securitySchemeNames.filter { name in
-            let demand: JSON = ["security": [.object([JSON.Member(name, [])])]]
-            guard security.schemes[name] != .unseen, let node = try? demand.document().root else { return false }
-            let operation = APIOperation(method: request.method, path: "", operationID: nil, node: node, pathItem: node)
-            return security.findings(for: operation, request: text, url: url).isEmpty
+            security.schemes[name].map { $0 != .unseen && Security.carries($0, text, url) } ?? false
         }
     }
 }

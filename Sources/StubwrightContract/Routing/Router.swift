@@ -51,7 +51,6 @@ package struct Router: Sendable {
         for (operation, template) in zip(contract.operations, PathTemplate.all(in: contract)) {
             let list: Node? = baseURL == nil ? Self.serverList(of: operation, in: contract) : nil
             if lists[list] == nil {
-                var seen: Set<Server> = []
                 let own: [Server] = baseURL == nil ? Self.servers(from: list, in: contract) : []
                 var servers: [Server] = own + added
                 if let localPaths {
@@ -60,7 +59,7 @@ package struct Router: Sendable {
                         bases + [Server("/")]
                         + localPaths.flatMap { path in ([""] + bases.map(\.url)).map { Server(path + $0) } }
                 }
-                lists[list] = servers.filter { seen.insert($0).inserted }.map { server in
+                lists[list] = servers.uniqued.map { server in
                     if let number = numbers[server] { return number }
                     numbers[server] = sites.count
                     sites.append(Site(server: server))
@@ -93,8 +92,7 @@ package struct Router: Sendable {
 
     /// The base URLs under which operations are looked for, with variables at their defaults.
     package var baseURLs: [String] {
-        var seen: Set<String> = []
-        return sites.map { $0.server.url.isEmpty ? "/" : $0.server.url }.filter { seen.insert($0).inserted }
+        sites.map { $0.server.url.isEmpty ? "/" : $0.server.url }.uniqued
     }
 
     package func route(method: String, url: String) -> Routing { route(method: method, url: URLParts(url)) }

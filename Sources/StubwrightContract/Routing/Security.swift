@@ -92,7 +92,7 @@ package struct Security: Sendable {
         ]
     }
 
-    private static func carries(_ credential: Credential, _ request: MessageText, _ url: URLParts) -> Bool {
+    static func carries(_ credential: Credential, _ request: MessageText, _ url: URLParts) -> Bool {
         let authorization: (before: SourceSlice, after: SourceSlice?)? = request.header("authorization")?.split(
             atFirst: " ")
         let used: String? = authorization?.after == nil ? nil : authorization?.before.text.lowercased()

@@ -6,7 +6,7 @@ struct Change {
     /// Nil for a harmless change.
     var rule: Rule?
     /// Given the one operation that it reaches, or nil if there are several.
-    let message: (_ operation: String?) -> String
+    let wording: (_ operation: String?) -> String
     let old: Node
     let new: Node
     var operations: [String] = []
@@ -15,6 +15,8 @@ struct Change {
     var witness: JSON?
     /// What the witness, or the example in a note, must not show.
     var secrets: [String] = []
+
+    var message: String { wording(operations.allSatisfy { $0 == operations[0] } ? operations.first : nil) }
 }
 
 /// Gathers changes, so that one cause is one entry however many operations share it.
@@ -34,9 +36,8 @@ final class ChangeLog {
     var distinctChanges: [Change] {
         let joined = ChangeLog()
         for change in changes {
-            let operations: [String] = change.operations.uniqued
-            let message: String = change.message(operations.count == 1 ? operations[0] : nil)
-            joined.add(change, cause: Cause(label: "\(change.rule?.rawValue ?? "") \(message)", nodes: [change.new]))
+            let label = "\(change.rule?.rawValue ?? "") \(change.message)"
+            joined.add(change, cause: Cause(label: label, nodes: [change.new]))
         }
         return joined.changes
     }
@@ -49,10 +50,11 @@ final class ChangeLog {
             positions[cause] = changes.count
             return changes.append(change)
         }
-        let isBetter: Bool = changes[position].rule == .undecidedChange && change.rule != .undecidedChange
-        let earlier: [String] = isBetter ? changes[position].operations : []
-        if isBetter { changes[position] = change }
-        changes[position].operations += isBetter ? earlier : change.operations
+        var other: Change = change
+        if changes[position].rule == .undecidedChange, change.rule != .undecidedChange {
+            swap(&changes[position], &other)
+        }
+        changes[position].operations += other.operations
     }
 
     /// - Parameters:
@@ -64,7 +66,7 @@ final class ChangeLog {
     ) {
         let change = Change(
             rule: rule,
-            message: { operation in
+            wording: { operation in
                 let whole: String =
                     subject.isEmpty ? operation ?? "an operation" : subject + (operation.map { " of \($0)" } ?? "")
                 return "\(whole) \(predicate)"

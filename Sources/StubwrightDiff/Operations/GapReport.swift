@@ -34,8 +34,7 @@ struct GapReport {
     func breaking(witness found: (part: MessagePart, witness: WitnessSearch.Witness)?) -> Change {
         guard let (part, witness) = found else {
             guard gap.kind != .certain else { return change(parts[0].rule) }
-            var change: Change = change(
-                .undecidedChange)
+            var change: Change = change(.undecidedChange)
             change.notes = [Note("there is neither a payload that shows this nor a proof that it is harmless")]
             return change
         }
@@ -72,7 +71,7 @@ struct GapReport {
         let name: String = keys.joined(separator: ".")
         return Change(
             rule: rule,
-            message: { [predicate] operation in
+            wording: { [predicate] operation in
                 let whole: String = part.title + (operation.map { " of \($0)" } ?? "")
                 return (rule == .undecidedChange ? "cannot tell whether " : "")
                     + (!isInline ? name : keys.isEmpty ? whole : "\(name) in \(whole)") + " " + predicate + suffix

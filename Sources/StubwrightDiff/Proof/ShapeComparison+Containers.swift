@@ -124,10 +124,9 @@ extension ShapeComparison {
                 from: ownPlace("patternProperties"), probes: [search(failing: part)], kind: .unproved)
         }
         let names: [[Schema]] = [sent, received].map { $0.parts.compactMap(\.keywords.propertyNames) }
-        if let link = prover.link(names[0], names[1], .text, by: [], around: whole) {
-            var names: Link = link
-            names.isKey = true
-            require(Premise(link: names))
+        if var link = prover.link(names[0], names[1], .text, around: whole) {
+            link.isKey = true
+            require(Premise(link: link))
         }
     }
 

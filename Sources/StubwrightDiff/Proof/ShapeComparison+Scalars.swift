@@ -52,10 +52,8 @@ extension ShapeComparison {
     }
 
     private static func probes(_ answer: PatternQuestion.Answer, _ texts: [String]) -> [Gap.Probe] {
-        guard case .text(let text) = answer else {
-            return texts.uniqued.map { Gap.Probe(aim: .goal(.value(.string($0)))) }
-        }
-        return probes(.unknown, [text] + texts)
+        let found: [String] = if case .text(let text) = answer { [text] } else { [] }
+        return (found + texts).uniqued.map { Gap.Probe(aim: .goal(.value(.string($0)))) }
     }
 
     mutating func compareNumbers() {

@@ -116,11 +116,9 @@ extension UnionComparison {
     private func mayMatch(_ variant: Variant, _ rival: Schema, avoiding ownRivals: [Schema], _ separation: Separation)
         -> Bool
     {
-        let overlapping: [Shape] = (receiver.alternatives(of: [rival]) ?? []).compactMap {
-            $0.shape(for: variant.shape.type)
-        }
-        .filter { !separation.areApart(variant.shape, $0) && !overlapsOnlyWhenEmpty(variant.shape, $0, separation) }
-        guard receiver.alternatives(of: [rival]) != nil else { return true }
+        guard let alternatives = receiver.alternatives(of: [rival]) else { return true }
+        let overlapping: [Shape] = alternatives.compactMap { $0.shape(for: variant.shape.type) }
+            .filter { !separation.areApart(variant.shape, $0) && !overlapsOnlyWhenEmpty(variant.shape, $0, separation) }
         guard !overlapping.isEmpty, !ownRivals.contains(where: { prover.likeness.areSame($0, rival) }) else {
             return false
         }

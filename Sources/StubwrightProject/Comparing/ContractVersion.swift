@@ -37,9 +37,7 @@ struct ContractVersion: Sendable {
     }
 
     static func project(in files: GitFiles, revision: String, options: ProjectOptions) throws(Finding) -> Project {
-        var options: ProjectOptions = options
-        options.usesBaseline = false
-        return try labelling(revision) { () throws(Finding) -> Project in try Project(system: files, options: options) }
+        try labelling(revision) { () throws(Finding) -> Project in try Project(system: files, options: options) }
     }
 
     /// Names the revision in each location that lies in this version's files, since the same path is on disk too.

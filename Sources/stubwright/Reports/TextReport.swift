@@ -81,8 +81,7 @@ struct TextReport {
     private func line(forHidden blocks: [FindingBlock]) -> String {
         let counts: [String] = [Severity.error, .warning].compactMap { severity in
             let own: [FindingBlock] = blocks.filter { $0.first.severity == severity }
-            var seen: Set<Rule> = []
-            let rules: [String] = own.map(\.first.rule).filter { seen.insert($0).inserted }.map(\.rawValue)
+            let rules: [String] = own.map(\.first.rule).uniqued.map(\.rawValue)
             let count: String = own.reduce(0) { $0 + $1.weight }.counted("more \(severity.rawValue)")
             return own.isEmpty ? nil : "\(count) (\(rules.listed("and", most: 3)))"
         }
@@ -108,8 +107,7 @@ struct TextReport {
     }
 
     private func count(_ rest: [Finding], of group: [Finding]) -> String {
-        var seen: Set<String> = []
-        let files: [String] = rest.compactMap(\.location?.path).filter { seen.insert($0).inserted }
+        let files: [String] = rest.compactMap(\.location?.path).uniqued
         let total =
             "\(rest.allSatisfy { $0.cause != nil && $0.cause == group[0].cause } ? "the same" : "this kind of") fault occurs \(rest.count.counted("more time")) (\(group.count) in all)"
         guard files.count > 1 else { return total + " in this file" }
