@@ -145,7 +145,7 @@ package struct InferredContract: Sendable {
 }
 
 extension JSON? {
-    fileprivate var members: [JSON.Member] { if case .object(let members)? = self { members } else { [] } }
+    fileprivate var members: [JSON.Member] { self?.members ?? [] }
 }
 
 extension JSON {

@@ -36,12 +36,12 @@ package indirect enum JSON: Hashable, Sendable {
         }
     }
 
+    /// Empty unless this is an object.
+    package var members: [Member] { if case .object(let members) = self { members } else { [] } }
+
     /// A member by its exact key. Setting a new one appends it, and setting nil removes it.
     package subscript(key: String) -> JSON? {
-        get {
-            guard case .object(let members) = self else { return nil }
-            return members.first { $0.key.utf8.elementsEqual(key.utf8) }?.value
-        }
+        get { members.first { $0.key.utf8.elementsEqual(key.utf8) }?.value }
         set {
             guard case .object(var members) = self else { return }
             self = .null

@@ -1,15 +1,13 @@
 /// Finds what a mistyped name was meant to be.
 package enum Spelling {
-    /// The candidate that `word` most likely misspells, if any is close enough to suggest.
+    /// For one word. A `Speller` serves many.
     package static func suggestion(for word: String, among candidates: some Sequence<String>) -> String? {
-        let folded: [UInt8] = fold(word)
-        // One letter is a single edit from every other.
-        return closest(to: folded, among: candidates, within: min(3, (folded.count + 1) / 3))
+        Speller(candidates).suggestion(for: word)
     }
 
     /// The closest candidate, however far it is.
     package static func nearest(to word: String, among candidates: some Sequence<String>) -> String? {
-        closest(to: fold(word), among: candidates, within: longestCompared)
+        Speller(candidates).nearest(to: word)
     }
 
     /// The one candidate that `word` can only be a slip for. The shorter a name, the less it may differ, since
@@ -41,43 +39,14 @@ package enum Spelling {
         word.utf8.prefix(longestCompared).filter { $0 != "_" && $0 != "-" && $0 != " " }.map(\.lowercasedASCII)
     }
 
-    private static let longestCompared: Int = 256
+    static let longestCompared: Int = 256
 
-    private static func closest(to word: [UInt8], among candidates: some Sequence<String>, within: Int) -> String? {
-        var best: String?
-        var limit: Int = within
-        for candidate in candidates {
-            guard let edits = distance(word, fold(candidate), limit: limit) else { continue }
-            best = candidate
-            limit = edits - 1
-            if limit < 0 { break }
-        }
-        return best
-    }
-
-    /// Insertions, deletions, substitutions and swaps of neighbours each count as one edit.
+    /// For names that are folded already.
     package static func distance(_ first: [UInt8], _ second: [UInt8], limit: Int) -> Int? {
         guard abs(first.count - second.count) <= limit else { return nil }
-        guard !first.isEmpty, !second.isEmpty else { return max(first.count, second.count) }
-        var twoAbove: [Int] = Array(0...second.count)
-        var above: [Int] = twoAbove
-        var row: [Int] = twoAbove
-        for i in 1...first.count {
-            row[0] = i
-            var least: Int = i
-            for j in 1...second.count {
-                var cost: Int = min(
-                    above[j] + 1, row[j - 1] + 1, above[j - 1] + (first[i - 1] == second[j - 1] ? 0 : 1))
-                if i > 1, j > 1, first[i - 1] == second[j - 2], first[i - 2] == second[j - 1] {
-                    cost = min(cost, twoAbove[j - 2] + 1)
-                }
-                row[j] = cost
-                least = min(least, cost)
-            }
-            if least > limit { return nil }
-            swap(&twoAbove, &above)
-            swap(&above, &row)
-        }
-        return above[second.count] <= limit ? above[second.count] : nil
+        var table = EditTable(word: first)
+        guard second.indices.allSatisfy({ table.fillRow($0 + 1, of: second) <= limit }) else { return nil }
+        let edits: Int = table.distance(atLength: second.count)
+        return edits <= limit ? edits : nil
     }
 }

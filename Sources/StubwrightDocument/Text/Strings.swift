@@ -75,7 +75,6 @@ extension Unicode.Scalar {
 }
 
 extension Array where Element == UInt8 {
-
     package func firstOffset(of part: [UInt8], from start: Int = 0) -> Int? {
         guard start + part.count <= count else { return nil }
         guard let first = part.first else { return start }

@@ -11,6 +11,7 @@ package final class Document: @unchecked Sendable {
     /// Owns the text that is not in a source as it stands: arenas, and documents that values were copied from.
     private let owners: [AnyObject]
     private let links: Locked<[Link]?> = Locked(nil)
+    let childTables: Locked<[Cursor: ChildTable]> = Locked([:])
 
     init(tape: Tape, segments: [Segment], owners: [AnyObject]) {
         self.tape = tape
@@ -49,7 +50,7 @@ package final class Document: @unchecked Sendable {
     }
 
     func location(of position: Int) -> Location {
-        let segment: Segment = segments.last { $0.start <= position } ?? segments[0]
+        let segment: Segment = segments[max(1, segments.partitionPoint { $0.start > position }) - 1]
         return segment.source.location(at: position - segment.start)
     }
 

@@ -35,7 +35,7 @@ package struct Node: Hashable, @unchecked Sendable {
 
     /// The value of the first member with exactly this key.
     package subscript(name: String) -> Node? {
-        name.withUTF8Bytes { cursor[$0] }.map(document.node)
+        name.withUTF8Bytes { document.value(of: $0, in: cursor) }.map(document.node)
     }
 
     package func isSameValue(as other: Node) -> Bool {
@@ -84,8 +84,8 @@ extension Node {
     /// A member by key, or an item by its position in decimal.
     package func child(_ step: String) -> Node? {
         guard kind == .array else { return self[step] }
-        guard let position = Int(step), position >= 0, String(position) == step else { return nil }
-        return cursor.items.dropFirst(position).first { _ in true }.map(document.node)
+        guard let position = Int(step), String(position) == step else { return nil }
+        return document.item(at: position, in: cursor).map(document.node)
     }
 }
 

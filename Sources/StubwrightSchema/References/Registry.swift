@@ -48,8 +48,8 @@ package final class Registry: Sendable {
         var failures: [String: Finding] = [:]
         /// By the value of a `$ref`.
         var refusals: [Node: Finding] = [:]
-        /// For objects such as `components/schemas`, which every reference passes through.
-        var wideObjects: [Cursor: [[UInt8]: Cursor]] = [:]
+        /// The keys of each object in which a reference found nothing.
+        var spellers: [Cursor: Speller] = [:]
 
         @discardableResult
         mutating func add(_ document: Document, uri: URLParts, dialect: Dialect) -> DocumentIndex {
@@ -66,14 +66,10 @@ package final class Registry: Sendable {
             return index
         }
 
-        mutating func child(_ step: String, of node: Node) -> Node? {
-            guard node.kind == .object, node.count > 32 else { return node.child(step) }
-            if wideObjects[node.cursor] == nil {
-                wideObjects[node.cursor] = Dictionary(node.cursor.keys.map { (Array($0.text), $0.successor) }) {
-                    first, _ in first
-                }
-            }
-            return wideObjects[node.cursor]?[Array(step.utf8)].map(node.document.node)
+        mutating func speller(ofKeysIn object: Node) -> Speller {
+            let speller: Speller = spellers[object.cursor] ?? Speller(object.members.map(\.name))
+            spellers[object.cursor] = speller
+            return speller
         }
     }
 
@@ -179,15 +175,15 @@ package final class Registry: Sendable {
         }
         var node: Node = resource.root
         for step in steps {
-            guard let child = state.withLock({ $0.child(step, of: node) }) else {
-                let near: String? = suggests ? Spelling.suggestion(for: step, among: node.members.map(\.name)) : nil
+            guard let child = node.child(step) else {
+                let near: String? = suggests ? state.withLock { $0.speller(ofKeysIn: node) }.suggestion(for: step) : nil
                 let hint: String = near.map { "; did you mean \($0.quoted)?" } ?? ""
                 throw Finding(.unresolvedReference, "there is no \(step.quoted)\(hint)", at: nil)
             }
-            if node.cursor.hasDuplicateKeys, let twin = node.members.last(where: { $0.name == step }),
-                twin.value != child
+            if node.cursor.hasDuplicateKeys,
+                let twin = node.document.duplicateKeys.last(where: { $0.first.index == child.index - 1 })?.repeated
             {
-                throw Finding(.unresolvedReference, "\(step.quoted) is defined twice", at: twin.key.location)
+                throw Finding(.unresolvedReference, "\(step.quoted) is defined twice", at: twin.location)
             }
             node = child
         }

@@ -16,7 +16,6 @@ extension JSON {
         self = .object(members.keys.sorted().map { Member($0, members[$0] ?? .null) })
     }
 
-    var members: [Member] { if case .object(let members) = self { members } else { [] } }
     var items: [JSON] { if case .array(let items) = self { items } else { [] } }
     var string: String? { if case .string(let text) = self { text } else { nil } }
 }
