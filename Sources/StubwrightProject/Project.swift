@@ -11,6 +11,8 @@ package struct ProjectOptions: Sendable {
     var startFolder: String?
     package var assertsFormats: Bool = true
     package var usesBaseline: Bool = true
+    /// Whether the report will show only the first few findings of each cause, so that the rest need only be counted.
+    package var countsRepeats: Bool = false
     package var referenceFolders: [(prefix: String, path: String)] = []
 
     package init() {}
@@ -22,6 +24,7 @@ package final class Project: Sendable {
     package let configuration: Configuration
     package let keyring: Keyring
     let baseline: Baseline
+    let countsRepeats: Bool
     package let validation: ValidationOptions
     /// In order of name.
     package let contracts: [ContractEntry]
@@ -40,6 +43,7 @@ package final class Project: Sendable {
             try system.requireNoWait(for: configuration.baseline ?? Path.join(configuration.root, Baseline.fileName))
         }
         baseline = options.usesBaseline ? try configuration.loadBaseline(in: system) : Baseline()
+        countsRepeats = options.countsRepeats
         keyring = configuration.keyring(in: system)
         validation = ValidationOptions(
             assertsFormats: options.assertsFormats, rules: configuration.rulesInAnyPath,

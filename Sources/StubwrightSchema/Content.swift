@@ -10,8 +10,7 @@ extension Schema {
 
     /// The schema of that JSON.
     package var content: Schema? {
-        guard holdsJSON, let inner = node[Keyword.contentSchema.rawValue] else { return nil }
-        return storage.pointee.compiler.takeUnretainedValue().schema(at: inner)
+        holdsJSON ? node[Keyword.contentSchema.rawValue].map(neighbor(at:)) : nil
     }
 }
 

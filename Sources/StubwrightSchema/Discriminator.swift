@@ -43,7 +43,7 @@ package final class Discriminator {
     }
 
     /// The owner's own, since a validator may be asked about a schema of another version of its contract.
-    private var registry: Registry { owner.storage.pointee.compiler.takeUnretainedValue().registry }
+    private var registry: Registry { owner.compiler.registry }
 
     private var mapping: [Node.Member] { node["mapping"]?.members ?? [] }
 
@@ -71,14 +71,26 @@ package final class Discriminator {
         let mapped: [Subtype] = mapping.compactMap { entry in
             target(of: entry.value).flatMap(subtype(at:)).map { Subtype(tag: entry.name, schema: $0, isMapped: true) }
         }
-        let named: [Subtype] = (siblings?.members ?? []).compactMap { sibling in
-            guard sibling.value["allOf"] != nil, sibling.value != owner.node, let schema = subtype(at: sibling.value)
-            else { return nil }
-            let tag: String = sibling.value["x-discriminator-value"]?.string ?? sibling.name
-            return Subtype(tag: tag, schema: schema, isMapped: false)
+        let named: [Subtype] = (siblings.flatMap { heirs(among: $0)[owner] } ?? []).map { heir in
+            let tag: String = heir.value["x-discriminator-value"]?.string ?? heir.name
+            return Subtype(tag: tag, schema: owner.neighbor(at: heir.value), isMapped: false)
         }
         return mapped + named
     }()
+
+    /// Worked out once for all the base types in a map.
+    private func heirs(among map: Node) -> [Schema: [Node.Member]] {
+        if let known = owner.compiler.heirs[map] { return known }
+        var heirs: [Schema: [Node.Member]] = [:]
+        for member in map.members where member.value["allOf"] != nil {
+            for base in owner.neighbor(at: member.value).conjuncts.dropFirst()
+            where base.compiled.pointee.discriminatingProperty != nil {
+                heirs[base, default: []].append(member)
+            }
+        }
+        owner.compiler.heirs[map] = heirs
+        return heirs
+    }
 
     private lazy var defaultSubtype: Schema? = node["defaultMapping"].flatMap(target).flatMap(subtype(at:))
 
@@ -92,13 +104,17 @@ package final class Discriminator {
         let key: [UInt8] = Array(tag)
         if let known = subtypesByTag[key] { return known }
         let mapped: Node? = node["mapping"]?[tag.string]
-        let named: Node? =
-            mapped.flatMap(target) ?? siblings?[tag.string]
-            ?? siblings?.members.first { $0.value["x-discriminator-value"]?.cursor.text.equals(tag) == true }?.value
+        let named: Node? = mapped.flatMap(target) ?? siblings?[tag.string] ?? siblingsByStatedTag[key]
         let found: Schema? = named.flatMap(subtype(at:)) ?? (mapped == nil ? nil : owner)
         subtypesByTag[key] = .some(found)
         return found
     }
+
+    private lazy var siblingsByStatedTag: [[UInt8]: Node] = Dictionary(
+        (siblings?.members ?? []).compactMap { sibling in
+            sibling.value["x-discriminator-value"].map { (Array($0.cursor.text), sibling.value) }
+        }
+    ) { first, _ in first }
 
     private func subtype(at node: Node) -> Schema? {
         let schema: Schema = owner.neighbor(at: node)
@@ -109,8 +125,12 @@ package final class Discriminator {
 
     /// The tags that name a branch of the owner's union, in the order of their bytes.
     package func tags(ofBranch branch: Schema) -> [String] {
-        branchesByTag.filter { $0.value == branch }.keys.sorted { $0.lexicographicallyPrecedes($1) }
+        (tagsByBranch[branch] ?? []).sorted { $0.lexicographicallyPrecedes($1) }
             .map { String(decoding: $0, as: UTF8.self) }
+    }
+
+    private lazy var tagsByBranch: [Schema?: [[UInt8]]] = Dictionary(grouping: branchesByTag.keys) { [branchesByTag] in
+        branchesByTag[$0] ?? nil
     }
 
     private lazy var branches: [Schema] = Array(owner.keywords.oneOf ?? .empty) + (owner.keywords.anyOf ?? .empty)
@@ -149,10 +169,16 @@ package final class Discriminator {
     private func branch(at value: Node) -> Schema? {
         guard let text = value.string else { return nil }
         let isName: Bool = !text.utf8.contains { $0 == "/" || $0 == "#" }
-        if isName, let named = branches.first(where: { $0.name == text }) { return named }
-        guard let node = target(of: value) else { return nil }
-        return branches.first { $0.node == node || $0.keywords.reference?.node == node }
+        return (isName ? branchesByName[text] : nil) ?? target(of: value).flatMap { branchesByTarget[$0] }
     }
+
+    private lazy var branchesByName: [String?: Schema] = Dictionary(branches.map { ($0.name, $0) }) { first, _ in first
+    }
+
+    /// By where each branch is written, and by what it refers to.
+    private lazy var branchesByTarget: [Node?: Schema] = Dictionary(
+        branches.flatMap { [($0.node, $0), ($0.keywords.reference?.node, $0)] }
+    ) { first, _ in first }
 }
 
 extension Validator {
@@ -171,10 +197,12 @@ extension Validator {
     /// The branch of a union that a value names by its tag, or by default.
     package func branch(of union: Schema, among branches: List<Schema>, namedBy value: Cursor) -> Schema? {
         if let discriminator = discriminator(of: union) {
-            return discriminator.branch(namedBy: value).flatMap { branches.contains($0) ? $0 : nil }
+            // The branch belongs to the other union only if the schema has two.
+            let isOnlyUnion: Bool = union.compiled.pointee.oneOf == nil || union.compiled.pointee.anyOf == nil
+            return discriminator.branch(namedBy: value).flatMap { isOnlyUnion || branches.contains($0) ? $0 : nil }
         }
         let named: Schema? = base(of: union, among: branches).flatMap { subtype(of: $0, namedBy: value) }
-        return named.flatMap { named in branches.first { $0.keywords.reference == named } }
+        return named.flatMap { named in branches.first { $0.compiled.pointee.reference == named } }
     }
 
     /// The base type that a union's branches include. Generators list the subtypes in a union, and leave the

@@ -7,11 +7,11 @@ package struct SchemaAudit {
     final class Log {
         /// Schemas that have been met and not yet read.
         var pending: [Schema] = []
-
     }
 
     private let compiler: Compiler
     private let log: Log = Log()
+    private var loops: ConjunctionLoops = ConjunctionLoops()
     private let judge: any EncryptionJudge
     /// The findings that evaluation would give if it reached them.
     package private(set) var defects: [Finding] = []
@@ -47,16 +47,15 @@ package struct SchemaAudit {
         }
     }
 
-    private func isCircular(_ schema: Schema) -> Bool {
+    private mutating func isCircular(_ schema: Schema) -> Bool {
         let node: Node = schema.node
         guard node.cursor.keys.contains(where: { [.ref, .allOf].contains(Keyword($0.text)) }) else { return false }
         // Compiling these for good would make every inner schema pending a second time.
         let known: Int = log.pending.count
-        let conjuncts: [Schema] = schema.conjuncts
+        let isCircular: Bool = loops.isCircular(schema)
         log.pending[known...] = log.pending[known...].filter(compiler.isEntryPoint)[...]
-        return conjuncts.contains { $0.compiled.pointee.reference == schema }
+        return isCircular
     }
-
 }
 
 extension Finding {

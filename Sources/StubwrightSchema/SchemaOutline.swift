@@ -5,14 +5,18 @@ import StubwrightDocument
 package final class SchemaOutline {
     package let schemas: [Schema]
     private let roots: [Schema]
+    private let members: Set<Schema>
     private unowned let validator: Validator
 
     fileprivate init(_ roots: [Schema], validator: Validator) {
         self.roots = roots
         self.validator = validator
         var seen: Set<Schema> = []
-        schemas = roots.flatMap { $0.closure { $0.conjunctions + $0.alternatives } }.filter { seen.insert($0).inserted }
+        schemas = roots.flatMap { $0.closure(skipping: &seen) { $0.conjunctions + $0.alternatives } }
+        members = seen
     }
+
+    func includes(_ schema: Schema) -> Bool { members.contains(schema) }
 
     /// The types that some branch admits. All of them where nothing is said.
     package private(set) lazy var types: TypeSet = {
@@ -48,20 +52,42 @@ package final class SchemaOutline {
 
     /// Whether a key is named under `properties` or `required`, or matches `patternProperties`.
     package func declares(_ name: UnsafeBytes) -> Bool {
-        schemas.contains { schema in
-            schema.compiled.pointee.propertyTable[name] != nil
-                || schema.compiled.pointee.patternProperties.contains {
-                    $0.pattern.takeUnretainedValue().search(name) == .match
-                }
-        }
+        names[name] != nil || keyPatterns.contains { $0.search(name) == .match }
     }
+
+    private lazy var names: KeyTable = KeyTable(
+        schemas.flatMap { $0.compiled.pointee.properties.map(\.name.text) }, in: validator.compiler.arena)
+
+    private lazy var keyPatterns: [Pattern] = schemas.flatMap(\.compiled.pointee.keyPatterns)
 
     package func property(_ name: String) -> SchemaOutline { name.withUTF8Bytes(property(named:)) }
 
     /// The outline of one property. A schema that forbids the key says nothing of its value, and is left out.
     package func property(named name: UnsafeBytes) -> SchemaOutline {
-        validator.outline(of: groups.flatMap { $0.schemas(ofProperty: name) }.filter { !$0.compiled.pointee.isNever })
+        validator.outline(
+            of: groups(describing: name).flatMap { $0.schemas(ofProperty: name) }.filter {
+                !$0.compiled.pointee.isNever
+            })
     }
+
+    /// Those of many groups that can have a schema for this key.
+    private func groups(describing name: UnsafeBytes) -> [[Schema]] {
+        guard groups.count > 16 else { return groups }
+        return ((groupsByName[Array(name)] ?? []) + (groupsByName[nil] ?? [])).sorted().map { groups[$0] }
+    }
+
+    /// Positions in `groups`. Under nil stand those that describe keys without naming them.
+    private lazy var groupsByName: [[UInt8]?: [Int]] = {
+        var table: [[UInt8]?: [Int]] = [:]
+        for (position, group) in groups.enumerated() {
+            let keywords: UnsafePointer<Keywords> = group[0].compiled
+            let isOpen: Bool = keywords.pointee.looksAtEveryKey || keywords.pointee.unevaluatedProperties != nil
+            let names: [[UInt8]?] =
+                isOpen || group.count > 1 ? [nil] : keywords.pointee.properties.map { Array($0.name.text) }
+            for name in names { table[name, default: []].append(position) }
+        }
+        return table
+    }()
 
     package func item(at index: Int) -> SchemaOutline {
         validator.outline(

@@ -6,7 +6,6 @@ extension Schema {
     /// they are written, so a base type's properties precede those that a subtype adds after it.
     package var conjuncts: [Schema] {
         guard !compiled.pointee.conjunctions.isEmpty else { return [self] }
-        let compiler: Compiler = storage.pointee.compiler.takeUnretainedValue()
         if let known = compiler.conjuncts[self] { return known }
         var found: [Schema] = []
         var pending: [Schema] = [self]
@@ -28,12 +27,17 @@ extension Schema {
             if let answer = known[schema] { return answer }
             known[schema] = false
             let parts: [Keywords] = schema.conjuncts.map(\.keywords)
-            let unions: [[Schema]] = parts.flatMap { [$0.anyOf, $0.oneOf] }.compactMap { branches in
-                branches?.filter { !$0.conjuncts.contains(where: \.admitsOnlyNull) }
+            func holdsInEach(_ branches: List<Schema>?) -> Bool {
+                var holdsInSome = false
+                for branch in branches ?? .empty where !branch.conjuncts.contains(where: \.admitsOnlyNull) {
+                    guard holds(branch, depth: depth + 1) else { return false }
+                    holdsInSome = true
+                }
+                return holdsInSome
             }
             let answer: Bool =
                 parts.contains(where: test)
-                || (depth < 8 && unions.contains { !$0.isEmpty && $0.allSatisfy { holds($0, depth: depth + 1) } })
+                || (depth < 8 && parts.contains { holdsInEach($0.anyOf) || holdsInEach($0.oneOf) })
             known[schema] = answer
             return answer
         }
@@ -46,11 +50,14 @@ extension Schema {
 
     /// This schema and those that `step` leads to, nearest first and each once, however they loop.
     package func closure(_ step: (Keywords) -> [Schema]) -> [Schema] {
-        let nearest: [Schema] = step(keywords)
-        guard !nearest.isEmpty else { return [self] }
-        var seen: Set<Schema> = [self]
-        var found: [Schema] = [self] + nearest.filter { seen.insert($0).inserted }
-        var next = 1
+        var seen: Set<Schema> = []
+        return closure(skipping: &seen, step)
+    }
+
+    /// Adds to `seen`, so that the closures of many schemas cost no more together than one.
+    func closure(skipping seen: inout Set<Schema>, _ step: (Keywords) -> [Schema]) -> [Schema] {
+        var found: [Schema] = seen.insert(self).inserted ? [self] : []
+        var next = 0
         while next < found.count {
             found += step(found[next].keywords).filter { seen.insert($0).inserted }
             next += 1

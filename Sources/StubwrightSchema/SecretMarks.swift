@@ -4,7 +4,19 @@ import StubwrightDocument
 extension Validator {
     /// Whether any value under this schema can be secret.
     package func mayHoldSecrets(_ schema: Node) -> Bool {
-        self.schema(at: schema).closure(\.subschemas).contains { $0.compiled.pointee.isSecret }
+        let start: Schema = self.schema(at: schema)
+        if let known = secretHolders[start] { return known }
+        var seen: Set<Schema> = [start]
+        var pending: [Schema] = [start]
+        while let next = pending.popLast() {
+            guard !next.compiled.pointee.isSecret, secretHolders[next] != true else {
+                secretHolders[start] = true
+                return true
+            }
+            pending += next.keywords.subschemas.filter { secretHolders[$0] != false && seen.insert($0).inserted }
+        }
+        for clean in seen { secretHolders[clean] = false }
+        return false
     }
 
     /// The names of the secret properties in the nearest schemas. In a large contract, one schema can reach them all.

@@ -21,6 +21,8 @@ package struct ValidationOptions: Sendable {
     /// Lets the validator skip the work for a rule that is off. Applying severities is left to the caller.
     package var rules: RuleSettings
     package var encryption: (any EncryptionJudge)?
+    /// Whether the caller shows only the first few findings of each cause, so that a `RepeatCounter` may take the rest.
+    package var countsRepeats: Bool = false
 
     package init(
         assertsFormats: Bool = true, rules: RuleSettings = RuleSettings(), encryption: (any EncryptionJudge)? = nil
@@ -47,6 +49,15 @@ package final class Validator {
     var discriminators: [Schema: Discriminator] = [:]
     var sharedBases: [Schema: Schema?] = [:]
     var secretNames: [Schema: Set<[UInt8]>] = [:]
+    /// What `mayHoldSecrets` has worked out.
+    var secretHolders: [Schema: Bool] = [:]
+    /// By the address of a union's branches.
+    var branchIndexes: [UnsafePointer<Schema>?: BranchIndex] = [:]
+    var knownNames: [[Schema]: KnownNames] = [:]
+    var listings: [[Fault.Allowed]: Listing] = [:]
+    var owners: [Schema: String] = [:]
+    /// The items of each `enum`, by their `valueHash`.
+    private var enumerations: [Cursor: [UInt64: [Cursor]]] = [:]
     private var exclusions: [Exclusion: Bool] = [:]
 
     private struct Exclusion: Hashable {
@@ -87,8 +98,10 @@ package final class Validator {
     }
 
     /// Errors and warnings about `value`, in source order. `subject` is what messages call the value itself.
+    /// With a `counter`, findings that repeat earlier ones are left to it.
     package func validate(
-        _ value: Node, against schemaNode: Node, direction: Direction? = nil, subject: String = "the body"
+        _ value: Node, against schemaNode: Node, direction: Direction? = nil, subject: String = "the body",
+        countedBy counter: RepeatCounter? = nil
     ) -> [Finding] {
         let schema: Schema = schema(at: schemaNode)
         let verdict: Outcome = run(schema, value, direction, .verdict)
@@ -98,10 +111,16 @@ package final class Validator {
         if verdict.refusal == nil, outcome.refusal?.rule == .limit {
             outcome = run(schema, value, direction, .explanation(branches: 1))
         }
-        let explainer = Explainer(
-            validator: self, root: value, schema: schema, direction: direction, subject: subject)
         if let refusal = outcome.refusal { return [refusal] }
-        return explainer.findings(faults: outcome.faults, remarks: outcome.remarks)
+        return Explainer(outcome, by: self, root: value, schema: schema, direction: direction, subject: subject)
+            .findings(countedBy: counter)
+    }
+
+    /// The items of an `enum` that may be the same as `value`.
+    @inline(never)
+    func items(of list: Cursor, hashingLike value: Cursor) -> [Cursor] {
+        if enumerations[list] == nil { enumerations[list] = Dictionary(grouping: list.items, by: \.valueHash) }
+        return enumerations[list]?[value.valueHash] ?? []
     }
 
     func excludes(_ name: Cursor, of schema: Schema, from direction: Direction) -> Bool {

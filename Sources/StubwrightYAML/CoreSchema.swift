@@ -23,7 +23,7 @@ enum CoreScalar: Equatable {
 
     init(_ text: UnsafeBytes) {
         func isOne(of first: StaticString, _ second: StaticString, _ third: StaticString) -> Bool {
-            text.spells(first) || text.spells(second) || text.spells(third)
+            text.equals(first) || text.equals(second) || text.equals(third)
         }
         guard let first = text.first else {
             self = .null
@@ -108,12 +108,5 @@ enum CoreScalar: Equatable {
             }
         }
         return digits.reversed().map { $0 + UInt8(ascii: "0") }
-    }
-}
-
-extension UnsafeBufferPointer where Element == UInt8 {
-    @inline(__always)
-    func spells(_ word: StaticString) -> Bool {
-        equals(UnsafeBytes(start: word.utf8Start, count: word.utf8CodeUnitCount))
     }
 }

@@ -205,7 +205,7 @@ struct YAMLComposer: ~Copyable {
     private mutating func add(_ scalar: Scalar) throws(Finding) {
         weight &+= 1 &+ scalar.text.count / 16
         if builder.awaitsKey {
-            if scalar.text.spells("<<"), scalar.tag == .merge || (scalar.isPlain && scalar.tag == nil) {
+            if scalar.text.equals("<<"), scalar.tag == .merge || (scalar.isPlain && scalar.tag == nil) {
                 expansion.mergeKeys.insert(builder.size)
             }
             return builder.string(scalar.text, at: scalar.offset)

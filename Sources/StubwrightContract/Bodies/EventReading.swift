@@ -35,6 +35,8 @@ struct EventReading: Sendable {
         self.schema = schema
     }
 
+    var hasSyntaxFaults: Bool { !syntaxFaults.isEmpty }
+
     /// The list that the schemas apply to, and a fault for each event whose data must be JSON and is not.
     func values(by validator: Validator) throws(Finding) -> (document: Document, faults: [Finding]) {
         var faults: [Finding] = []

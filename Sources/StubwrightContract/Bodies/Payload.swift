@@ -53,20 +53,28 @@ package struct Payload: Sendable {
     /// value counts.
     func findings(by validator: Validator, direction: Direction?, subject: String) -> [Finding] {
         guard let document else { return isLossy ? faults.filter { !isAtLostCharacter($0) } : faults }
+        // A finding that is excused by its place must not stand for others.
+        let excusesSome: Bool = isLossy || !unreadParts.isEmpty || events?.hasSyntaxFaults == true
+        let counter: RepeatCounter? = validator.options.countsRepeats && !excusesSome ? RepeatCounter() : nil
         func validate() -> [Finding] {
             var findings: [Finding] =
-                schema.map { validator.validate(document.root, against: $0, direction: direction, subject: subject) }
+                schema.map {
+                    validator.validate(
+                        document.root, against: $0, direction: direction, subject: subject, countedBy: counter)
+                }
                 ?? []
             guard let itemSchema else { return findings }
             let event: String? = events.map { $0.schema.describesFields ? "the event" : "the event's data" }
             for (index, item) in document.root.items.enumerated() {
                 findings += validator.validate(
-                    item, against: itemSchema, direction: direction, subject: event ?? "item \(index)")
+                    item, against: itemSchema, direction: direction, subject: event ?? "item \(index)",
+                    countedBy: counter)
             }
             return findings
         }
         var findings: [Finding] =
             events?.check(document, by: validator, validate) ?? document.duplicateKeyFindings + validate()
+        findings += counter?.heldFindings ?? []
         findings += events?.findingsOfEndEvent(by: validator, direction: direction) ?? []
         for case let read? in isLossy ? [document, events?.data] : [] {
             findings = excusingLostCharacters(findings, in: read)

@@ -111,7 +111,7 @@ package struct ExchangeChecker: Sendable {
     }
 
     private static func weight(of findings: [Finding]) -> (errors: Int, all: Int) {
-        (findings.filter { $0.severity == .error }.count, findings.count)
+        (findings.filter { $0.severity == .error }.total, findings.total)
     }
 
     private func check(requestOf verdict: inout ExchangeVerdict, url: URLParts, route: Route) {

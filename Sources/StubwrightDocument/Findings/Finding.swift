@@ -51,6 +51,8 @@ package struct Finding: Error, Hashable, Sendable {
     package var notes: [Note]
     /// Equal for findings that repeat one fault, such as the same property missing from 500 items.
     package var cause: String?
+    /// How many later findings of the same rule and cause were only counted, and have this one to stand for them.
+    package var repeats: Int = 0
     /// What tells this fault from another of the same rule at the same pointer, such as the key that is missing.
     /// It may hold a secret even after masking, so nothing prints it.
     package private(set) var subject: String?
@@ -119,5 +121,8 @@ extension Array where Element == Finding {
 }
 
 extension Sequence where Element == Finding {
+    /// How many findings these are, with their `repeats`.
+    package var total: Int { reduce(0) { $0 + 1 + $1.repeats } }
+
     package var hasErrors: Bool { contains { $0.severity == .error } }
 }

@@ -1,18 +1,42 @@
-/// Names, prepared for many searches by likeness. They are sorted, so a search passes over all that share a hopeless start.
+/// Names, prepared for many searches by likeness. They form a trie, so a search passes over all that share a hopeless start.
 /// Letter case and separators do not count, and of equally close names the one that was given first wins.
 package struct Speller: Sendable {
-    private struct Name {
-        let folded: [UInt8]
-        let position: Int
+    /// A start that some names share. Those that continue it follow it in `prefixes`.
+    private struct Prefix {
+        let lastLetter: UInt8
+        let length: Int
+        /// The first prefix that does not continue this one.
+        var end: Int = 0
+        /// The names that are this very prefix, in `sorted`.
+        var names: Range<Int> = 0..<0
     }
 
     private let names: [String]
-    private let sorted: [Name]
+    /// The positions of the names, by their folded spelling.
+    private let sorted: [Int]
+    private var prefixes: [Prefix] = [Prefix(lastLetter: 0, length: 0)]
 
     package init(_ candidates: some Sequence<String>) {
         names = Array(candidates)
-        sorted = names.enumerated().map { Name(folded: Spelling.fold($1), position: $0) }
-            .sorted { $0.folded.lexicographicallyPrecedes($1.folded) }
+        let folded: [[UInt8]] = names.map(Spelling.fold)
+        sorted = folded.indices.sorted { folded[$0].lexicographicallyPrecedes(folded[$1]) }
+        // The prefixes of the latest name, by length.
+        var path: [Int] = [0]
+        for (rank, position) in sorted.enumerated() {
+            let name: [UInt8] = folded[position]
+            var shared = 0
+            while shared < min(name.count, path.count - 1), prefixes[path[shared + 1]].lastLetter == name[shared] {
+                shared += 1
+            }
+            while path.count > shared + 1 { prefixes[path.removeLast()].end = prefixes.count }
+            for letter in name[shared...] {
+                path.append(prefixes.count)
+                prefixes.append(Prefix(lastLetter: letter, length: path.count - 1))
+            }
+            let own: Range<Int> = prefixes[path[name.count]].names
+            prefixes[path[name.count]].names = (own.isEmpty ? rank : own.lowerBound)..<rank + 1
+        }
+        for index in path { prefixes[index].end = prefixes.count }
     }
 
     /// The name that `word` most likely misspells, if any is close enough to suggest.
@@ -53,26 +77,16 @@ package struct Speller: Sendable {
     private func search(for word: [UInt8], within firstLimit: Int, found: (_ position: Int, _ edits: Int) -> Int) {
         var table = EditTable(word: word)
         var limit: Int = firstLimit
-        // The letters that the table has rows for.
-        var filled: ArraySlice<UInt8> = []
         var index = 0
-        while index < sorted.count {
-            let name: [UInt8] = sorted[index].folded
-            var length = 0
-            while length < min(filled.count, name.count), filled[length] == name[length] { length += 1 }
-            var isHopeless = false
-            while length < name.count, !isHopeless {
-                length += 1
-                isHopeless = table.fillRow(length, of: name) > limit
+        while index < prefixes.count {
+            let prefix: Prefix = prefixes[index]
+            guard index == 0 || table.extend(to: prefix.length, by: prefix.lastLetter, within: limit) else {
+                index = prefix.end
+                continue
             }
-            filled = name[..<length]
-            if !isHopeless, table.distance(atLength: length) <= limit {
-                limit = found(sorted[index].position, table.distance(atLength: length))
-            }
+            let edits: Int = table.distance(atLength: prefix.length)
+            for rank in prefix.names where edits <= limit { limit = found(sorted[rank], edits) }
             index += 1
-            if isHopeless, index < sorted.count, sorted[index].folded.starts(with: filled) {
-                index = sorted[index...].partitionPoint { !$0.folded.starts(with: filled) }
-            }
         }
     }
 }

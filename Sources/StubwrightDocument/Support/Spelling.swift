@@ -45,7 +45,7 @@ package enum Spelling {
     package static func distance(_ first: [UInt8], _ second: [UInt8], limit: Int) -> Int? {
         guard abs(first.count - second.count) <= limit else { return nil }
         var table = EditTable(word: first)
-        guard second.indices.allSatisfy({ table.fillRow($0 + 1, of: second) <= limit }) else { return nil }
+        guard second.indices.allSatisfy({ table.extend(to: $0 + 1, by: second[$0], within: limit) }) else { return nil }
         let edits: Int = table.distance(atLength: second.count)
         return edits <= limit ? edits : nil
     }

@@ -11,7 +11,8 @@ package enum BinaryEncoding: String, CaseIterable, Sendable {
         var pending = 0
         var bits = 0
         var padding = 0
-        for character in text {
+        // An array, since a loop over any collection is not compiled for its type.
+        for character in Array(text) {
             if let digit = value(of: character), padding == 0 {
                 pending = (pending << width | Int(digit)) & 0xFFFF
                 bits += width
@@ -37,7 +38,7 @@ package enum BinaryEncoding: String, CaseIterable, Sendable {
         text.reserveCapacity(bytes.count * 8 / width + 3)
         var pending = 0
         var bits = 0
-        for byte in bytes {
+        for byte in Array(bytes) {
             pending = (pending << 8 | Int(byte)) & 0xFFFF
             bits += 8
             while bits >= width {

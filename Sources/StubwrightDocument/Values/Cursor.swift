@@ -1,11 +1,15 @@
 /// A value in a document, as one pointer with no reference counting: what hot loops use.
 /// It is valid only while its `Document` lives. Other code holds a `Node`, which keeps the document alive.
 @usableFromInline @frozen
-package struct Cursor: Hashable {
+package struct Cursor: Hashable, Comparable {
     @usableFromInline let entry: UnsafePointer<Entry>
 
     @inlinable @inline(__always)
     init(_ entry: UnsafePointer<Entry>) { self.entry = entry }
+
+    /// Within one document, this is source order.
+    @inlinable @inline(__always)
+    package static func < (left: Cursor, right: Cursor) -> Bool { left.entry < right.entry }
 
     @inlinable @inline(__always)
     package var kind: Kind { unsafeBitCast(UInt8(truncatingIfNeeded: entry.pointee.details & 7), to: Kind.self) }
@@ -82,6 +86,8 @@ package struct Cursor: Hashable {
             self.remaining = remaining
             self.skip = skip
         }
+
+        @inlinable package var underestimatedCount: Int { remaining }
 
         @inlinable @inline(__always)
         package mutating func next() -> Cursor? {

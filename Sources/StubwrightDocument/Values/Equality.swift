@@ -58,8 +58,11 @@ extension Cursor.Children {
     private func forEachRepeatByTable(_ body: (Cursor, Cursor) -> Bool) {
         let bits: Int = Int.bitWidth - (remaining * 2).leadingZeroBitCount
         var slots: [(hash: UInt32, offset: UInt32)] = Array(repeating: (0, .max), count: 1 << bits)
-        children: for child in self {
-            let hash: UInt64 = child.kind == .string ? child.text.fingerprint : mixHash(child.valueHash, 0)
+        // Going from child to child waits on memory, and so does the table. Apart, the table's waits overlap.
+        let hashed: [(child: Cursor, hash: UInt64)] = map {
+            ($0, $0.kind == .string ? $0.text.fingerprint : mixHash($0.valueHash, 0))
+        }
+        children: for (child, hash) in hashed {
             var slot = Int(hash >> UInt64(64 - bits))
             while slots[slot].offset != .max {
                 let first = Cursor(cursor.entry + Int(slots[slot].offset))

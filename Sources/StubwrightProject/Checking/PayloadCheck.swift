@@ -40,6 +40,22 @@ package enum PayloadCheck: Sendable {
         }
     }
 
+    /// The same check, for a report that shows only the first few findings of each cause.
+    var countingRepeats: PayloadCheck {
+        switch self {
+        case .body(var checker, let expectation, let mediaType):
+            checker.options.countsRepeats = true
+            return .body(checker, expectation, mediaType)
+        case .schema(let schema, let validators, var options, let direction):
+            options.countsRepeats = true
+            return .schema(schema, validators, options, direction)
+        case .exchanges(var checker):
+            checker.bodies.options.countsRepeats = true
+            return .exchanges(checker)
+        case .headers: return self
+        }
+    }
+
     /// The part of its contract that every payload is held to. Those of a HAR file's entries are in its report.
     var part: CheckedPart? {
         switch self {

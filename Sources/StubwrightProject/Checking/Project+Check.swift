@@ -116,7 +116,7 @@ extension Project {
         do {
             let check: PayloadCheck = try check.get()
             let source: Source = try system.read(fixture.path)
-            let report: Report = check.run(on: source)
+            let report: Report = sparing(check, at: fixture.path).run(on: source)
             return fixture.isInvalid ? expectFailure(report, of: fixture, source) : report
         } catch {
             var finding: Finding = error

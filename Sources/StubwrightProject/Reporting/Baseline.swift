@@ -28,6 +28,7 @@ package struct Baseline: Sendable {
     /// Where each entry is written.
     private(set) var locations: [Key: Location] = [:]
     private(set) var groups: Set<Key> = []
+    private(set) var files: Set<String> = []
     /// The entries that do not show all of their fault: by group, then by digest, which version 1 lacks.
     private var veiled: [Key: [String?: [Key]]] = [:]
 
@@ -43,6 +44,7 @@ package struct Baseline: Sendable {
         counts[entry, default: 0] += count
         locations[entry] = location
         groups.insert(entry.group)
+        files.insert(entry.file)
     }
 
     /// The entry that stands for a fault, if there is one.

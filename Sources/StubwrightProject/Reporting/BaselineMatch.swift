@@ -34,6 +34,12 @@ extension Project {
         return match
     }
 
+    /// A check of one file, which only counts repeated findings unless the report or the baseline needs each of them.
+    func sparing(_ check: PayloadCheck, at path: String) -> PayloadCheck {
+        countsRepeats && (baseline.files.isEmpty || !baseline.files.contains(baselineName(of: path)))
+            ? check.countingRepeats : check
+    }
+
     /// Nil for a finding that no baseline accepts.
     func baselineKey(for finding: Finding) -> Baseline.Key? {
         finding.rule.canBeAccepted && !leavesFileUnchecked(finding) ? key(for: finding) : nil
@@ -41,9 +47,13 @@ extension Project {
 
     func key(for finding: Finding) -> Baseline.Key? {
         guard let path = finding.location?.path else { return nil }
-        let file: String = Path.relative(
+        return Baseline.Key(
+            file: baselineName(of: path), rule: finding.rule, pointer: finding.pointer, subject: finding.subject)
+    }
+
+    private func baselineName(of path: String) -> String {
+        Path.relative(
             Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, configuration.root))
-        return Baseline.Key(file: file, rule: finding.rule, pointer: finding.pointer, subject: finding.subject)
     }
 
     /// Whether the finding kept a file from being held to a schema, so that accepting it would pass any content.

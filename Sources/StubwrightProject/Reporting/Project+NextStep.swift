@@ -31,11 +31,11 @@ extension Project {
         if pressing.allSatisfy({ $0.rule == .staleBaseline }) { return "Next, run `stubwright baseline --prune`." }
         let faults: [Finding] = pressing.filter { $0.rule != .staleStubs }
         let mayAccept: Bool = isWhole && system.kind(of: baselinePath) == nil
-        let acceptable: Int = mayAccept ? faults.count { baselineKey(for: $0) != nil } : 0
+        let acceptable: Int = mayAccept ? faults.filter { baselineKey(for: $0) != nil }.total : 0
         guard acceptable > 0 else {
             return "Next, mend what is reported; `stubwright explain \(faults[0].rule.rawValue)` says how."
         }
-        return acceptable == faults.count
+        return acceptable == faults.total
             ? "Next, mend what is reported, or run `stubwright baseline` to accept it for now."
             : "Next, run `stubwright baseline` to accept \(acceptable) of these for now; it lists the rest, to be mended."
     }

@@ -27,8 +27,8 @@ package struct Report: Sendable {
         self.files = files
     }
 
-    package var errors: Int { findings.reduce(0) { $1.severity == .error ? $0 + 1 : $0 } }
-    package var warnings: Int { findings.count - errors }
+    package var errors: Int { findings.lazy.filter { $0.severity == .error }.total }
+    package var warnings: Int { findings.total - errors }
 
     package mutating func merge(_ other: Report) {
         findings += other.findings
@@ -53,24 +53,40 @@ package struct Report: Sendable {
     /// - Parameter bySubject: keeps findings that read alike but are different faults, as a baseline must count them.
     package func tidied(bySubject: Bool = false) -> Report {
         let stoppers: Set<Location?> = Set(findings.lazy.filter(\.isFatal).map(\.location))
-        var sorted: [Finding] = findings.filter { $0.rule != .brokenContractPart || !stoppers.contains($0.location) }
-        sorted.sort { left, right in
-            let first: String = left.location?.path ?? ""
-            let second: String = right.location?.path ?? ""
-            guard first == second else { return first < second }
-            let here: Int = left.location?.offset ?? 0
-            let there: Int = right.location?.offset ?? 0
-            guard here == there else { return here < there }
-            return (left.message, left.subject ?? "") < (right.message, right.subject ?? "")
+        // A finding is large, so only these keys are moved about.
+        let keys: [SortKey] = findings.enumerated().compactMap { position, finding in
+            finding.rule == .brokenContractPart && stoppers.contains(finding.location)
+                ? nil : SortKey(finding, at: position)
         }
         var report: Report = self
         report.findings = []
-        for finding in sorted {
+        for key in keys.sorted(by: SortKey.precedes) {
+            let finding: Finding = findings[key.position]
             let last: Finding? = report.findings.last
             let isRepeat: Bool = last?.readsLike(finding) == true && (!bySubject || last?.subject == finding.subject)
             if !isRepeat || (finding.severity == .error && last?.severity != .error) { report.findings.append(finding) }
         }
         return report
+    }
+}
+
+private struct SortKey {
+    let position: Int
+    private let path: String
+    private let offset: Int
+    private let message: String
+    private let subject: String
+
+    init(_ finding: Finding, at position: Int) {
+        self.position = position
+        path = finding.location?.path ?? ""
+        offset = finding.location?.offset ?? 0
+        message = finding.message
+        subject = finding.subject ?? ""
+    }
+
+    static func precedes(_ left: SortKey, _ right: SortKey) -> Bool {
+        (left.path, left.offset, left.message, left.subject) < (right.path, right.offset, right.message, right.subject)
     }
 }
 

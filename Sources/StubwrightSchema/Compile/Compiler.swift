@@ -7,6 +7,8 @@ final class Compiler {
     var auditLog: SchemaAudit.Log?
     /// What `Schema.conjuncts` has worked out.
     var conjuncts: [Schema: [Schema]] = [:]
+    /// For each map of named schemas, the members that include each base type by `allOf`.
+    var heirs: [Node: [Schema: [Node.Member]]] = [:]
     private var entryPoints: [Cursor: Schema] = [:]
     private var propertyMaps: [Node: Schema] = [:]
     private var references: [ReferenceKey: Schema] = [:]
@@ -62,7 +64,7 @@ final class Compiler {
     }
 
     func isEntryPoint(_ schema: Schema) -> Bool {
-        entryPoints[schema.storage.pointee.source]?.storage == schema.storage
+        entryPoints[schema.source]?.storage == schema.storage
     }
 
     @inline(never)

@@ -112,9 +112,12 @@ extension KeywordReader {
 extension Node {
     /// The finding for an object of a contract that repeats a key: nobody can tell which of the two was meant.
     package func duplicateKeyFinding(_ rule: Rule) -> Finding? {
-        guard cursor.hasDuplicateKeys,
-            let pair = document.duplicateKeys.first(where: { $0.first.parent == self })
-        else { return nil }
+        guard cursor.hasDuplicateKeys else { return nil }
+        var pair: (repeated: Node, first: Node) = (self, self)
+        cursor.keys.forEachRepeat { repeated, first in
+            pair = (document.node(repeated), document.node(first))
+            return false
+        }
         return Finding(
             rule, "the key \(pair.repeated.brief) appears twice in one object", at: pair.repeated.location,
             pointer: pointer, notes: [Note("it first appears here", at: pair.first.location)])

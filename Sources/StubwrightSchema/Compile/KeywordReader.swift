@@ -212,9 +212,7 @@ extension Keywords {
         if items != nil || !prefixItems.isEmpty || contains != nil || hasUniqueItems || itemCount != free {
             constrainedKinds.insert(.array)
         }
-        if !properties.isEmpty || !patternProperties.isEmpty || additionalProperties != nil || propertyNames != nil
-            || propertyCount != free
-        {
+        if !properties.isEmpty || looksAtEveryKey || propertyCount != free {
             constrainedKinds.insert(.object)
         }
         if isNullable { types.insert(.null) }

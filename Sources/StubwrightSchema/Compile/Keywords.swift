@@ -134,6 +134,9 @@ extension Keywords {
 
     package func property(named name: UnsafeBytes) -> Property? { propertyTable[name].map { properties[$0] } }
 
+    /// Whether a key that `properties` does not name can matter.
+    var looksAtEveryKey: Bool { !patternProperties.isEmpty || additionalProperties != nil || propertyNames != nil }
+
     /// A discriminator with no union beside it belongs to a base type, which its subtypes include with `allOf`.
     var isBase: Bool { discriminatingProperty != nil && oneOf == nil && anyOf == nil }
 

@@ -15,24 +15,25 @@ package struct Schema: Hashable {
 
     let storage: UnsafeMutablePointer<Storage>
 
-    package static func == (left: Schema, right: Schema) -> Bool {
-        left.storage.pointee.source == right.storage.pointee.source
-    }
+    var source: Cursor { storage.pointee.source }
+    var compiler: Compiler { storage.pointee.compiler.takeUnretainedValue() }
 
-    package func hash(into hasher: inout Hasher) { hasher.combine(storage.pointee.source) }
+    package static func == (left: Schema, right: Schema) -> Bool { left.source == right.source }
+
+    package func hash(into hasher: inout Hasher) { hasher.combine(source) }
 
     /// Where it is written. Annotations such as `example` and `default` are read from here.
-    package var node: Node { storage.pointee.document.takeUnretainedValue().node(storage.pointee.source) }
+    package var node: Node { storage.pointee.document.takeUnretainedValue().node(source) }
 
     package var keywords: Keywords { compiled.pointee }
 
     @inline(__always)
     var compiled: UnsafePointer<Keywords> {
-        storage.pointee.keywords ?? storage.pointee.compiler.takeUnretainedValue().compile(self)
+        storage.pointee.keywords ?? compiler.compile(self)
     }
 
     /// The schema at another place of the same contract.
-    package func neighbor(at node: Node) -> Schema { storage.pointee.compiler.takeUnretainedValue().schema(at: node) }
+    package func neighbor(at node: Node) -> Schema { compiler.schema(at: node) }
 
     /// Why this schema cannot be used, if it cannot. Its subschemas answer for themselves.
     package var defect: Finding? { compiled.pointee.defect?.takeUnretainedValue().finding }

@@ -64,10 +64,23 @@ extension Evaluation {
         _ keyword: Keyword, _ branches: List<Schema>, of schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?
     ) -> Bool {
         if schema.compiled.pointee.discriminatingProperty != nil, isReentered(schema, value) { return true }
+        guard let index = validator.index(of: branches), let tag = index.place(ofTagIn: value) else {
+            return checkUnion(keyword, branches, trying: branches, of: schema, value, marks)
+        }
+        return index.candidates(for: tag).withUnsafeBufferPointer {
+            checkUnion(keyword, branches, trying: $0, of: schema, value, marks)
+        }
+    }
+
+    /// `candidates` are the branches that the value may match.
+    private mutating func checkUnion(
+        _ keyword: Keyword, _ branches: List<Schema>, trying candidates: List<Schema>, of schema: Schema,
+        _ value: Cursor, _ marks: EvaluatedMarks?
+    ) -> Bool {
         let needsAll: Bool = keyword == .oneOf || marks != nil
         var first: Schema?
         var matched = 0
-        for branch in branches where test(branch, value, marks) {
+        for branch in candidates where test(branch, value, marks) {
             first = first ?? branch
             matched &+= 1
             guard needsAll else { break }
@@ -77,7 +90,7 @@ extension Evaluation {
             return false
         }
         if matched > 1, keyword == .oneOf {
-            guard let settled = settleOverlap(branches, of: schema, value) else { return false }
+            guard let settled = settleOverlap(branches, trying: candidates, of: schema, value) else { return false }
             chosen = settled
         } else if schema.compiled.pointee.discriminatingProperty != nil,
             let named = validator.branch(of: schema, among: branches, namedBy: value), named != chosen
@@ -110,8 +123,10 @@ extension Evaluation {
 
     /// The branch that a value is taken for although several match, if there is a reason to prefer one.
     @inline(never)
-    private mutating func settleOverlap(_ branches: List<Schema>, of schema: Schema, _ value: Cursor) -> Schema? {
-        let matching: [Schema] = branches.filter { test($0, value, nil) }
+    private mutating func settleOverlap(
+        _ branches: List<Schema>, trying candidates: List<Schema>, of schema: Schema, _ value: Cursor
+    ) -> Schema? {
+        let matching: [Schema] = candidates.filter { test($0, value, nil) }
         if hasExcusedProperty, !excusesNothing {
             // A branch that matches only because its required property is excused is no rival.
             let strict: [Schema] = matching.filter { testWithoutExcuses($0, value, nil) }
@@ -127,9 +142,9 @@ extension Evaluation {
 
     private mutating func checkDependencies(_ schema: Schema, _ value: Cursor, _ marks: EvaluatedMarks?) -> Bool {
         var isValid = true
-        for dependency in schema.compiled.pointee.dependencies where value[dependency.trigger.text] != nil {
-            steps -= value.count
-            for name in dependency.names where value[name.text] == nil && !isExcused(name, in: value) {
+        for dependency in schema.compiled.pointee.dependencies where has(dependency.trigger, in: value) {
+            steps -= 1 + dependency.names.count
+            for name in dependency.names where !has(name, in: value) && !isExcused(name, in: value) {
                 isValid = reject(.missingDependent(name: name, trigger: dependency.trigger), schema, value)
             }
             if let dependent = dependency.schema { isValid = evaluate(dependent, value, marks) && isValid }

@@ -13,14 +13,28 @@ extension Evaluation {
         let firstFault: Int = faults.count
         if let named = validator.branch(of: schema, among: branches, namedBy: value) {
             adopt(attempt(named, value, shallow: isShallow), isOneOfSeveral: true)
-        } else {
-            explainByLikeness(keyword, branches, of: schema, value)
+        } else if !explainByTag(branches, of: schema, value) {
+            explainByLikeness(Array(branches), of: schema, value)
         }
         if faults.count == firstFault { record(Fault(kind: .noBranch(keyword), schema: schema, value: value)) }
     }
 
+    /// Spares a wide union the look at each branch. False where the value's tag does not settle which are closest.
+    private mutating func explainByTag(_ branches: List<Schema>, of schema: Schema, _ value: Cursor) -> Bool {
+        guard let index = validator.index(of: branches), let tag = index.place(ofTagIn: value) else { return false }
+        if index.knows(tag: tag) {
+            explainByLikeness(index.candidates(for: tag), of: schema, value, hasRivals: true)
+        } else if let tags = index.everyTag, index.admitsKind(of: tag) {
+            record(Fault(kind: .tags(tags), schema: schema, value: tag))
+        } else {
+            return false
+        }
+        return true
+    }
+
+    /// - Parameter hasRivals: whether the union has more branches, which a wrong tag has ruled out.
     private mutating func explainByLikeness(
-        _ keyword: Keyword, _ branches: List<Schema>, of schema: Schema, _ value: Cursor
+        _ branches: [Schema], of schema: Schema, _ value: Cursor, hasRivals: Bool = false
     ) {
         var types: TypeSet = []
         var candidates: [Attempt] = []
@@ -51,7 +65,7 @@ extension Evaluation {
             attempt($0, value, shallow: isShallow)
         }
         if let fewest = full.min(by: { $0.faults.count < $1.faults.count }) {
-            adopt(fewest, isOneOfSeveral: candidates.count > 1)
+            adopt(fewest, isOneOfSeveral: hasRivals || candidates.count > 1)
         }
     }
 
@@ -78,18 +92,13 @@ extension Evaluation {
 
     /// Where every branch wants another value in the same place, that is one fault with all of those values.
     private static func sharedFault(of attempts: [Attempt], _ schema: Schema, _ value: Cursor) -> Fault? {
-        places: for place in attempts[0].faults where place.wantedValues != nil {
-            var allowed: [Fault.Allowed] = []
-            var hasTag: Bool = place.value == value
-            for attempt in attempts {
-                guard
-                    let fault = attempt.faults.first(where: { $0.value == place.value && $0.wantedValues != nil }
-                    )
-                else { continue places }
-                allowed += fault.wantedValues ?? []
-                hasTag = hasTag || fault.isTag
-            }
-            if hasTag { return Fault(kind: .values(allowed, isTag: true), schema: schema, value: place.value) }
+        let missedValues: [[Cursor: Fault]] = attempts.map { attempt in
+            Dictionary(attempt.faults.filter { $0.wantedValues != nil }.map { ($0.value, $0) }) { first, _ in first }
+        }
+        for place in attempts[0].faults.map(\.value) where missedValues.allSatisfy({ $0[place] != nil }) {
+            let faults: [Fault] = missedValues.compactMap { $0[place] }
+            guard place == value || faults.contains(where: \.isTag) else { continue }
+            return Fault(kind: .tags(faults.flatMap { $0.wantedValues ?? [] }), schema: schema, value: place)
         }
         return nil
     }
@@ -120,15 +129,5 @@ extension Fault {
         case .never: return []
         default: return nil
         }
-    }
-
-    fileprivate var wantedValues: [Allowed]? {
-        guard case .values(let values, _) = kind else { return nil }
-        return values
-    }
-
-    fileprivate var isTag: Bool {
-        guard case .values(_, let isTag) = kind else { return false }
-        return isTag
     }
 }

@@ -54,8 +54,13 @@ extension Evaluation {
     ) -> Bool {
         var isValid: Bool =
             keywords.pointee.propertyCount.contains(value.count) || reject(.propertyCount, schema, value)
-        steps &-= value.count
         if records { remark(.describesObject, schema, value) }
+        if value.count > 64, value.count > 8 * keywords.pointee.properties.count, marks == nil,
+            !value.hasDuplicateKeys, !keywords.pointee.looksAtEveryKey
+        {
+            return checkNamedMembers(schema, value) && isValid
+        }
+        steps &-= value.count
         // In a branch, a wrong tag or a missing key should end the matter before nested values are looked at.
         // Otherwise a recursive union takes time that doubles with each level.
         let defersContainers: Bool = isTentative && value.span > 2 &* value.count &+ 1
@@ -89,6 +94,25 @@ extension Evaluation {
                 keywords.pointee.properties[$0].schema
             }
             isValid = checkMember(key, by: own, schema, keywords, value, marks.map { $0 + index }) && isValid
+        }
+        return isValid
+    }
+
+    /// Goes by the schema's few properties and not by the object's many keys, which each part of a long `allOf` would
+    /// otherwise go through again.
+    @inline(never)
+    private mutating func checkNamedMembers(_ schema: Schema, _ value: Cursor) -> Bool {
+        let properties: List<Keywords.Property> = schema.compiled.pointee.properties
+        steps &-= properties.count
+        let members: [(schema: Schema, value: Cursor)] = properties.compactMap { property in
+            property.schema.flatMap { own in document.value(of: property.name.text, in: value).map { (own, $0) } }
+        }
+        if members.count < schema.compiled.pointee.declaredCount || flagsAllUndeclared { mayHaveRemarks = true }
+        var isValid: Bool = checkRequired(schema, value)
+        for isContainer in [false, true] {
+            for member in members where member.value.isContainer == isContainer && (isValid || continuesAfterFault) {
+                isValid = check(member.schema, child: member.value) && isValid
+            }
         }
         return isValid
     }
@@ -129,13 +153,15 @@ extension Evaluation {
         var isValid = true
         for property in schema.compiled.pointee.properties {
             guard let requirement = property.requirement else { continue }
-            steps -= value.count >> 2
-            guard value[property.name.text] == nil, !isExcused(property.name, in: value) else { continue }
+            steps -= 1
+            guard !has(property.name, in: value), !isExcused(property.name, in: value) else { continue }
             isValid = reject(.missing(name: property.name, requirement: requirement), schema, value)
             guard continuesAfterFault else { break }
         }
         return isValid
     }
+
+    func has(_ name: Cursor, in object: Cursor) -> Bool { document.value(of: name.text, in: object) != nil }
 
     /// Whether a required property may be absent: a `readOnly` one in a request, or a `writeOnly` one in a response.
     /// Any schema that is being applied to the object may be the one that says so.

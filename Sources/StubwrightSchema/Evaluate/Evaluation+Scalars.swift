@@ -4,13 +4,10 @@ extension Evaluation {
     /// Checks `const`, `enum`, `contentSchema` and `x-encrypted`.
     mutating func checkValue(_ schema: Schema, _ keywords: UnsafePointer<Keywords>, _ value: Cursor) -> Bool {
         if let constant = keywords.pointee.constant, !constant.isSameValue(as: value) {
-            return reject(.values([.one(schema.node.document.node(constant))], isTag: true), schema, value)
+            return reject(.constant, schema, value)
         }
-        if let allowed = keywords.pointee.enumeration,
-            !isListed(value, in: allowed, keywords.pointee.enumerated)
-        {
-            return reject(
-                .values([.any(of: schema.node.document.node(allowed))], isTag: allowed.count == 1), schema, value)
+        if let allowed = keywords.pointee.enumeration, !isListed(value, in: allowed, keywords.pointee.enumerated) {
+            return reject(.enumeration, schema, value)
         }
         if keywords.pointee.work.contains(.content), !checkContent(schema, value) { return false }
         guard let declaration = keywords.pointee.encryption else { return true }
@@ -23,8 +20,8 @@ extension Evaluation {
     private mutating func isListed(_ value: Cursor, in list: Cursor, _ table: KeyTable) -> Bool {
         if !value.isContainer, table[value.text] == Int(value.kind.rawValue) { return true }
         guard value.kind != .string else { return false }
-        steps &-= list.span
-        return list.items.contains { $0.isSameValue(as: value) }
+        steps &-= value.span
+        return validator.items(of: list, hashingLike: value).contains { $0.isSameValue(as: value) }
     }
 
     @inline(never)

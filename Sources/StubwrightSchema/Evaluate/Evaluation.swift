@@ -4,7 +4,7 @@ import StubwrightDocument
 /// remarks behind it, so the two cannot disagree.
 struct Evaluation {
     /// A schema being applied to a value. The trail of these is the dynamic scope, and shows circular references.
-    struct Step {
+    struct Step: Hashable {
         let schema: Schema
         let value: Cursor
     }
@@ -175,7 +175,7 @@ struct Evaluation {
         guard halt == nil else { return false }
         guard steps >= 0 else { return stop(.outOfSteps(step)) }
         guard trail.count == Validator.deepTrail else { return stop(.needsDeepStack) }
-        guard trail.contains(where: { $0.schema == step.schema && $0.value == step.value }) else {
+        guard trail.contains(step) else {
             let message = "schemas apply more than \(trail.count) deep here, which is more than can be checked"
             return stop(.unusable(Finding(.limit, message, at: document.node(step.value))))
         }

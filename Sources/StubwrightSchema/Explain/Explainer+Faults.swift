@@ -2,9 +2,10 @@ import StubwrightDocument
 
 /// The wording of every fault.
 extension Explainer {
-    func findings(for fault: Fault) -> [Finding] {
+    /// - Parameter misspelling: the key that may have been meant as a missing one.
+    func findings(for fault: Fault, misspelling: Cursor? = nil) -> [Finding] {
         if case .nested(let findings) = fault.kind { return findings }
-        var finding: Finding = finding(for: fault)
+        var finding: Finding = finding(for: fault, misspelling: misspelling)
         if let branch = fault.branch {
             let name: String = branch.name.map { "\($0), " } ?? "this, "
             finding.notes.append(
@@ -13,18 +14,18 @@ extension Explainer {
         return [distinction(of: fault).map(finding.with(subject:)) ?? finding]
     }
 
-    private func finding(for fault: Fault) -> Finding {
+    private func finding(for fault: Fault, misspelling: Cursor?) -> Finding {
         let schema: Schema = fault.schema
         let keywords: UnsafePointer<Keywords> = schema.compiled
         let value: Node = node(fault.value)
         let subject: String = subject(value)
         let owner: String = owner(of: schema)
         /// `discreet` is the message for a secret value, where the usual one tells something of it.
-        func says(_ rule: Rule, _ message: String, discreet: String? = nil, _ place: Location, hints: [Note] = [])
+        func says(_ message: String, discreet: String? = nil, _ place: Location, hints: [Note] = [])
             -> Finding
         {
             var finding: Finding = finding(
-                rule, "\(subject) \(message)", about: value, "\(owner) says so here", place, hints: hints)
+                fault.rule, "\(subject) \(message)", about: value, "\(owner) says so here", place, hints: hints)
             if let discreet, value.kind != .null, !value.cursor.isContainer {
                 finding.disclosure.quotes =
                     [Quote(message, of: value, otherwise: discreet)]
@@ -33,102 +34,79 @@ extension Explainer {
             return finding
         }
         /// The expectation, then what was found.
-        func must(_ rule: Rule, _ expectation: String, found: String? = nil, _ place: Location) -> Finding {
+        func must(_ expectation: String, found: String? = nil, _ place: Location) -> Finding {
             says(
-                rule, "must \(expectation), but is \(found ?? value.brief)",
+                "must \(expectation), but is \(found ?? value.brief)",
                 discreet: "must \(expectation), but is \(value.kind.noun)", place)
         }
 
-        func counts(
-            _ count: Int, _ range: CountRange, _ noun: (String, String), _ few: (Rule, Keyword),
-            _ many: (Rule, Keyword)
-        )
-            -> Finding
-        {
-            let isShort: Bool = count < range.least
-            let bound: String = (isShort ? range.least : range.most).counted(noun.0, noun.1)
-            let demand = "must have \(isShort ? "at least" : "at most") \(bound)"
+        func counts(_ noun: String, _ nouns: String, few: Keyword, many: Keyword) -> Finding {
+            let tally: (count: Int, range: CountRange) = fault.tally ?? (0, CountRange())
+            let bound: String = (fault.isTooFew ? tally.range.least : tally.range.most).counted(noun, nouns)
+            let demand = "must have \(fault.isTooFew ? "at least" : "at most") \(bound)"
             return says(
-                isShort ? few.0 : many.0, "\(demand), but has \(count)", discreet: demand,
-                schema.location(of: isShort ? few.1 : many.1))
+                "\(demand), but has \(tally.count)", discreet: demand, schema.location(of: fault.isTooFew ? few : many))
         }
         func place(_ cursor: Cursor?) -> Location { (cursor.map(schema.node.document.node) ?? schema.node).keyLocation }
 
         switch fault.kind {
-        case .never, .nested: return says(.falseSchema, "is not allowed", schema.node.keyLocation)
+        case .never, .nested: return says("is not allowed", schema.node.keyLocation)
         case .type(let types):
             let place: Location = schema.location(of: .type, .anyOf, .oneOf)
             let found: String = value.kind == .string ? "the string \(value.brief)" : value.brief
-            return must(.type, "be \(types.phrase)", found: found + nullableHint(value), place)
-        case .values(let allowed, _):
-            let listing: Listing = listing(of: allowed)
-            let near: String? = value.string.flatMap(listing.suggestion(for:))
-            let isConstant: Bool = allowed.count == 1 && keywords.pointee.constant != nil
+            return must("be \(types.phrase)", found: found + nullableHint(value), place)
+        case .constant, .enumeration, .tags:
+            let listing: Listing = listing(of: fault.wantedValues ?? [])
             let unlisted = "one of the values that are listed"
             let expectation: String = listing.text.isEmpty ? unlisted : listing.text
-            let unquoted: Node? =
-                value.kind != .string
-                ? nil
-                : allowed.lazy.flatMap(\.values).prefix(200).first {
-                    $0.kind != .string && $0.scalarText == value.string
+            let hint: Note? = value.string.flatMap { text in
+                listing.unquoted[text].map {
+                    Note("this is no string; put it in quotes if one is meant", at: $0.location)
                 }
-            let hint: Note? =
-                unquoted.map { Note("this is no string; put it in quotes if one is meant", at: $0.location) }
-                ?? near.map { Note("did you mean \($0.quoted)?") }
+                    ?? listing.speller.suggestion(for: text).map { Note("did you mean \($0.quoted)?") }
+            }
             return says(
-                isConstant ? .const : .enum, "must be \(expectation), but is \(value.brief)\(nullableHint(value))",
+                "must be \(expectation), but is \(value.brief)\(nullableHint(value))",
                 discreet: "must be \(unlisted), but is \(value.kind.noun)",
-                schema.location(of: isConstant ? .const : .enum, .oneOf, .anyOf),
+                schema.location(of: fault.rule == .const ? .const : .enum, .oneOf, .anyOf),
                 hints: hint.map { [$0] } ?? [])
-        case .length:
-            return counts(
-                value.cursor.text.codePointCount, keywords.pointee.length,
-                ("character", "characters"),
-                (.minLength, .minLength), (.maxLength, .maxLength))
+        case .length: return counts("character", "characters", few: .minLength, many: .maxLength)
         case .pattern:
             let pattern: String = keywords.pointee.pattern?.takeUnretainedValue().source ?? ""
             let shown: String = pattern.count > 80 ? "its pattern" : "the pattern \(pattern)"
-            return must(.pattern, "match \(shown)", schema.location(of: .pattern))
+            return must("match \(shown)", schema.location(of: .pattern))
         case .format:
             let format: Format? = value.kind == .string ? keywords.pointee.format : nil
             let name: String = format?.rawValue ?? "int\(keywords.pointee.integerBits ?? 64)"
             let hint: String = format?.hint(for: value.cursor.text).map { ": \($0)" } ?? ""
-            return must(.format, "be a valid \(name)", found: value.brief + hint, schema.location(of: .format))
+            return must("be a valid \(name)", found: value.brief + hint, schema.location(of: .format))
         case .minimum:
             let bound: Keywords.Bound? = keywords.pointee.minimum
             let relation: String = bound?.isExclusive == true ? "greater than" : "at least"
-            return must(.minimum, "be \(relation) \(bound?.text.string ?? "")", place(bound?.source))
+            return must("be \(relation) \(bound?.text.string ?? "")", place(bound?.source))
         case .maximum:
             let bound: Keywords.Bound? = keywords.pointee.maximum
             let relation: String = bound?.isExclusive == true ? "less than" : "at most"
-            return must(.maximum, "be \(relation) \(bound?.text.string ?? "")", place(bound?.source))
+            return must("be \(relation) \(bound?.text.string ?? "")", place(bound?.source))
         case .multipleOf:
             let divisor: Keywords.Bound? = keywords.pointee.multipleOf
-            return must(.multipleOf, "be a multiple of \(divisor?.text.string ?? "")", place(divisor?.source))
-        case .itemCount:
-            return counts(
-                value.count, keywords.pointee.itemCount, ("item", "items"), (.minItems, .minItems),
-                (.maxItems, .maxItems))
-        case .extraItem: return says(.additionalItems, "is one item too many", schema.node.keyLocation)
+            return must("be a multiple of \(divisor?.text.string ?? "")", place(divisor?.source))
+        case .itemCount: return counts("item", "items", few: .minItems, many: .maxItems)
+        case .extraItem: return says("is one item too many", schema.node.keyLocation)
         case .repeatedItem(let first):
             return says(
-                .uniqueItems, "repeats item \(node(first).itemIndex ?? 0)", schema.location(of: .uniqueItems),
+                "repeats item \(node(first).itemIndex ?? 0)", schema.location(of: .uniqueItems),
                 hints: [Note("the first is here", at: node(first).location)])
-        case .contains(let found):
+        case .contains:
             return counts(
-                found, keywords.pointee.containsCount, ("item that fits \"contains\"", "items that fit \"contains\""),
-                (.contains, .contains), (.contains, .maxContains))
-        case .propertyCount:
-            return counts(
-                value.count, keywords.pointee.propertyCount, ("property", "properties"),
-                (.minProperties, .minProperties),
-                (.maxProperties, .maxProperties))
+                "item that fits \"contains\"", "items that fit \"contains\"", few: .contains, many: .maxContains)
+        case .propertyCount: return counts("property", "properties", few: .minProperties, many: .maxProperties)
         case .missing(let name, let requirement):
-            let hint: Note? = misspelling(of: name, in: fault.value).map(node).map {
+            let hint: Note? = misspelling.map(node).map {
                 Note(MissingKeyWording.note(resembling: $0), at: $0.location)
             }
             // Swift's `JSONEncoder` leaves out nil, which is how such fixtures mostly come about.
-            let property: SchemaOutline = validator.outline(of: describers[fault.value] ?? []).property(
+            let property: SchemaOutline = validator.outline(of: describers(of: fault.value)).property(
                 named: name.text)
             let types: TypeSet = property.types
             return finding(
@@ -137,12 +115,12 @@ extension Explainer {
                 place(requirement), hints: hint.map { [$0] } ?? ignoredExcuse(in: property))
         case .missingDependent(let name, let trigger):
             return says(
-                .dependentRequired, "has \(trigger.text.string.quoted), and so must have \(name.text.string.quoted)",
+                "has \(trigger.text.string.quoted), and so must have \(name.text.string.quoted)",
                 place(name))
         case .extraProperty(let key): return extraProperty(node(key), of: value, forbiddenBy: schema)
         case .propertyName(let key):
             let reason: Fault? = validator.run(schema, node(key), nil, .explanation(branches: 1)).faults.first
-            let inner: Finding? = reason.map(finding(for:))
+            let inner: Finding? = reason.map { self.finding(for: $0, misspelling: nil) }
             var finding: Finding = finding(
                 .propertyNames, inner?.message ?? "the key \(node(key).brief) is not allowed", about: value,
                 at: node(key).location, "\(owner) restricts the keys here", schema.node.keyLocation)
@@ -154,25 +132,24 @@ extension Explainer {
             let choices: [String] = branches.compactMap(Self.requiredNames)
             let isChoice: Bool = !choices.isEmpty && choices.count == branches.count
             return says(
-                keyword == .oneOf ? .oneOf : .anyOf,
                 isChoice ? "must have \(choices.listed("or"))" : "fits none of the alternatives",
                 schema.location(of: keyword))
         case .severalBranches(let branches):
             return says(
-                .oneOf, "must fit exactly one alternative, but fits \(Self.names(of: branches))",
+                "must fit exactly one alternative, but fits \(Self.names(of: branches))",
                 schema.location(of: .oneOf))
         case .not:
             let names: String? = keywords.pointee.not.flatMap(Self.requiredNames)
             return says(
-                .not, names.map { "must not have \($0)" } ?? "is of a form that \"not\" rules out",
+                names.map { "must not have \($0)" } ?? "is of a form that \"not\" rules out",
                 schema.location(of: .not))
         }
     }
 
     private func listing(of allowed: [Fault.Allowed]) -> Listing {
-        if let known = listings[allowed] { return known }
+        if let known = validator.listings[allowed] { return known }
         let listing = Listing(allowed.flatMap(\.values))
-        listings[allowed] = listing
+        validator.listings[allowed] = listing
         return listing
     }
 

@@ -2,45 +2,59 @@ import StubwrightDocument
 
 /// Keys that no schema declares, and what they may be misspellings of.
 extension Explainer {
-    func undeclaredKeyFindings() -> [Finding] {
-        let flagsAll: Bool = validator.options.rules.isOn(.undeclaredProperty)
-        let flagsNear: Bool = validator.options.rules.isOn(.misspelledProperty)
-        var findings: [Finding] = []
-        for (object, schemas) in describers where flagsAll || flagsNear {
-            let outline: SchemaOutline = validator.outline(of: schemas)
-            guard let declarer = schemas.first(where: { $0.compiled.pointee.declaredCount > 0 }) else {
-                continue
+    struct Resemblance: Hashable {
+        let names: ObjectIdentifier
+        let key: [UInt8]
+    }
+
+    /// A list of objects repeats a few keys, which are worth remembering. The keys of a large map are not.
+    private static let mostResemblances: Int = 10_000
+
+    /// `explained` are the keys that another finding speaks of.
+    func undeclaredKeys(of object: Cursor, describedBy schemas: [Schema], besides explained: Set<Cursor>) -> [Matter] {
+        guard object.count > explained.count,
+            let declarer = schemas.first(where: { $0.compiled.pointee.declaredCount > 0 })
+        else { return [] }
+        let known: KnownNames = validator.knownNames(of: schemas)
+        return object.keys.filter { !known.declares($0.text) && !explained.contains($0) }.compactMap { key in
+            if validator.options.rules.isOn(.misspelledProperty),
+                let meant = absentKey(resembling: key, in: object, among: known)
+            {
+                return .misspelled(key: key, object: object, meant: meant)
             }
-            for key in object.keys where !outline.declares(key.text) && !explainedKeys.contains(key) {
-                if flagsNear, let meant = absentKey(resembling: key, in: object) {
-                    let message = "\(node(key).brief) is not declared; is it a misspelling of \(meant.brief)?"
-                    findings.append(
-                        finding(
-                            .misspelledProperty, message, about: node(object), at: node(key).location,
-                            "\(meant.brief) is declared here", meant.location
-                        ).with(subject: key.text.string))
-                } else if flagsAll, !schemas.contains(where: \.describesOtherKeys) {
-                    var undeclared: Finding = finding(
-                        .undeclaredProperty, "\(subject(node(object))) has \(node(key).brief), which is not declared",
-                        about: node(object), at: node(key).location, "\(owner(of: declarer)) lists its properties here",
-                        declarer.location(of: .properties))
-                    undeclared.severity = validator.options.rules.severities[.undeclaredProperty] ?? .warning
-                    undeclared.cause? += key.text.string
-                    undeclared.disclosure.quotes = [Self.quote(key: node(key))]
-                    findings.append(undeclared.with(subject: key.text.string))
-                }
-            }
+            let isFlagged: Bool =
+                validator.options.rules.isOn(.undeclaredProperty) && !schemas.contains(where: \.describesOtherKeys)
+            return isFlagged ? .undeclared(key: key, object: object, declarer: declarer) : nil
         }
-        return findings
+    }
+
+    func finding(forKey key: Cursor, of object: Cursor, misspelling meant: Node) -> Finding {
+        finding(
+            .misspelledProperty, "\(node(key).brief) is not declared; is it a misspelling of \(meant.brief)?",
+            about: node(object), at: node(key).location, "\(meant.brief) is declared here", meant.location
+        ).with(subject: key.text.string)
+    }
+
+    func finding(forKey key: Cursor, of object: Cursor, notIn declarer: Schema) -> Finding {
+        var finding: Finding = finding(
+            .undeclaredProperty, "\(subject(node(object))) has \(node(key).brief), which is not declared",
+            about: node(object), at: node(key).location, "\(owner(of: declarer)) lists its properties here",
+            declarer.location(of: .properties))
+        finding.severity = validator.options.rules.severities[.undeclaredProperty] ?? .warning
+        finding.cause? += key.text.string
+        finding.disclosure.quotes = [Self.quote(key: node(key))]
+        return finding.with(subject: key.text.string)
     }
 
     func extraProperty(_ key: Node, of object: Node, forbiddenBy schema: Schema) -> Finding {
         var hints: [Note] = []
-        let declarers: [Schema] = describers[object.cursor] ?? []
+        let declarers: [Schema] = describers(of: object.cursor)
         if let other = declarers.first(where: { $0.keywords.property(named: key.cursor.text)?.schema != nil }) {
             let hint = "it is declared here, but \"additionalProperties\" sees only the properties beside it"
             hints = [Note(hint, at: other.location(of: .properties))]
-        } else if let meant = absentKey(resembling: key.cursor, in: object.cursor) {
+        } else if let meant = absentKey(
+            resembling: key.cursor, in: object.cursor, among: validator.knownNames(of: declarers))
+        {
             hints = [Note("did you mean \(meant.brief)?", at: meant.location)]
         }
         var finding: Finding = finding(
@@ -52,27 +66,34 @@ extension Explainer {
         return finding
     }
 
-    /// An undeclared key of the object that looks like the missing `name`.
-    func misspelling(of name: Cursor, in object: Cursor) -> Cursor? {
-        let outline: SchemaOutline = validator.outline(of: describers[object] ?? [])
-        return object.keys.prefix(1000).first {
-            !outline.declares($0.text) && Misspelling.isLikely($0.text, for: name.text)
+    /// For each of the `missing` names, the first undeclared key of the object that looks like it.
+    func misspellings(of missing: [Cursor], in object: Cursor, describedBy schemas: [Schema]) -> [Cursor: Cursor] {
+        guard !missing.isEmpty, object.count > 0 else { return [:] }
+        let known: KnownNames = validator.knownNames(of: schemas)
+        var keysByName: [[UInt8]: Cursor] = [:]
+        for key in object.keys where !known.declares(key.text) {
+            for name in names(resembling: key, among: known) {
+                keysByName[name.bytes] = keysByName[name.bytes] ?? key
+            }
+        }
+        var found: [Cursor: Cursor] = [:]
+        for name in missing where !keysByName.isEmpty { found[name] = keysByName[Array(name.text)] }
+        return found
+    }
+
+    /// A key that the object's own schemas declare and that it lacks.
+    private func absentKey(resembling key: Cursor, in object: Cursor, among known: KnownNames) -> Node? {
+        names(resembling: key, among: known).lazy.compactMap(\.declaration).first {
+            root.document.value(of: $0.cursor.text, in: object) == nil
         }
     }
 
-    /// A key that the object's own schemas declare and that it lacks. Branches that it does not match have no say.
-    private func absentKey(resembling key: Cursor, in object: Cursor) -> Node? {
-        let schemas: [Schema] = describers[object] ?? []
-        let outline: SchemaOutline = validator.outline(of: schemas)
-        let memo = Resemblance(outline: ObjectIdentifier(outline), key: Array(key.text))
-        let alike: [Node] =
-            resemblances[memo]
-            ?? outline.declaredKeys.filter { declared in
-                Misspelling.isLikely(key.text, for: declared.cursor.text)
-                    && schemas.contains { $0.compiled.pointee.propertyTable[declared.cursor.text] != nil }
-            }
-        resemblances[memo] = alike
-        return alike.first { object[$0.cursor.text] == nil }
+    private func names(resembling key: Cursor, among known: KnownNames) -> [KnownName] {
+        let memo = Resemblance(names: ObjectIdentifier(known), key: Array(key.text))
+        if let alike = resemblances[memo] { return alike }
+        let alike: [KnownName] = known.resembling(key.text)
+        if resemblances.count < Self.mostResemblances { resemblances[memo] = alike }
+        return alike
     }
 }
 

@@ -2,6 +2,18 @@ import StubwrightDocument
 
 /// The wording of what passes the schema but deserves a word.
 extension Explainer {
+    /// - Parameter isValid: whether the payload has no fault. A subtype would repeat the faults of its base.
+    func isWorthSaying(_ remark: Remark, isValid: Bool) -> Bool {
+        func fits(_ schema: Schema) -> Bool { validator.run(schema, node(remark.value), direction, .verdict).isValid }
+        switch remark.kind {
+        case .describesObject: return false
+        case .wrongDirection: return remark.value != root.cursor && node(remark.value).key != nil
+        case .subtype(let named): return isValid && !fits(named)
+        case .mismatch(let named, _): return !fits(named)
+        case .relativeURI, .overlap, .nested: return true
+        }
+    }
+
     func findings(for remark: Remark) -> [Finding] {
         let schema: Schema = remark.schema
         switch remark.kind {
@@ -9,7 +21,6 @@ extension Explainer {
         case .nested(let findings): return findings
         case .wrongDirection:
             let value: Node = node(remark.value)
-            guard value.key != nil, value != root else { return [] }
             let isRequest: Bool = direction == .request
             let message: String =
                 isRequest
@@ -44,13 +55,12 @@ extension Explainer {
         }
     }
 
-    /// Empty if the value fits the schema that its discriminator names.
+    /// For a value that does not fit the schema that its discriminator names.
     private func mismatch(_ remark: Remark, fits fitting: String, not named: Schema, _ name: String) -> [Finding] {
         let outcome: Validator.Outcome = validator.run(
             named, root.document.node(remark.value), direction, .explanation(branches: 1))
-        guard !outcome.isValid else { return [] }
         let value: Node = node(remark.value)
-        let reasons: [Finding] = outcome.refusal.map { [$0] } ?? outcome.faults.prefix(3).flatMap(findings(for:))
+        let reasons: [Finding] = outcome.refusal.map { [$0] } ?? outcome.faults.prefix(3).flatMap { findings(for: $0) }
         var finding: Finding = finding(
             .discriminatorMismatch,
             "\(subject(value)) fits \(fitting), but not \(name), which its discriminator names", about: value,

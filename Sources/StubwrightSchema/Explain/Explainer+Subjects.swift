@@ -12,17 +12,17 @@ extension Explainer {
         case .format: return spelling(of: .format, in: schema)
         case .multipleOf: return spelling(of: .multipleOf, in: schema)
         case .not: return spelling(of: .not, in: schema)
-        case .contains(let found):
-            let bound: String = found < schema.compiled.pointee.containsCount.least ? "at least" : "at most"
+        case .contains:
+            let bound: String = fault.isTooFew ? "at least" : "at most"
             return "\(bound) \(spelling(of: .contains, in: schema) ?? "")"
         case .severalBranches: return "exactly one"
         case .type: return content(of: fault.value) ?? fault.value.kind.noun
         case .noBranch(let keyword):
             return [content(of: fault.value) ?? fault.value.kind.noun, spellingAmongRivals(of: keyword, in: fault)]
                 .joinedWords
-        case .values(let allowed, let isTag):
+        case .constant, .enumeration, .tags:
             let keyword: Keyword = schema.compiled.pointee.constant == nil ? .enum : .const
-            let list: String? = allowed.count == 1 && !isTag ? spellingAmongRivals(of: keyword, in: fault) : nil
+            let list: String? = fault.isTag ? nil : spellingAmongRivals(of: keyword, in: fault)
             return [content(of: fault.value) ?? node(fault.value).scalarText ?? "null", list].joinedWords
         case .never, .length, .minimum, .maximum, .itemCount, .extraItem, .repeatedItem, .propertyCount, .nested:
             return nil
@@ -42,8 +42,10 @@ extension Explainer {
     /// One finding stands for all the faults under an `x-message`, so it is another finding once there are others.
     func distinction(of faults: [Fault], wordedAs message: String) -> String {
         let parts: [String] = faults.map { fault in
-            let rules: [String] = findings(for: fault).map(\.rule.rawValue)
-            return (rules + [node(fault.value).pointer, distinction(of: fault) ?? ""]).joined(separator: " ")
+            let rules: [Rule] =
+                if case .nested(let findings) = fault.kind { findings.map(\.rule) } else { [fault.rule] }
+            return (rules.map(\.rawValue) + [node(fault.value).pointer, distinction(of: fault) ?? ""]).joined(
+                separator: " ")
         }
         return ([message] + Set(parts).sorted()).joined(separator: " ")
     }

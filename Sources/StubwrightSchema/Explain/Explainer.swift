@@ -1,77 +1,126 @@
 import StubwrightDocument
 
 /// Turns an evaluation's faults and remarks into findings, one for each cause.
+///
+/// It takes one value of the payload at a time, and first settles the `Matter`s there. Only then are they put into words,
+/// so those that a `RepeatCounter` takes cost no words at all.
 final class Explainer {
     let validator: Validator
     let root: Node
     let schema: Schema
     let direction: Direction?
     private let rootSubject: String
-    /// The schemas that describe each object's keys.
-    private(set) var describers: [Cursor: [Schema]] = [:]
-    /// Keys already offered as the misspelling of a missing property.
-    var explainedKeys: Set<Cursor> = []
-    var resemblances: [Resemblance: [Node]] = [:]
-    var listings: [[Fault.Allowed]: Listing] = [:]
+    private let faults: [Fault]
+    private let remarks: [Remark]
+    /// Positions in `faults` and in `remarks`, by the place of the value, and then in the order of recording.
+    private let faultOrder: [Int]
+    private let remarkOrder: [Int]
+    /// The positions of the faults under each `x-message`.
+    private var worded: [Evaluation.Step: [Int]] = [:]
+    var resemblances: [Resemblance: [KnownName]] = [:]
     var spellings: [Node: String] = [:]
-    private var owners: [Schema: String] = [:]
 
-    struct Resemblance: Hashable {
-        let outline: ObjectIdentifier
-        let key: [UInt8]
-    }
-
-    init(validator: Validator, root: Node, schema: Schema, direction: Direction?, subject: String) {
+    init(
+        _ outcome: Validator.Outcome, by validator: Validator, root: Node, schema: Schema, direction: Direction?,
+        subject: String
+    ) {
         self.validator = validator
         self.root = root
         self.schema = schema
         self.direction = direction
         rootSubject = subject
+        faults = outcome.faults
+        remarks = outcome.remarks
+        faultOrder = outcome.faults.indices.sorted { outcome.faults[$0].value < outcome.faults[$1].value }
+        remarkOrder = outcome.remarks.indices.sorted { outcome.remarks[$0].value < outcome.remarks[$1].value }
+        for (position, fault) in faults.enumerated() {
+            if let wording = fault.wording { worded[wording, default: []].append(position) }
+        }
     }
 
-    func findings(faults: [Fault], remarks: [Remark]) -> [Finding] {
-        for remark in remarks {
-            if case .describesObject = remark.kind, describers[remark.value]?.contains(remark.schema) != true {
-                describers[remark.value, default: []].append(remark.schema)
-            }
-        }
-        for remark in remarks {
-            if case .subtype(let named) = remark.kind { describers[remark.value, default: []] += named.conjuncts }
-        }
-        var mistyped: Set<Cursor> = []
-        var worded: [[Cursor]: [Fault]] = [:]
-        for fault in faults {
-            if let wording = fault.wording {
-                worded[[wording.schema.node.cursor, wording.value], default: []].append(fault)
-            }
-            if case .type = fault.kind { mistyped.insert(fault.value) }
-            if case .missing(let name, _) = fault.kind, let key = misspelling(of: name, in: fault.value) {
-                explainedKeys.insert(key)
-            }
-        }
+    /// In source order, without those that `counter` has taken.
+    func findings(countedBy counter: RepeatCounter?) -> [Finding] {
         var findings: [Finding] = []
-        for fault in faults {
+        var laterFaults: ArraySlice<Int> = faultOrder[...]
+        var laterRemarks: ArraySlice<Int> = remarkOrder[...]
+        while let value = earlier(
+            laterFaults.first.map { faults[$0].value }, laterRemarks.first.map { remarks[$0].value })
+        {
+            let ownFaults: ArraySlice<Int> = laterFaults.prefix { faults[$0].value == value }
+            let ownRemarks: ArraySlice<Int> = laterRemarks.prefix { remarks[$0].value == value }
+            laterFaults = laterFaults[ownFaults.endIndex...]
+            laterRemarks = laterRemarks[ownRemarks.endIndex...]
+            var matters: ArraySlice<Matter> = matters(at: value, faults: ownFaults, remarks: ownRemarks)[...]
+            if matters.count > 1 { matters.sort { $0.place < $1.place } }
+            while let place = matters.first?.place {
+                let together: ArraySlice<Matter> = matters.prefix { $0.place == place }
+                matters = matters[together.endIndex...]
+                func words() -> [Finding] { Self.withoutRepeats(together.flatMap(self.findings(for:))) }
+                findings += counter?.findings(for: together, words) ?? words()
+            }
+        }
+        return Self.inSourceOrder(findings)
+    }
+
+    private func earlier(_ first: Cursor?, _ second: Cursor?) -> Cursor? {
+        guard let first, let second else { return first ?? second }
+        return min(first, second)
+    }
+
+    /// What is worth a finding at one value, or at its keys, given the positions of its faults and remarks.
+    private func matters(at value: Cursor, faults own: ArraySlice<Int>, remarks ownRemarks: ArraySlice<Int>) -> [Matter]
+    {
+        let describers: [Schema] = describers(among: ownRemarks)
+        let missing: [Cursor] = own.compactMap { if case .missing(let name, _) = faults[$0].kind { name } else { nil } }
+        let misspellings: [Cursor: Cursor] = misspellings(of: missing, in: value, describedBy: describers)
+        var explainedKeys: Set<Cursor> = misspellings.isEmpty ? [] : Set(misspellings.values)
+        let isMistyped: Bool = own.contains { if case .type = faults[$0].kind { true } else { false } }
+        var matters: [Matter] = []
+        for position in own {
+            let fault: Fault = faults[position]
             if let wording = fault.wording {
-                if let group = worded.removeValue(forKey: [wording.schema.node.cursor, wording.value]) {
-                    findings += self.findings(for: group, wordedBy: wording.schema)
-                }
+                guard let group = worded[wording], group[0] == position else { continue }
+                matters.append(.worded(group.map { faults[$0] }, by: wording.schema))
                 continue
             }
             switch fault.kind {
-            case .type: break
-            case .extraProperty(let key): guard explainedKeys.insert(key).inserted else { continue }
-            default: guard !mistyped.contains(fault.value) else { continue }
+            case .type: matters.append(.fault(fault))
+            case .extraProperty(let key): if explainedKeys.insert(key).inserted { matters.append(.fault(fault)) }
+            case _ where isMistyped: break
+            case .missing(let name, _): matters.append(.fault(fault, misspelling: misspellings[name]))
+            default: matters.append(.fault(fault))
             }
-            findings += self.findings(for: fault)
         }
-        for remark in remarks {
-            // A subtype would repeat the faults of its base.
-            if case .subtype = remark.kind, !faults.isEmpty { continue }
-            findings += self.findings(for: remark)
+        for position in ownRemarks where isWorthSaying(remarks[position], isValid: faults.isEmpty) {
+            matters.append(.remark(remarks[position]))
         }
-        findings += undeclaredKeyFindings()
+        return matters + undeclaredKeys(of: value, describedBy: describers, besides: explainedKeys)
+    }
 
-        return Self.withoutRepeats(findings)
+    /// The schemas that describe an object's keys.
+    func describers(of object: Cursor) -> [Schema] {
+        let start: Int = remarkOrder.partitionPoint { remarks[$0].value >= object }
+        return describers(among: remarkOrder[start...].prefix { remarks[$0].value == object })
+    }
+
+    private func describers(among positions: ArraySlice<Int>) -> [Schema] {
+        var applied: [Schema] = []
+        var named: [Schema] = []
+        for position in positions {
+            if case .describesObject = remarks[position].kind { applied.append(remarks[position].schema) }
+            if case .subtype(let subtype) = remarks[position].kind { named += subtype.conjuncts }
+        }
+        return (applied.count > 1 ? applied.uniqued : applied) + named
+    }
+
+    private func findings(for matter: Matter) -> [Finding] {
+        switch matter {
+        case .fault(let fault, let misspelling): findings(for: fault, misspelling: misspelling)
+        case .worded(let faults, let schema): findings(for: faults, wordedBy: schema)
+        case .remark(let remark): findings(for: remark)
+        case .misspelled(let key, let object, let meant): [finding(forKey: key, of: object, misspelling: meant)]
+        case .undeclared(let key, let object, let declarer): [finding(forKey: key, of: object, notIn: declarer)]
+        }
     }
 
     private func findings(for faults: [Fault], wordedBy schema: Schema) -> [Finding] {
@@ -89,30 +138,19 @@ final class Explainer {
 
     /// Two branches of an `allOf` often state the same thing. A value has one wrong type, however they word it.
     private static func withoutRepeats(_ findings: [Finding]) -> [Finding] {
-        let offsets: [Int] = findings.map { $0.location?.offset ?? 0 }
-        var kept: [Finding] = []
-        kept.reserveCapacity(findings.count)
-        var offset: Int = -1
+        guard findings.count > 1 else { return findings }
         var seen: Set<[String]> = []
-        let order: [Int] = findings.indices.sorted { offsets[$0] < offsets[$1] }
-        for (rank, index) in order.enumerated() {
-            let isAlone: Bool =
-                offsets[index] != offset && (rank + 1 == order.count || offsets[order[rank + 1]] != offsets[index])
-            if offsets[index] != offset {
-                offset = offsets[index]
-                seen = []
-            }
-            let finding: Finding = findings[index]
-            if isAlone
-                || seen.insert([
-                    finding.rule.rawValue, finding.pointer ?? "", finding.rule == .type ? "" : finding.message,
-                    finding.rule == .type ? "" : finding.subject ?? "",
-                ]).inserted
-            {
-                kept.append(finding)
-            }
+        return findings.filter { finding in
+            let words: [String] = finding.rule == .type ? [] : [finding.message, finding.subject ?? ""]
+            let place: [String] = [String(finding.location?.offset ?? 0), finding.pointer ?? ""]
+            return seen.insert([finding.rule.rawValue] + place + words).inserted
         }
-        return kept
+    }
+
+    private static func inSourceOrder(_ findings: [Finding]) -> [Finding] {
+        let offsets: [Int] = findings.map { $0.location?.offset ?? 0 }
+        guard zip(offsets, offsets.dropFirst()).contains(where: >) else { return findings }
+        return findings.indices.sorted { offsets[$0] < offsets[$1] }.map { findings[$0] }
     }
 
     func node(_ value: Cursor) -> Node { root.document.node(value) }
@@ -139,9 +177,9 @@ final class Explainer {
 
     /// What a note calls a schema.
     func owner(of schema: Schema) -> String {
-        if let known = owners[schema] { return known }
+        if let known = validator.owners[schema] { return known }
         let owner: String = schema.ownerName ?? (validator.registry.dialect.isOpenAPI ? "the contract" : "the schema")
-        owners[schema] = owner
+        validator.owners[schema] = owner
         return owner
     }
 

@@ -13,11 +13,15 @@ enum Misspelling {
         // `address1` and `address2` are two things.
         guard first.filter(\.isASCIIDigit) == second.filter(\.isASCIIDigit) else { return false }
         let length: Int = min(first.count, second.count)
-        guard length >= 4, Spelling.distance(first, second, limit: length >= 12 ? 2 : 1) != nil else { return false }
+        guard length >= 4, Spelling.distance(first, second, limit: mostEdits(forLength: length)) != nil else {
+            return false
+        }
         // So are `name` and `game`, or `minPrice` and `maxPrice`; swapped or dropped letters are a slip.
         return first.count != second.count || first.sorted() == second.sorted()
             || (length >= 6 && zip(first, second).filter { $0 != $1 }.count == 1)
     }
+
+    static func mostEdits(forLength length: Int) -> Int { length >= 12 ? 2 : 1 }
 
     private static func letters(in name: UnsafeBytes) -> UInt32 {
         name.reduce(0) { $1.isASCIILetter ? $0 | 1 << UInt32($1 & 0x1F) : $0 }

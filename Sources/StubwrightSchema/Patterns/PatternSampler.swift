@@ -1,3 +1,5 @@
+import StubwrightDocument
+
 /// Proposes strings that are likely to match, the most readable first. The caller checks them.
 ///
 /// A walk over the pattern notes which sets each position must be in, and only then are characters chosen. So a
@@ -21,7 +23,7 @@ struct PatternSampler {
     private let longest: Int
     private let style: PatternStyle
     private var characterFinder: PatternCharacterFinder
-    private var state: UInt64
+    private var generator: SeededGenerator
     private var attempt: Int = 0
     private var stepsLeft: Int = 2 * MeasuredPattern.lengthLimit
     private var slots: [Slot] = []
@@ -36,7 +38,7 @@ struct PatternSampler {
         longest = min(length.upperBound, MeasuredPattern.lengthLimit - 1)
         characterFinder = PatternCharacterFinder(sets: syntax.sets)
         self.style = style
-        state = seed
+        generator = SeededGenerator(state: seed)
     }
 
     mutating func nextCandidate() -> String? {
@@ -179,12 +181,6 @@ struct PatternSampler {
         return String(String.UnicodeScalarView(scalars))
     }
 
-    /// A random number by SplitMix64, because the standard library does not promise to keep its way of drawing from a
-    /// range.
-    private mutating func random(below limit: Int) -> Int {
-        state &+= 0x9E37_79B9_7F4A_7C15
-        var mixed: UInt64 = (state ^ state >> 30) &* 0xBF58_476D_1CE4_E5B9
-        mixed = (mixed ^ mixed >> 27) &* 0x94D0_49BB_1331_11EB
-        return Int((mixed ^ mixed >> 31) % UInt64(limit))
-    }
+    /// The standard library does not promise to keep its way of drawing from a range.
+    private mutating func random(below limit: Int) -> Int { Int(generator.next() % UInt64(limit)) }
 }

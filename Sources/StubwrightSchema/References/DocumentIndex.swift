@@ -28,6 +28,8 @@ struct DocumentIndex {
     let retrievalURI: URLParts
     /// Outer ones come before those inside them; the first is the whole document.
     private(set) var resources: [Resource]
+    /// Empty where there is only one.
+    private var resourcesByRoot: [Cursor: Resource] = [:]
 
     init(_ document: Document, uri: URLParts, dialect inherited: Dialect) {
         retrievalURI = uri
@@ -48,12 +50,13 @@ struct DocumentIndex {
             let resource: Resource = enter(node, from: outer)
             pending += Keyword.subschemas(of: node).map { ($0, resource) }
         }
+        for resource in resources where resources.count > 1 { resourcesByRoot[resource.root.cursor] = resource }
     }
 
     func resource(containing node: Node) -> Resource {
         guard resources.count > 1 else { return resources[0] }
-        let index: Int = node.index
-        return resources.last { ($0.root.index..<$0.root.index + $0.root.cursor.span).contains(index) } ?? resources[0]
+        return sequence(first: node, next: \.parent).lazy.compactMap { resourcesByRoot[$0.cursor] }.first { _ in true }
+            ?? resources[0]
     }
 
     private mutating func enter(_ node: Node, from outer: Resource) -> Resource {

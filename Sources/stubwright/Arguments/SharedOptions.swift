@@ -39,6 +39,13 @@ extension Arguments {
         try Project(system: system, options: try projectOptions())
     }
 
+    /// For a command that does nothing with its findings but `deliver` them.
+    func reportingOptions() throws(Finding) -> ProjectOptions {
+        var options: ProjectOptions = try projectOptions()
+        options.countsRepeats = reportFormat == .text && !has(.verbose)
+        return options
+    }
+
     func projectOptions() throws(Finding) -> ProjectOptions {
         var options = ProjectOptions()
         options.configurationPath = self[.config]

@@ -19,7 +19,7 @@ extension Command {
 private func runCheck(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let floor: Double? = arguments[.minCoverage].map { Double($0.hasSuffix("%") ? String($0.dropLast()) : $0) ?? -1 }
     guard (0...100).contains(floor ?? 0) else { throw .usage("--min-coverage takes a percentage from 0 to 100") }
-    let project: Project = try arguments.project()
+    let project: Project = try Project(options: arguments.reportingOptions())
     var report: Report = project.check(project.select(paths: arguments.operands))
     if let floor { report.findings += project.coverageFindings(floor: floor) }
     return arguments.deliver(report, nextStep: project.nextStep(after: report, isWhole: arguments.operands.isEmpty))

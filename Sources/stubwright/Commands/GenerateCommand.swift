@@ -37,7 +37,7 @@ extension Command {
 }
 
 private func runGenerate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
-    let project: Project = try arguments.project()
+    let project: Project = try Project(options: arguments.reportingOptions())
     let outputs: [StubOutput] = try arguments.outputs(in: project)
     var report = Report()
     var files: [NewFile] = []

@@ -23,7 +23,7 @@ extension Command {
 
 private func runLint(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let isWhole: Bool = arguments.operands.isEmpty && !arguments.has(.staged)
-    let options: ProjectOptions = try arguments.projectOptions()
+    let options: ProjectOptions = try arguments.reportingOptions()
     var report = Report()
     let linters: [Linter]
     if arguments.has(.staged) {

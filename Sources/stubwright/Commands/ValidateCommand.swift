@@ -38,7 +38,8 @@ private func runValidate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
             throw .usage("\(stray.name) does not go with --schema")
         }
         let dialect: Dialect? = dialects.first { $0.key == arguments[.dialect] }?.value
-        return arguments.deliver(try arguments.project().validate(paths, against: schema, dialect: dialect))
+        return arguments.deliver(
+            try Project(options: arguments.reportingOptions()).validate(paths, against: schema, dialect: dialect))
     }
     guard !arguments.has(.dialect) else { throw .usage("--dialect goes only with --schema") }
     let archives: [String] = paths.filter { Path.fileExtension(of: $0) == "har" }
@@ -47,12 +48,12 @@ private func runValidate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         throw .usage("\(bodyOption.name) does not go with a HAR file, whose entries are routed by method and URL")
     }
     if bodyOption == nil, paths.allSatisfy({ $0 == "-" || archives.contains($0) }) {
-        let project: Project = try arguments.project()
+        let project: Project = try Project(options: arguments.reportingOptions())
         return arguments.deliver(try project.validate(archives: paths, in: try arguments.contract(in: project)))
     }
     let operation: String = try arguments.require(.operation)
     let part: BodyPart = try arguments.bodyPart()
-    let project: Project = try arguments.project()
+    let project: Project = try Project(options: arguments.reportingOptions())
     return arguments.deliver(
         try project.validate(
             paths, as: part, of: operation, in: try arguments.contract(in: project),

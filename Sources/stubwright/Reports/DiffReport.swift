@@ -10,14 +10,9 @@ struct DiffReport {
     private var listed: [ContractDiff.HarmlessChange] { listsHarmless ? comparison.harmless : [] }
 
     private var summary: String {
-        let report: Report = comparison.report
-        let counts: [String] = [
-            (report.errors, "error"), (report.warnings, "warning"), (comparison.harmless.count, "harmless change"),
-        ]
-        .filter { $0.0 > 0 }.map { $0.counted($1) }
-        let caveat: String = report.findings.contains(where: \.isFatal) ? " Not everything could be compared." : ""
-        return
-            "Compared \(comparison.operations.counted("operation")): \(counts.isEmpty ? "no change" : counts.listed("and")).\(caveat)"
+        let outcome: String = comparison.report.outcome(
+            ifNone: "no change", verb: "compared", adding: [(comparison.harmless.count, "harmless change")])
+        return "Compared \(comparison.operations.counted("operation")): \(outcome)"
     }
 
     func text(usesColor: Bool) -> String {

@@ -32,7 +32,8 @@ struct FindingBlock {
             }
         }
         return joined.groupedByCause(mostCausesOfAKind: mostCausesOfAKind).map { group in
-            FindingBlock(occurrences: group, weight: group.reduce(0) { $0 + weights[$1.cause, default: 1] })
+            FindingBlock(
+                occurrences: group, weight: group.reduce(0) { $0 + weights[$1.cause, default: 1] * (1 + $1.repeats) })
         }
     }
 

@@ -59,9 +59,10 @@ struct TextReport {
         var room: Int = Self.mostLines - blocks.count
         for block in blocks {
             var finding: Finding = block.first
-            let times: Int = block.occurrences.count
+            let times: Int = block.occurrences.total
             let files: Int = Set(block.occurrences.map(\.location?.path)).count
             if times > 1 { finding.message += " [\(times) times\(files > 1 ? " in \(files) files" : "")]" }
+            finding.repeats = 0
             finding.notes = Array(finding.notes.prefix(Self.mostNotes))
             let full: String = render(group: [finding])
             room -= full.lineCount - 1
@@ -102,14 +103,17 @@ struct TextReport {
         if shown.count == group.count - 1 { shown = Array(group.indices) }
         for index in shown.sorted().dropFirst() { text += headline(group[index]) }
         let rest: [Finding] = group.indices.filter { !shown.contains($0) }.map { group[$0] }
-        guard let next = rest.first else { return text + "\n" }
-        return text + line(at: next.location, "note", "36", count(rest, of: group)) + "\n"
+        let more: Int = group.total - shown.count
+        guard more > 0 else { return text + "\n" }
+        return text + line(at: (rest.first ?? first).location, "note", "36", count(more, in: rest, of: group)) + "\n"
     }
 
-    private func count(_ rest: [Finding], of group: [Finding]) -> String {
+    /// - Parameter more: how many of the group are not shown, which are `rest` and those that were only counted.
+    private func count(_ more: Int, in rest: [Finding], of group: [Finding]) -> String {
         let files: [String] = rest.compactMap(\.location?.path).uniqued
+        let isSame: Bool = rest.allSatisfy { $0.cause != nil && $0.cause == group[0].cause }
         let total =
-            "\(rest.allSatisfy { $0.cause != nil && $0.cause == group[0].cause } ? "the same" : "this kind of") fault occurs \(rest.count.counted("more time")) (\(group.count) in all)"
+            "\(isSame ? "the same" : "this kind of") fault occurs \(more.counted("more time")) (\(group.total) in all)"
         guard files.count > 1 else { return total + " in this file" }
         let sharesFolder: Bool = Set(files.map(Path.folder(of:))).count == 1
         return total + ", in "
@@ -140,13 +144,8 @@ struct TextReport {
             (report.contracts > 0 ? [report.contracts.counted("contract")] : []) + [
                 report.files.counted(report.noun) + entryCounts(of: report)
             ]
-        let counts: [String] = [(report.errors, "error"), (report.warnings, "warning")].filter { $0.0 > 0 }.map {
-            $0.counted($1)
-        }
-        let caveat: String = report.findings.contains(where: \.isFatal) ? " Not everything could be checked." : ""
         return paint(
-            "Checked \(subjects.listed("and")): \(counts.isEmpty ? "no problems" : counts.listed("and")).\(caveat)", "1"
-        )
+            "Checked \(subjects.listed("and")): \(report.outcome(ifNone: "no problems", verb: "checked"))", "1")
     }
 
     private func entryCounts(of report: Report) -> String {
@@ -158,6 +157,16 @@ struct TextReport {
 
     func paint(_ text: String, _ code: String) -> String {
         style.usesColor && !text.isEmpty ? "\u{1B}[\(code)m\(text)\u{1B}[0m" : text
+    }
+}
+
+extension Report {
+    /// The end of a summary, as in "1 error and 2 warnings. Not everything could be checked."
+    func outcome(ifNone none: String, verb: String, adding others: [(count: Int, noun: String)] = []) -> String {
+        let all: [(count: Int, noun: String)] = [(errors, "error"), (warnings, "warning")] + others
+        let counts: [String] = all.filter { $0.count > 0 }.map { $0.count.counted($0.noun) }
+        let caveat: String = findings.contains(where: \.isFatal) ? " Not everything could be \(verb)." : ""
+        return "\(counts.isEmpty ? none : counts.listed("and")).\(caveat)"
     }
 }
 
