@@ -29,20 +29,17 @@ extension ContractChecker {
         if contract.root.document.size > 20_000 { DeepStack.run(threads: 2, stackSize: 8 << 20, work) } else { work() }
 
         var all: [Finding] = contract.unreadablePaths + found.withLock { $0.sorted { $0.message < $1.message } }
-        let told: Set<Location?> = Set(all.map(\.location))
-        for reference in contract.description.brokenReferences where !told.contains(reference.location) {
-            do throws(Finding) { _ = try contract.registry.target(of: reference) } catch { all.append(error) }
-        }
+        all += contract.brokenReferences(except: Set(all.map(\.location)))
         all += contract.registry.documents.flatMap(\.duplicateKeyFindings)
 
         // A slip is told as a run that rests on it tells it, so that a baseline knows it in both.
-        let slips: Set<Location?> = contract.description.slipLocations
+        let slips: Set<Location?> = contract.description.slips.locations
         var places: Set<Location?> = []
         let faults: [Finding] = all.filter { finding in
             (finding.isAboutEncryption || finding.rule == .invalidExample || !slips.contains(finding.location))
                 && places.insert(finding.location).inserted
         }
-        return contract.description.allSlips.filter { !places.contains($0.location) }
+        return contract.description.slips.findings.filter { !places.contains($0.location) }
             + faults.map { finding in
                 guard finding.severity == .error, !finding.isAboutEncryption else { return finding }
                 var warning: Finding = finding.with(severity: .warning)

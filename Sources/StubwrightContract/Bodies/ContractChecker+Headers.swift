@@ -10,9 +10,12 @@ extension ContractChecker {
     ) -> [Finding] {
         do {
             let file = try HeaderFile(source)
-            let findings: [Finding] = try findings(for: file.headers, as: key, of: operation) {
-                !supplied.contains($0.lowercased()) && !HeaderFile.framing.contains($0.lowercased())
+            let sent: Set<String> = Set(file.headers.fields.map { $0.name.lowercased() })
+            let excused: Set<String> = supplied.union(HeaderFile.framing).subtracting(sent)
+            let declared: [Parameter] = try declaredHeaders(key, of: operation).filter {
+                !excused.contains($0.name.lowercased())
             }
+            let findings: [Finding] = findings(for: file.headers, against: declared, as: key, of: operation)
             // The message's first line is its status.
             let places: [Location] = [file.status?.location ?? Location(path: source.path)] + file.locations
             return try statusFindings(of: file, as: key, of: operation)
@@ -51,15 +54,10 @@ extension ContractChecker {
         return evidence(of: Self.message(file.headers, key), as: key, of: operation)
     }
 
-    /// `mustHave` tells, by its name, whether the absence of a required header is a fault.
     fileprivate func findings(
-        for headers: HTTPHeaders, as key: ResponseKey, of operation: APIOperation,
-        mustHave: (String) -> Bool = { _ in false }
-    ) throws(Finding) -> [Finding] {
+        for headers: HTTPHeaders, against declared: [Parameter], as key: ResponseKey, of operation: APIOperation
+    ) -> [Finding] {
         let message: MessageText = Self.message(headers, key)
-        let declared: [Parameter] = try declaredHeaders(key, of: operation).filter {
-            headers[$0.name] != nil || mustHave($0.name)
-        }
         let findings: [Finding] = contract.withValidator(options: options) { validator in
             var check = ParameterCheck(
                 message, direction: .response, owner: BodyPart.response(key).phrase(of: operation),
@@ -94,24 +92,28 @@ extension Redactor {
         content: Outcome, dropped: [String]
     ) {
         let key: ResponseKey = .exact(response.status)
-        let lines: HTTPHeaders = HeaderFile.lines(of: response.headers)
+        let lines: [String: [HTTPHeaders.Field]] = Dictionary(grouping: HeaderFile.lines(of: response.headers).fields) {
+            $0.name.lowercased()
+        }
+        let headers: [Parameter] = (try? checker.declaredHeaders(key, of: operation)) ?? []
+        let headersByName: [String: [Parameter]] = Dictionary(grouping: headers) { $0.name.lowercased() }
         // In the contract's spelling and order, since HTTP/2 puts every name in lower case.
         let declared = HTTPHeaders(
-            ((try? checker.declaredHeaders(key, of: operation)) ?? []).flatMap { header in
-                lines.fields.filter { $0.isNamed(header.name) }.map { HTTPHeaders.Field(header.name, $0.value) }
+            headers.flatMap { header in
+                (lines[header.name.lowercased()] ?? []).map { HTTPHeaders.Field(header.name, $0.value) }
             })
         guard !declared.fields.isEmpty else { return (Outcome(bytes: []), []) }
         let message = ReadExchange.Message(
             ContractChecker.message(declared, key), as: .response(key), of: operation, checker: checker)
         func breaks(_ field: HTTPHeaders.Field) -> Bool {
-            (try? checker.findings(for: HTTPHeaders([field]), as: key, of: operation))?.hasErrors == true
+            let own: [Parameter] = headersByName[field.name.lowercased()] ?? []
+            return checker.findings(for: HTTPHeaders([field]), against: own, as: key, of: operation).hasErrors
         }
         var kept = HTTPHeaders()
         var dropped: [String] = []
         var replacements = 0
         // The policy may not have read this response as the contract marks it, and one header may repeat another.
-        var informed: SecretPolicy = policy
-        informed.learn(message.parts(by: policy).flatMap(\.values))
+        let informed: SecretPolicy = policy.knowing(message.parts(by: policy).flatMap(\.values))
         for (original, value) in zip(declared.fields, message.redactedHead(by: informed).values) {
             let field = HTTPHeaders.Field(original.name, value)
             guard field == original || !breaks(field) || breaks(original) else {

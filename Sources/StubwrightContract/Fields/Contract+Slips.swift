@@ -12,8 +12,7 @@ package enum CheckedPart: Hashable, Sendable {
 extension Contract {
     /// Warnings for the slips that verdicts on these parts rest on. The audit gives the same ones, and the others.
     package func slips(bearingOn checked: some Sequence<CheckedPart>) -> [Finding] {
-        guard description.hasSlipsThatBearOnVerdicts else { return [] }
-        let pathItems: [String: [Node.Member]] = Dictionary(grouping: root["paths"]?.entries ?? [], by: \.name)
+        guard description.slips.bearsOnVerdicts else { return [] }
         var parts: [(node: Node, shape: Shape)] = []
         var holders: [Node?] = []
         func include(_ names: [String], of object: Node?, _ type: ObjectType) {
@@ -44,11 +43,17 @@ extension Contract {
                     continue
                 }
                 include(["parameters", "servers"], of: operation.pathItem, .pathItem)
-                holders += pathItems[operation.path]?.map(\.value) ?? []
+                holders += pathItems[operation.path] ?? []
                 parts.append((operation.node, .one(.operation)))
             }
             if version == .swagger2 { include(["consumes", "produces"], of: root, .contract) }
         }
         return description.slips(within: parts, of: holders.compactMap { $0 })
+    }
+
+    private var pathItems: [String: [Node]] {
+        memos.pathItems.cached {
+            Dictionary(grouping: root["paths"]?.entries ?? [], by: \.name).mapValues { $0.map(\.value) }
+        }
     }
 }

@@ -53,7 +53,7 @@ extension FieldWalk {
     private func isOnlyCredential(_ parameter: Node) -> Bool {
         parameter.cursor["required"]?.isTrue == true && parameter.cursor["in"]?.text.equals("header") == true
             && version != .swagger2 && parameter["name"]?.string?.lowercased() == "authorization"
-            && Security.declarations(in: registry, version: version).isEmpty
+            && Security.declarations(in: registry, version: version)?.count ?? 0 == 0
     }
 
     mutating func noteRepeatedParameters(in list: Node) {
@@ -73,12 +73,10 @@ extension FieldWalk {
     /// A required name that is not declared has no schema, and its misspelling under `properties` is never used.
     private mutating func noteMisspelledProperties(in schema: Node) {
         guard let required = schema.cursor["required"], let properties = schema.cursor["properties"] else { return }
-        let declared: Set<UInt64>? = properties.count > 32 ? Set(properties.keys.lazy.map { $0.text.fingerprint }) : nil
         var undeclared: [Cursor] = []
-        for name in required.items where name.kind == .string {
-            if declared.map({ !$0.contains(name.text.fingerprint) }) ?? (properties[name.text] == nil) {
-                undeclared.append(name)
-            }
+        for name in required.items
+        where name.kind == .string && schema.document.value(of: name.text, in: properties) == nil {
+            undeclared.append(name)
         }
         // Another part of an `allOf` may declare it.
         guard !undeclared.isEmpty, schema.itemIndex == nil, schema["allOf"] ?? schema["$ref"] == nil else { return }
@@ -122,7 +120,7 @@ extension FieldWalk {
                 schema[$0]?.cursor.isContainer != true
             })
         else { return }
-        for key in encodings.keys where properties.cursor[key.text] == nil {
+        for key in encodings.keys where properties[key.text.string] == nil {
             let name: Node = entry.document.node(key)
             note(
                 "the schema has no property \(name.brief), so its encoding has no effect", cause: "encoding", at: name,
@@ -134,11 +132,12 @@ extension FieldWalk {
     private mutating func resolved(_ node: Node) -> Node { node["$ref"].flatMap { target(of: $0) } ?? node }
 
     private mutating func noteUnknownSchemes(in requirement: Node) {
-        let schemes: [Node.Member] = Security.declarations(in: registry, version: version)
-        for member in requirement.members
-        where !member.name.hasPrefix("#") && !schemes.contains(where: { $0.name == member.name }) {
+        let schemes: Node? = Security.declarations(in: registry, version: version)
+        for member in requirement.members where !member.name.hasPrefix("#") && schemes?[member.name] == nil {
             let message = "there is no security scheme \(member.key.brief)"
-            if mends, let meant = schemes.first(where: { Spelling.fold($0.name) == Spelling.fold(member.name) }) {
+            if mends,
+                let meant = schemes?.members.first(where: { Spelling.fold($0.name) == Spelling.fold(member.name) })
+            {
                 mending.renamed[member.key] = meant.name
                 note("\(message); it is read as \(meant.key.brief)", at: member.key, in: requirement, isMended: true)
             } else {

@@ -46,7 +46,10 @@ extension FieldWalk {
             if mends { mending.replacements[reference.holder] = .list([.contents(reference.holder)]) }
             shape = shape.element
         }
-        if let noun = mismatch(of: target, with: shape) { return refuse(reference, leadingTo: target, noun) }
+        if let noun = (isSchema ? nonSchemas[target] : nil) ?? mismatch(of: target, with: shape) {
+            if isSchema { nonSchemas[target] = noun }
+            return refuse(reference, leadingTo: target, noun)
+        }
         if !isSchema, shape != .one(.pathItem), purpose != .reaching { noteSiblings(of: reference, leadingTo: target) }
         if shape.objectType?.canBeReference != true, !isProse, purpose != .reaching { inline(target, for: reference) }
         guard target.kind == .object || (target.kind == .array && (shape.form == .list || target.count == 0)) else {
@@ -58,13 +61,7 @@ extension FieldWalk {
     /// A discriminator names a schema by its name, or by a reference.
     mutating func follow(mapped name: Node, of discriminator: Node) {
         guard let text = name.string, let owner = discriminator.parent else { return }
-        var named: Node?
-        for case let holder? in [owner.parent, registry.root["components"]?["schemas"]] where named == nil {
-            if namedSchemas[holder] == nil {
-                namedSchemas[holder] = Dictionary(holder.members.map { ($0.name, $0.value) }) { first, _ in first }
-            }
-            named = namedSchemas[holder]?[text]
-        }
+        let named: Node? = owner.parent?[text] ?? registry.root["components"]?["schemas"]?[text]
         if let target = named ?? target(of: name) {
             if purpose == .reaching || target.document !== registry.root.document { later.append(target) }
             return

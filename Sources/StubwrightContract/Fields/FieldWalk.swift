@@ -34,8 +34,8 @@ struct FieldWalk {
     /// What all references start from, in the document that was last looked at.
     var soleBase: Node?
     var hints: [Node: Note] = [:]
-    /// The members of the objects that hold named schemas.
-    var namedSchemas: [Node: [String: Node]] = [:]
+    /// What each target is that was refused as a schema. Telling that takes a look at all of its keys.
+    var nonSchemas: [Node: String] = [:]
     /// Keys that no field accounts for. One is in use after all if a reference leads into its value.
     var strays: [(key: Node, slip: Slip)] = []
     /// Keys whose values are to stand elsewhere.

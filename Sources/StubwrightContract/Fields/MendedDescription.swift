@@ -8,7 +8,7 @@ package struct MendedDescription: Sendable {
 
     package let registry: Registry
     private let version: Contract.Version?
-    private let slips: [Slip]
+    let slips: SlipList
     private let roles: Roles
     /// The value of each `$ref` that cannot be followed, whether or not anything needs it.
     let brokenReferences: [Node]
@@ -60,32 +60,23 @@ package struct MendedDescription: Sendable {
     private init(after walk: FieldWalk, mended: [Slip]) {
         registry = walk.registry
         version = walk.version
-        slips = mended + walk.slips
+        slips = SlipList(mended + walk.slips)
         roles = walk.roles
         unusedKeys = walk.unusedKeys
         brokenReferences = walk.danglingReferences + walk.refusals.map(\.reference)
         for (reference, fault) in walk.refusals { registry.refuse(reference, because: fault) }
     }
 
-    /// A warning for each slip, or for each habit.
-    var allSlips: [Finding] { Slip.findings(for: slips) { _ in true } }
-
-    /// Where all the slips are, those of a habit too.
-    var slipLocations: Set<Location?> { Set(slips.map(\.location)) }
-
     /// Warnings for the slips in a schema, and in those that it leads to.
     package func slips(bearingOn schema: Node) -> [Finding] { slips(within: [(schema, .one(.schema))], of: []) }
 
-    var hasSlipsThatBearOnVerdicts: Bool { slips.contains(where: \.bearsOnVerdicts) }
-
     /// Warnings for the slips anywhere in `parts`, and for those among the own keys of `holders`.
     func slips(within parts: [(node: Node, shape: Shape)], of holders: [Node]) -> [Finding] {
-        guard hasSlipsThatBearOnVerdicts, !parts.isEmpty || !holders.isEmpty else { return [] }
+        guard slips.bearsOnVerdicts, !parts.isEmpty || !holders.isEmpty else { return [] }
         var walk = FieldWalk(registry, version: version, for: .reaching)
-        walk.roles.isByPosition = false
+        walk.roles = .forSomeParts
         walk.run(from: parts)
-        let reached: Set<Location> = walk.reached.union(holders.map(\.location))
-        return Slip.findings(for: slips) { $0.bearsOnVerdicts && $0.owners.contains(where: reached.contains) }
+        return slips.findings(bearingOn: walk.reached.union(holders.map(\.location)))
     }
 
     /// Taken for a schema, a response or a file of named schemas has no keyword that could fail, and would pass anything.

@@ -14,14 +14,32 @@ struct Roles: Sendable {
     private var positions: [ObjectIdentifier: Int] = [:]
     /// Nearly every node lies in the same document as the one before.
     private var latest: (document: ObjectIdentifier, position: Int)?
+    /// Takes the place of the tables, which cost as much as their documents are large.
+    private var few: [Node: Role]?
 
-    subscript(node: Node) -> Role? { positions[ObjectIdentifier(node.document)].flatMap { tables[$0][node.index] } }
+    /// For a walk that starts in the middle of a contract, and may see little of it.
+    static var forSomeParts: Roles {
+        var roles = Roles()
+        roles.isByPosition = false
+        roles.few = [:]
+        return roles
+    }
+
+    subscript(node: Node) -> Role? {
+        few?[node] ?? positions[ObjectIdentifier(node.document)].flatMap { tables[$0][node.index] }
+    }
 
     /// False if the node has a role already.
     mutating func claim(_ node: Node, as shape: Shape) -> Bool {
+        let role = Role(shape: shape, isByPosition: isByPosition)
+        guard few == nil else {
+            guard few?[node] == nil else { return false }
+            few?[node] = role
+            return true
+        }
         let table: Int = position(of: node.document)
         guard tables[table][node.index] == nil else { return false }
-        tables[table][node.index] = Role(shape: shape, isByPosition: isByPosition)
+        tables[table][node.index] = role
         return true
     }
 

@@ -2,9 +2,6 @@ import StubwrightDocument
 
 /// A key or value of a contract that by the letter does not do what its author expects.
 struct Slip: Sendable {
-    /// Past this many of one cause, a contract has a habit, and one finding tells of it.
-    private static let mostAlike: Int = 3
-
     let rule: Rule
     let message: String
     /// Equal for slips that repeat one mistake.
@@ -37,33 +34,19 @@ struct Slip: Sendable {
         if let before { owners.append(before.location) }
     }
 
-    /// Warnings for the slips that `isWanted` picks. A habit's finding is the same whichever of its places is picked,
-    /// so that a baseline knows it in every run.
-    static func findings(for slips: [Slip], where isWanted: (Slip) -> Bool) -> [Finding] {
-        // An alias or an overlay can put what is written once in many places.
-        let wantedPlaces: Set<Location> = Set(slips.filter(isWanted).map(\.location))
-        var seen: Set<Location> = []
-        let distinct: [Slip] = slips.filter { seen.insert($0.location).inserted }
-            .sorted { ($0.location.path, $0.location.offset) < ($1.location.path, $1.location.offset) }
-        var habits: [String: [Slip]] = Dictionary(grouping: distinct, by: \.cause)
-        return distinct.flatMap { first -> [Finding] in
-            guard let alike = habits.removeValue(forKey: first.cause) else { return [] }
-            let wanted: [Slip] = alike.filter { wantedPlaces.contains($0.location) }
-            guard alike.count > mostAlike, !wanted.isEmpty else {
-                return wanted.map { $0.finding($0.message).with(subject: "\($0.name) \($0.pointer)") }
-            }
-            var finding: Finding = first.finding("\(first.message) (and likewise in \(alike.count - 1) more places)")
-            finding.notes = wanted.filter { $0.location != first.location }.prefix(mostAlike).map {
-                Note("also here", at: $0.location)
-            }
-            return [finding.with(subject: "\(first.name) \(alike.count)")]
-        }
+    var finding: Finding { finding(saying: message).with(subject: "\(name) \(pointer)") }
+
+    /// For the first of `count` slips that have one cause.
+    func finding(asHabitOf count: Int, alsoAt others: [Location]) -> Finding {
+        var finding: Finding = finding(saying: "\(message) (and likewise in \(count - 1) more places)")
+        finding.notes = others.map { Note("also here", at: $0) }
+        return finding.with(subject: "\(name) \(count)")
     }
 
     /// The key, in quotes. Baselines know a slip by this and its place, so that its message can be reworded.
     private var name: String { (JSONPointer.steps(of: pointer)?.last ?? "").quoted }
 
-    private func finding(_ words: String) -> Finding {
+    private func finding(saying words: String) -> Finding {
         let finding = Finding(
             rule, words, at: location, pointer: rule == .brokenContractPart ? pointer : nil, cause: cause)
         return isQuotable ? finding : finding.withoutExcerpt

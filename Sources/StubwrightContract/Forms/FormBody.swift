@@ -9,12 +9,17 @@ struct FormBody {
     let layout: Node?
     private let schema: Node?
     private let validator: Validator
+    /// The exploded objects, whose members are fields by themselves.
+    private var spread: [String] = []
 
     init(schema: Node?, layout: Node?, validator: Validator, outline: SchemaOutline? = nil) {
         self.outline = outline ?? validator.outline(at: schema)
         self.layout = layout
         self.schema = schema
         self.validator = validator
+        spread = (encoding?.members ?? []).map(\.name).filter {
+            serialization(of: $0)?.spreads(self.outline.property($0)) == true
+        }
     }
 
     var encoding: Node? { layout?["encoding"] }
@@ -58,9 +63,6 @@ struct FormBody {
         if name.withUTF8Bytes(outline.declares) { return name }
         let stem: String = FieldTree.keys(in: name, of: outline)[0]
         if stem.withUTF8Bytes(outline.declares) { return stem }
-        let spread: [String] = (encoding?.members ?? []).map(\.name).filter {
-            serialization(of: $0)?.spreads(outline.property($0)) == true
-        }
         return spread.first {
             FieldTree.keys(in: name, of: outline.property($0))[0].withUTF8Bytes(outline.property($0).declares)
         }

@@ -56,7 +56,7 @@ extension ExchangeChecker {
         let bases: [String?] = zip(entries, routed).map { entry, verdict in
             guard case .found(let routes) = verdict.routing, routes[0].server.hasOpenBase else { return nil }
             let url = URLParts(entry.exchange.request.url)
-            let segments: [String] = url.segments.prefix(routes[0].skipped + routes[0].server.base.count).map(\.text)
+            let segments: [String] = url.segments.prefix(routes[0].baseLength).map(\.text)
             return ([url.origin ?? ""] + segments).joined(separator: "/")
         }
         let known: Set<String> = Set(bases.compactMap { $0 })

@@ -24,9 +24,8 @@ struct HARLocator: Sendable {
     mutating func moved(_ finding: Finding) -> Finding { finding.moving { moved($0) } }
 
     private mutating func moved(_ location: Location) -> Location {
-        guard let (source, list) = anchors[location.path],
-            let anchor = list.last(where: { $0.start <= location.offset }) ?? list.first
-        else { return location }
+        guard let (source, list) = anchors[location.path], !list.isEmpty else { return location }
+        let anchor: Anchor = list[max(1, list.partitionPoint { $0.start > location.offset }) - 1]
         // A body that was decoded from UTF-16, or lost its byte order mark, has offsets of its own.
         guard location.source === source, let text = text(of: anchor, in: source) else { return anchor.node.location }
         let start: Int = anchor.node.location.offset + 1

@@ -73,6 +73,10 @@ struct HARMessage: Sendable {
         }
     }
 
+    static func isBase64(_ content: Node) -> Bool {
+        (content["encoding"] ?? content["_encoding"])?.string?.lowercased() == "base64"
+    }
+
     /// Playwright can save a body as a file beside the archive.
     private static func isKeptElsewhere(_ content: Node?) -> Bool { content?["_file"] ?? content?["_sha1"] != nil }
 
@@ -88,7 +92,7 @@ struct HARMessage: Sendable {
     /// Makes the `Content-Type` true of the body as it is held here.
     private mutating func setTypeParameter(_ name: String, to value: String) {
         guard let type = mediaType,
-            let index = headers.fields.firstIndex(where: { $0.name.lowercased() == "content-type" })
+            let index = headers.fields.firstIndex(where: { $0.isNamed("content-type") })
         else { return }
         let parameters: [String: String] = type.parameters.merging([name: value]) { $1 }
         headers.fields[index].value = type.essence + parameters.sorted { $0 < $1 }.map { "; \($0)=\"\($1)\"" }.joined()
@@ -131,8 +135,7 @@ struct HARMessage: Sendable {
                 ["", "identity"].contains($0.trimmed.lowercased()) ? nil : $0
             },
             statedLength: statedLength, recordedSize: size)
-        let isBase64: Bool = (content["encoding"] ?? content["_encoding"])?.string?.lowercased() == "base64"
-        guard let recorded = HARText(text.cursor.text, isBase64: isBase64, context: context) else {
+        guard let recorded = HARText(text.cursor.text, isBase64: Self.isBase64(content), context: context) else {
             throw Finding(.unreadable, "entry \(entry) cannot be read: its body is not the base64 it claims", at: text)
         }
         bodyNodes = [(0, text)]

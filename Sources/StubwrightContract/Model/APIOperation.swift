@@ -43,12 +43,16 @@ struct OperationReader {
     ]
 
     let registry: Registry
-    var failures: [Finding] = []
+    private(set) var failures: [Finding] = []
+    private(set) var positionsByIdentifier: [String: Int] = [:]
+
+    init(registry: Registry) { self.registry = registry }
 
     mutating func read() throws(Finding) -> (operations: [APIOperation], webhooks: [APIOperation]) {
         try registry.root.requireUniqueKeys()
         let operations: [APIOperation] = try read(registry.root["paths"])
-        let named: [APIOperation] = Self.naming(operations + (try read(registry.root["webhooks"])))
+        let webhooks: [APIOperation] = try read(registry.root["webhooks"])
+        let named: [APIOperation] = Self.withFolderNames(withIdentifiers(operations + webhooks))
         return (Array(named[..<operations.count]), Array(named[operations.count...]))
     }
 
@@ -99,36 +103,38 @@ struct OperationReader {
     }
 
     /// Where two ids give one identifier, the first keeps it and the later is named by its method and path.
-    private static func naming(_ unnamed: [APIOperation]) -> [APIOperation] {
+    private mutating func withIdentifiers(_ unnamed: [APIOperation]) -> [APIOperation] {
         var operations: [APIOperation] = unnamed
-        var taken: Set<String> = [""]
-        for index in operations.indices {
-            let identifier: String = Identifier.camelCase(operations[index].operationID ?? "")
-            if taken.insert(identifier).inserted { operations[index].identifier = identifier }
+        func claim(_ identifier: String, for index: Int) -> Bool {
+            guard !identifier.isEmpty, positionsByIdentifier[identifier] == nil else { return false }
+            positionsByIdentifier[identifier] = index
+            operations[index].identifier = identifier
+            return true
         }
-        for index in operations.indices where operations[index].identifier.isEmpty {
-            let stem: String = operations[index].derivedIdentifier
+        for index in unnamed.indices { _ = claim(Identifier.camelCase(unnamed[index].operationID ?? ""), for: index) }
+        var lastNumbers: [String: Int] = [:]
+        for index in unnamed.indices where operations[index].identifier.isEmpty {
+            let stem: String = unnamed[index].derivedIdentifier
             var identifier: String = stem
-            var number = 1
-            while !taken.insert(identifier).inserted {
-                number += 1
+            while !claim(identifier, for: index) {
+                let number: Int = (lastNumbers[stem] ?? 1) + 1
+                lastNumbers[stem] = number
                 identifier = "\(stem)_\(number)"
             }
-            operations[index].identifier = identifier
         }
-        let spellings: Set<String> = Set(operations.map { $0.identifier.lowercased() })
-        var folders: Set<String> = []
-        for index in operations.indices {
-            let identifier: String = operations[index].identifier
-            var folder: String = identifier
-            var number = 1
-            while (number > 1 && spellings.contains(folder.lowercased()))
-                || !folders.insert(folder.lowercased()).inserted
-            {
-                number += 1
-                folder = "\(identifier)_\(number)"
-            }
-            operations[index].folderName = folder
+        return operations
+    }
+
+    private static func withFolderNames(_ identified: [APIOperation]) -> [APIOperation] {
+        var operations: [APIOperation] = identified
+        let spellings: [String] = operations.map { $0.identifier.lowercased() }
+        let taken: Set<String> = Set(spellings)
+        var lastNumbers: [String: Int] = [:]
+        for (index, spelling) in spellings.enumerated() {
+            var number: Int = (lastNumbers[spelling] ?? 0) + 1
+            while number > 1, taken.contains("\(spelling)_\(number)") { number += 1 }
+            lastNumbers[spelling] = number
+            operations[index].folderName = operations[index].identifier + (number > 1 ? "_\(number)" : "")
         }
         return operations
     }

@@ -12,7 +12,8 @@ extension Contract {
                 guard key.kind == .string, key.text.elementsEqual("$ref".utf8), key.successor.kind == .string,
                     key.successor.text.first != UInt8(ascii: "#")
                 else { continue }
-                _ = try? registry.target(of: document.node(key.successor))
+                _ = try? registry.target(
+                    of: key.successor.text.string, from: document.node(key.successor), suggests: false)
             }
         }
         let known: Set<String> = Set(registry.documents.map(\.source.path))

@@ -41,6 +41,7 @@ extension Contract {
     /// Parameter Objects: the operation's own, and those of its path item that it does not override.
     package func parameters(of operation: APIOperation) throws(Finding) -> [Node] {
         var found: [Node] = []
+        var seen: Set<String> = []
         for list in [operation.node["parameters"], operation.pathItem["parameters"]] {
             guard let list = try list.map(resolve), list.kind != .null else { continue }
             guard list.kind == .array else {
@@ -53,8 +54,7 @@ extension Contract {
                     throw Finding(.invalidContract, "a parameter needs \"name\" and \"in\"", at: parameter)
                 }
                 if version != .swagger2 || place == "body" { try parameter.refuseStrayEncryption() }
-                let isOverridden: Bool = found.contains { $0["in"]?.string == place && $0["name"]?.scalarText == name }
-                if !isOverridden { found.append(parameter) }
+                if seen.insert("\(place)\0\(name)").inserted { found.append(parameter) }
             }
         }
         return found
@@ -62,7 +62,11 @@ extension Contract {
 
     /// Nil if the operation takes no body.
     package func requestBody(of operation: APIOperation) throws(Finding) -> BodyDeclaration? {
-        try knownRequestBodies.value(for: operation.place) {
+        // Most operations have none, which takes less time to see than to look up.
+        guard version == .swagger2 || operation.node["requestBody"] != nil else {
+            return try readRequestBody(of: operation)
+        }
+        return try memos.requestBodies.value(for: operation.place) {
             Result { () throws(Finding) -> BodyDeclaration? in try readRequestBody(of: operation) }
         }.get()
     }

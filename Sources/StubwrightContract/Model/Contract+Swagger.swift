@@ -16,12 +16,7 @@ extension Contract {
         }
         let fields: [Node] = parameters.filter { $0["in"]?.string == "formData" }
         guard !fields.isEmpty else { return nil }
-        let schema: Node = try formSchemas.withLock { (schemas: inout [Node: Node]) throws(Finding) -> Node in
-            if let known = schemas[operation.node] { return known }
-            let made: Node = try Self.formSchema(of: fields, at: operation.location)
-            schemas[operation.node] = made
-            return made
-        }
+        let schema: Node = try Self.formSchema(of: fields, at: operation.location)
         var types: [MediaType] = (consumed ?? []).filter { $0.format == .form || $0.format == .multipart }
         if types.isEmpty { types = [MediaType("application/x-www-form-urlencoded"), MediaType("multipart/form-data")] }
         return BodyDeclaration(

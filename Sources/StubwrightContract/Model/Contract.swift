@@ -32,12 +32,9 @@ package final class Contract: @unchecked Sendable {
     /// Why some path items could not be read. Their operations are missing from `operations`.
     package let unreadablePaths: [Finding]
     package let validators: ValidatorPool
-    /// The schemas made from Swagger 2.0's `formData` parameters, by operation.
-    let formSchemas: Locked<[Node: Node]> = Locked([:])
-    /// What each request to an operation would otherwise read anew.
-    let knownParameters: Memo<APIOperation.Place, Result<[Parameter], Finding>> = Memo()
-    let knownRequestBodies: Memo<APIOperation.Place, Result<BodyDeclaration?, Finding>> = Memo()
-    let knownMarks: Memo<APIOperation.Place, SecretMarks> = Memo()
+    /// Counted through `operations` and then `webhooks`.
+    let positionsByIdentifier: [String: Int]
+    private let madeMemos: Locked<ContractMemos?> = Locked(nil)
 
     /// A contract that `isGenerated` had its schemas mended before it was embedded, which spares each test process that work.
     package init(
@@ -53,10 +50,13 @@ package final class Contract: @unchecked Sendable {
         validators = ValidatorPool(registry)
         var reader = OperationReader(registry: registry)
         (operations, webhooks) = try reader.read()
+        positionsByIdentifier = reader.positionsByIdentifier
         unreadablePaths = reader.failures
     }
 
     package var root: Node { registry.root }
+
+    var memos: ContractMemos { madeMemos.cached { ContractMemos() } }
 
     /// `components/schemas`, or Swagger 2.0's `definitions`.
     package var namedSchemas: Node? { version == .swagger2 ? root["definitions"] : root["components"]?["schemas"] }
@@ -69,25 +69,6 @@ package final class Contract: @unchecked Sendable {
         options: ValidationOptions = ValidationOptions(), _ body: (Validator) throws(Failure) -> Output
     ) throws(Failure) -> Output {
         try validators.lend(options: options, body)
-    }
-
-    /// By identifier, by `operationId`, or as "POST /users". A failure has no location, since the name is the caller's.
-    package func operation(named name: String) throws(Finding) -> APIOperation {
-        let all: [APIOperation] = operations + webhooks
-        let (method, path): (String, String?) = name.split(atFirst: " ")
-        let title = "\(method.uppercased()) \(path?.trimmed ?? "")"
-        if let found = all.first(where: { $0.identifier == name })
-            ?? all.first(where: { $0.operationID == name || $0.title == name || $0.folderName == name })
-            ?? all.first(where: { $0.title.trimmed == title })
-        {
-            return found
-        }
-        let names: [String] = path == nil ? all.map(\.identifier) : all.map(\.title)
-        let hint: String = Spelling.nearest(to: name, among: names).map { "; the nearest is \($0.quoted)" } ?? ""
-        guard let unreadable = unreadablePaths.first else {
-            throw Finding(.unknownOperation, "\(self.name) has no operation \(name.quoted)\(hint)", at: nil)
-        }
-        throw unreadable.noting(Note("\(name.quoted) is not among the operations that could be read\(hint)"))
     }
 
     private static func version(of root: Node) throws(Finding) -> Version {

@@ -21,6 +21,12 @@ struct ParameterCheck {
     private(set) var findings: [Finding] = []
     /// Whether something required was absent that the message's recorder may have dropped.
     private(set) var excusedAbsence: Bool = false
+    private var headers: [String: [NamedSlice]]?
+    /// The names that a missing parameter may be hiding under, in each place that has many.
+    private var nearNames: [Parameter.Place: NearNames] = [:]
+
+    /// Among more names than this, the closest is offered as a misspelling, and not the first that is near.
+    private static let mostCompared: Int = 32
 
     init(_ message: MessageText, direction: Direction, owner: String, validator: Validator, security: Security) {
         self.validator = validator
@@ -31,15 +37,17 @@ struct ParameterCheck {
     }
 
     mutating func check(_ parameters: [Parameter], route: Route, url: URLParts) {
-        let query: [NamedSlice] = url.query.filter { pair in
-            parameters.contains { $0.place == .query && $0.name == pair.name }
-                || !security.declares(pair.name, in: .query)
-                    && !route.template.demands.contains { $0.name == pair.name }
+        let declared: [Parameter] = parameters.filter { $0.place == .query }
+        lazy var names: Set<String> = Set(declared.map(\.name))
+        var pairs: [NamedSlice] = []
+        for pair in url.query {
+            let isForOthers: Bool =
+                security.declares(inQuery: pair.name) || route.template.demands.contains { $0.name == pair.name }
+            if !isForOthers || names.contains(pair.name) { pairs.append(pair) }
         }
-        let named: (shares: [String: [NamedSlice]], rest: [NamedSlice]) = share(
-            query, among: parameters.filter { $0.place == .query })
-        let cookies: [String: [NamedSlice]] = share(message.cookies, among: parameters.filter { $0.place == .cookie })
-            .shares
+        let query = ParameterShares(pairs, among: declared, validator: validator)
+        let cookies = ParameterShares(
+            message.cookies, among: parameters.filter { $0.place == .cookie }, validator: validator)
 
         for parameter in parameters {
             switch parameter.place {
@@ -57,27 +65,28 @@ struct ParameterCheck {
                 if pair.name != parameter.name, let last = values.last, last.name == parameter.name {
                     values.append(DecodedParameter(name: pair.name, place: .path, value: last.value))
                 }
-            case .query: check(parameter, in: named.shares[parameter.name] ?? [], strays: named.rest)
+            case .query: check(parameter, in: query.pairs[parameter.name] ?? [], strays: query.strays)
             case .querystring:
                 let whole: [NamedSlice] =
                     url.rawQuery.map { [NamedSlice(name: parameter.name, key: $0, value: $0)] } ?? []
                 check(parameter, in: whole.filter { !$0.value.isEmpty })
             case .header: check(header: parameter)
-            case .cookie: check(parameter, in: cookies[parameter.name] ?? [])
+            case .cookie: check(parameter, in: cookies.pairs[parameter.name] ?? [])
             }
         }
         for (template, text) in route.misfits { check(text, thatDoesNotFit: template, of: route.operation) }
-        guard !named.rest.isEmpty, !parameters.contains(where: { $0.place == .querystring }) else { return }
-        let names: [String] = parameters.filter { $0.place == .query }.map(\.name)
+        guard !query.strays.isEmpty, !parameters.contains(where: { $0.place == .querystring }) else { return }
+        report(straysOf: query, beside: declared)
+    }
+
+    private mutating func report(straysOf query: ParameterShares, beside declared: [Parameter]) {
+        let names = NearNames(declared.map(\.name))
         var reported: Set<String> = []
-        for pair in named.rest where reported.insert(pair.name).inserted {
-            let meant: String? = Self.meaning(of: pair.name, among: names)
+        for pair in query.strays where reported.insert(pair.name).inserted {
+            let meant: Parameter? = names.position(nearest: pair.name).map { declared[$0] }
             // The missing parameter's finding has already offered this one as its misspelling.
-            if parameters.contains(where: { $0.isRequired && $0.name == meant && named.shares[$0.name] == nil }) {
-                continue
-            }
-            let hint: Note? = parameters.first { $0.place == .query && $0.name == meant }
-                .map { Note("did you mean \($0.name.quoted)?", at: $0.node["name"]?.location) }
+            if let meant, meant.isRequired, query.pairs[meant.name] == nil { continue }
+            let hint: Note? = meant.map { Note("did you mean \($0.name.quoted)?", at: $0.node["name"]?.location) }
             var finding = Finding(
                 .undeclaredParameter, "\(owner) declares no query parameter \(pair.name.quoted)",
                 at: pair.key.location, notes: hint.map { [$0] } ?? [])
@@ -103,8 +112,8 @@ struct ParameterCheck {
     }
 
     mutating func check(header parameter: Parameter) {
-        let name: String = parameter.name.lowercased()
-        let fields: [NamedSlice] = message.headers.filter { $0.name == name }.flatMap { field in
+        if headers == nil { headers = Dictionary(grouping: message.headers, by: \.name) }
+        let fields: [NamedSlice] = (headers?[parameter.name.lowercased()] ?? []).flatMap { field in
             // Safari and Charles put several of `Set-Cookie` in one, a line each.
             (parameter.setsCookies ? field.value.trimmed.split(atEach: ["\n"]) : [field.value]).map {
                 NamedSlice(name: parameter.name, key: field.key, value: $0.trimmed)
@@ -113,46 +122,7 @@ struct ParameterCheck {
         check(parameter, in: fields)
     }
 
-    private static func meaning(of name: String, among names: [String]) -> String? {
-        Spelling.suggestion(for: name, among: names)
-            ?? names.first { FieldTree.keys(in: $0)[0] == FieldTree.keys(in: name)[0] }
-    }
-
     private func outline(of parameter: Parameter) -> SchemaOutline { validator.outline(at: parameter.schema) }
-
-    /// Gives each pair to the parameter that it belongs to: by its name, by the name before its brackets or dots,
-    /// or as a member of an exploded object.
-    private func share(_ pairs: [NamedSlice], among parameters: [Parameter]) -> (
-        shares: [String: [NamedSlice]], rest: [NamedSlice]
-    ) {
-        var shares: [String: [NamedSlice]] = [:]
-        var rest: [NamedSlice] = []
-        guard !pairs.isEmpty else { return (shares, rest) }
-        let names: Set<String> = Set(parameters.map(\.name))
-        for pair in pairs {
-            if names.contains(pair.name) {
-                shares[pair.name, default: []].append(pair)
-                continue
-            }
-            func stem(in parameter: Parameter) -> String {
-                FieldTree.keys(in: pair.name, of: outline(of: parameter))[0]
-            }
-            let styled: [Parameter] = parameters.filter { $0.content == nil }
-            let spread: [Parameter] = styled.filter { $0.serialization.spreads(outline(of: $0)) }
-            let holders: [Parameter] = styled.filter {
-                FieldTree.keys(in: pair.name, after: $0.name, of: outline(of: $0)) != nil
-                    && ($0.serialization.style == .deepObject || outline(of: $0).expects(.object))
-            }
-            let parameter: Parameter? =
-                holders.max { $0.name.count < $1.name.count }
-                ?? spread.first { stem(in: $0).withUTF8Bytes(outline(of: $0).declares) }
-                ?? spread.first {
-                    outline(of: $0).declaredKeys.isEmpty || !outline(of: $0).property(stem(in: $0)).schemas.isEmpty
-                }
-            if let parameter { shares[parameter.name, default: []].append(pair) } else { rest.append(pair) }
-        }
-        return (shares, rest)
-    }
 
     private mutating func check(_ parameter: Parameter, in pairs: [NamedSlice], strays: [NamedSlice] = []) {
         guard let first = pairs.first else {
@@ -160,7 +130,9 @@ struct ParameterCheck {
             if message.recording.mayHaveDropped(parameter.name, in: parameter.place) {
                 excusedAbsence = true
             } else {
-                findings.append(absence(of: parameter, strays: strays).within(parameter.subject))
+                let stray: NamedSlice? = misspelling(
+                    of: parameter, among: parameter.place == .header ? message.headers : strays)
+                findings.append(absence(of: parameter, stray: stray).within(parameter.subject))
             }
             return
         }
@@ -244,7 +216,9 @@ struct ParameterCheck {
     /// Names the two slips that a wrong type or format in a query mostly comes from.
     private static func hinting(_ finding: Finding, _ parameter: Parameter, _ pairs: [NamedSlice]) -> Finding {
         guard parameter.place == .query, parameter.content == nil, finding.severity == .error,
-            let pair = pairs.first(where: { $0.value.offset == finding.location?.offset })
+            let offset = finding.location?.offset,
+            let pair = pairs.dropFirst(pairs.partitionPoint(where: { $0.value.offset >= offset })).first,
+            pair.value.offset == offset
         else { return finding }
         if finding.rule == .format || finding.rule == .pattern, pair.value.bytes.contains(UInt8(ascii: "+")) {
             return finding.noting(Note("in a query, \"+\" stands for a space; a plus sign is written \"%2B\""))
@@ -267,9 +241,17 @@ struct ParameterCheck {
         return validator.accepts(empty.root, under: schema, direction: direction)
     }
 
-    private func absence(of parameter: Parameter, strays: [NamedSlice]) -> Finding {
-        let others: [NamedSlice] = parameter.place == .header ? message.headers : strays
-        let stray: NamedSlice? = others.first { Self.meaning(of: $0.name, among: [parameter.name]) != nil }
+    private mutating func misspelling(of parameter: Parameter, among others: [NamedSlice]) -> NamedSlice? {
+        guard others.count > Self.mostCompared else {
+            let own = NearNames([parameter.name])
+            return others.first { own.position(nearest: $0.name) != nil }
+        }
+        let names: NearNames = nearNames[parameter.place] ?? NearNames(others.map(\.name))
+        nearNames[parameter.place] = names
+        return names.position(nearest: parameter.name).map { others[$0] }
+    }
+
+    private func absence(of parameter: Parameter, stray: NamedSlice?) -> Finding {
         let hint: [Note] =
             stray.map { [Note("is \($0.key.text.quoted) a misspelling of it?", at: $0.key.location)] } ?? []
         return Finding(

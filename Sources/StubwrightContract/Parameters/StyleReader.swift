@@ -85,7 +85,8 @@ struct StyleReader {
         if !outline.expectsContainer || mayBeScalar && (pieces.count > 1) == interpretation.chooses(second: true) {
             tree.leaves.append(FieldTree.Leaf(slice: text, escaping: escaping))
         } else if outline.expects(.array), !interpretation.chooses(second: outline.expects(.object)) {
-            tree.items = (tree.items ?? []) + pieces.map { nested($0, at: delimiters.dropFirst()) }
+            if tree.items == nil { tree.items = [] }
+            for piece in pieces { tree.append(nested(piece, at: delimiters.dropFirst())) }
         } else {
             tree.isObject = true
             for pair in try members(in: pieces, hasEquals: hasEquals) {

@@ -9,8 +9,7 @@ package struct RedactedExchange: Sendable {
     /// - Parameter checker: that of the contract which serves the request, if there is one.
     package init(_ original: Exchange, by redactor: Redactor, checker: ExchangeChecker?) {
         let read = ReadExchange(original, checker: checker)
-        var policy: SecretPolicy = redactor.policy
-        policy.learn(read.parts(by: policy).flatMap(\.values))
+        let policy: SecretPolicy = redactor.policy.knowing(read.parts(by: redactor.policy).flatMap(\.values))
         exchange = original
         let request: Parts = Self.parts(
             of: read.request, original.request.headers, original.request.body, by: Redactor(policy))

@@ -34,8 +34,8 @@ package struct Redactor: Sendable {
         let marks: SecretMarks = contract.map { $0.checker.contract.marks(for: $0.expectation) } ?? SecretMarks()
         let byHand = HandRedactions(in: saved, of: payload.source)
         // A body may repeat its own secret, so it is searched once to learn and once to find.
-        var informed: SecretPolicy = policy
-        informed.learn(policy.parts(of: payload, marks: marks).values + byHand.secrets.flatMap(\.spreading))
+        let informed: SecretPolicy = policy.knowing(
+            policy.parts(of: payload, marks: marks).values + byHand.secrets.flatMap(\.spreading))
         let edits: [(range: Range<Int>, bytes: [UInt8])] = try informed.search(marks: marks) { search in
             Result { () throws(Finding) in
                 let found: BodySecrets = search.secrets(in: payload, own: marks.own)

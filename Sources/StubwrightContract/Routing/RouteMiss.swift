@@ -11,6 +11,7 @@ package struct RouteMiss: Sendable {
     private let samePath: [Route]
     private let sites: [Router.Site]
     private let router: Router
+    private let found: Locked<Candidate??> = Locked(nil)
 
     init(method: String, url: URLParts, samePath: [Route], sites: [Router.Site], router: Router) {
         self.method = method
@@ -39,7 +40,6 @@ package struct RouteMiss: Sendable {
 
     package var finding: Finding {
         let closest: Candidate? = closest
-
         var message = "no operation matches \(method.printable) \(url.shownPath { $0.shownSegment })"
         if let route = samePath.first(where: hasMethod) {
             message +=
@@ -70,11 +70,13 @@ package struct RouteMiss: Sendable {
 
     private func hasMethod(_ route: Route) -> Bool { route.operation.method == method }
 
-    private var closest: Candidate? {
+    private var closest: Candidate? { found.cached(findClosest) }
+
+    private func findClosest() -> Candidate? {
         if let route = samePath.first(where: hasMethod) ?? samePath.first {
             // The method that was sent may be served by another host, as uploads often are.
             for site in router.sites where !hasMethod(route) {
-                let target: Router.Target? = site.targets[route.template.length]?.first {
+                let target: Router.Target? = site.paths.targets(taking: route.segments).first {
                     $0.operation.method == method && $0.operation.path == route.operation.path
                 }
                 if let target { return (target.operation, site.server, route.path, 0) }
@@ -88,7 +90,7 @@ package struct RouteMiss: Sendable {
             // An operation on another host was most likely called under the base URL that the rest share.
             let isElsewhere: Bool = !site.server.hosts(url)
             let base: [Template] = (isElsewhere ? sites[0] : site).server.base
-            for target in site.targets.values.joined() {
+            for target in site.paths.targets(near: segments) {
                 let path: [Template] = base + target.template.segments
                 let cost: Int =
                     Self.distance(from: segments, to: path, costs: &costs) + (isElsewhere ? 3 : 0)

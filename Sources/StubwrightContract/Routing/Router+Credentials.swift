@@ -7,7 +7,7 @@ extension Router {
 
     /// Each set of schemes that would satisfy the operation.
     package func securityRequirements(of operation: APIOperation) -> [[String]] {
-        (operation.node["security"] ?? contract.root["security"])?.items.map { $0.members.map(\.name) } ?? []
+        security.requirements(of: operation)?.items.map { $0.members.map(\.name) } ?? []
     }
 
     /// Whether a request would meet the operation's `security`, had it the headers that its recorder may have dropped.
@@ -25,10 +25,7 @@ extension Router {
 
     /// For the Basic scheme, `secret` is `user:password`.
     package func authorize(_ request: inout HTTPRequest, scheme: String, secret: String) {
-        func set(_ name: String, _ value: String) {
-            request.headers.fields.removeAll { $0.name.lowercased() == name.lowercased() }
-            request.headers.fields.append(HTTPHeaders.Field(name, value))
-        }
+        func set(_ name: String, _ value: String) { request.headers.merge([name: value]) }
         switch security.schemes[scheme] {
         case .key(let name, .header): set(name, secret)
         case .key(let name, .cookie):

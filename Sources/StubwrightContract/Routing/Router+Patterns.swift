@@ -13,11 +13,21 @@ package struct RoutePattern: Sendable {
 extension Contract {
     /// These operations, and each other that one of their URLs might fit, servers aside.
     package func operations(sharingRequestsWith chosen: [APIOperation]) -> [APIOperation] {
-        let templates: [PathTemplate] = chosen.map { PathTemplate(of: $0, in: self) }
-        return operations.filter { other in
-            let template = PathTemplate(of: other, in: self)
-            return zip(chosen, templates).contains { $0.method == other.method && $1.mayOverlap(template) }
+        let paths = PathTree(Router.Target.all(in: self))
+        var numbers: Set<Int> = []
+        for operation in chosen {
+            numbers.formUnion(
+                paths.targets(overlapping: PathTemplate(of: operation, in: self), operation.method).map(\.number))
         }
+        return numbers.sorted().map { operations[$0] }
+    }
+}
+
+extension PathTree {
+    /// The operations of this method that a URL of this path might fit.
+    fileprivate func targets(overlapping path: PathTemplate, _ method: String) -> [Router.Target] {
+        targets(taking: path.segments.prefix(while: \.isOneSegment).map(\.plainText), orMore: path.length == nil)
+            .filter { $0.operation.method == method && $0.template.mayOverlap(path) }
     }
 }
 
@@ -26,21 +36,22 @@ extension Router {
     package func patterns() -> [String: RoutePattern] {
         var servers: [String: [Server]] = [:]
         for site in sites {
-            for target in site.targets.values.joined() {
+            for target in site.paths.targets {
                 servers[target.operation.identifier, default: []].append(site.server)
             }
         }
-        let targets: [Target] = zip(contract.operations, PathTemplate.all(in: contract)).map(Target.init)
+        let targets: [Target] = Target.all(in: contract)
+        let paths = PathTree(targets)
+        let endings = PathTree(targets, isFromEnd: true)
         var patterns: [String: RoutePattern] = [:]
         for target in targets {
             let own: [Server] = servers[target.operation.identifier] ?? []
-            let rivals: [Target] = targets.filter {
-                $0.operation.method == target.operation.method && $0.template.mayOverlap(target.template)
-                    && target.template.rank.lexicographicallyPrecedes($0.template.rank)
+            let rivals: [Target] = paths.targets(overlapping: target.template, target.operation.method).filter {
+                target.template.rank.lexicographicallyPrecedes($0.template.rank)
                     && servers[$0.operation.identifier]?.contains(where: own.contains) == true
             }
             patterns[target.operation.identifier] = RoutePattern(
-                server: own.map { $0.pattern(for: target, among: targets) }.joined(separator: "|"),
+                server: own.map { $0.pattern(for: target, among: endings) }.joined(separator: "|"),
                 path: rivals.map { "(?!\($0.template.pattern))" }.joined() + target.template.pattern)
         }
         return patterns
@@ -48,7 +59,7 @@ extension Router {
 }
 
 extension Server {
-    fileprivate func pattern(for target: Router.Target, among targets: [Router.Target]) -> String {
+    fileprivate func pattern(for target: Router.Target, among endings: PathTree) -> String {
         let isSecure: Bool = URLParts.defaultPort(of: scheme) == "443"
         let origin: String = (isSecure ? "(?:https|wss)://" : "[a-z]+://") + (authority?.source ?? "[^/?]*")
         let path: String = base.map { "/" + $0.source }.joined()
@@ -56,7 +67,7 @@ extension Server {
         // An open base path is as short as it can be, so it stops where a longer path of the contract starts.
         let own: [Template] = target.template.segments
         let longer: Set<String> = Set(
-            targets.map(\.template).filter {
+            endings.targets(taking: own.reversed().map(\.plainText), orMore: true).map(\.template).filter {
                 $0.segments.count > own.count && zip($0.segments.reversed(), own.reversed()).allSatisfy(mayBeAlike)
             }.map { "(?!\(path)\($0.pattern))" })
         return origin + "(?:\(longer.sorted().joined())/[^/?]*){0,\(Router.longestOpenBase)}" + path

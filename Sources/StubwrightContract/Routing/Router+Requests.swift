@@ -7,7 +7,7 @@ extension Router {
 
     /// The operation's parameters, other than its body.
     package func parameters(of operation: APIOperation) throws(Finding) -> [Parameter] {
-        try contract.knownParameters.value(for: operation.place) {
+        try contract.memos.parameters.value(for: operation.place) {
             Result { () throws(Finding) -> [Parameter] in
                 try contract.parameters(of: operation).compactMap { Parameter($0, in: contract) }
             }

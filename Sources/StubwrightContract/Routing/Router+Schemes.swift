@@ -3,7 +3,9 @@ import StubwrightHTTP
 
 extension Contract {
     /// The entries of `securitySchemes`, or of Swagger 2.0's `securityDefinitions`, not yet followed.
-    package var securitySchemeDeclarations: [Node.Member] { Security.declarations(in: registry, version: version) }
+    package var securitySchemeDeclarations: [Node.Member] {
+        Security.declarations(in: registry, version: version)?.members ?? []
+    }
 }
 
 extension Router {

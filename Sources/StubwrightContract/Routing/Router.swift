@@ -3,21 +3,30 @@ import StubwrightHTTP
 
 /// Finds the operation that a method and URL call. Make one for a contract and keep it: it indexes every path.
 package struct Router: Sendable {
-    /// An operation at one of its servers.
+    /// An operation, with its path taken apart.
     final class Target: Sendable {
+        /// Its position among the contract's operations.
+        let number: Int
         let operation: APIOperation
         let template: PathTemplate
 
-        init(operation: APIOperation, template: PathTemplate) {
+        private init(number: Int, operation: APIOperation, template: PathTemplate) {
+            self.number = number
             self.operation = operation
             self.template = template
         }
+
+        static func all(in contract: Contract) -> [Target] {
+            PathTemplate.all(in: contract).enumerated().map {
+                Target(number: $0, operation: contract.operations[$0], template: $1)
+            }
+        }
     }
 
-    /// A server, and the operations on it by how many segments their paths have. Nil is for those where that varies.
+    /// A server, and the operations on it.
     struct Site: Sendable {
         let server: Server
-        var targets: [Int?: [Target]] = [:]
+        let paths: PathTree
     }
 
     package let contract: Contract
@@ -45,33 +54,33 @@ package struct Router: Sendable {
         self.baseURL = baseURL
         security = Security(contract)
         let added: [Server] = baseURL.map { [Server($0)] } ?? contract.extraServers.map { Server(declared: $0) }
-        var sites: [Site] = []
-        var numbers: [Server: Int] = [:]
-        var lists: [Node?: [Int]] = [:]
-        for (operation, template) in zip(contract.operations, PathTemplate.all(in: contract)) {
-            let list: Node? = baseURL == nil ? Self.serverList(of: operation, in: contract) : nil
-            if lists[list] == nil {
-                let own: [Server] = baseURL == nil ? Self.servers(from: list, in: contract) : []
-                var servers: [Server] = own + added
-                if let localPaths {
-                    let bases: [Server] = servers.map(Server.init(pathOf:))
-                    servers =
-                        bases + [Server("/")]
-                        + localPaths.flatMap { path in ([""] + bases.map(\.url)).map { Server(path + $0) } }
-                }
-                lists[list] = servers.uniqued.map { server in
-                    if let number = numbers[server] { return number }
-                    numbers[server] = sites.count
-                    sites.append(Site(server: server))
-                    return sites.count - 1
-                }
-            }
-            let target = Target(operation: operation, template: template)
-            for number in lists[list] ?? [] {
-                sites[number].targets[target.template.length, default: []].append(target)
-            }
+        func servers(under list: Node?) -> [Server] {
+            let servers: [Server] = (baseURL == nil ? Self.servers(from: list, in: contract) : []) + added
+            guard let localPaths else { return servers }
+            let bases: [Server] = servers.map(Server.init(pathOf:))
+            return bases + [Server("/")]
+                + localPaths.flatMap { path in ([""] + bases.map(\.url)).map { Server(path + $0) } }
         }
-        self.sites = sites
+        var lists: [Node?] = []
+        var targets: [Node?: [Target]] = [:]
+        for target in Target.all(in: contract) {
+            let list: Node? = baseURL == nil ? Self.serverList(of: target.operation, in: contract) : nil
+            if targets[list] == nil { lists.append(list) }
+            targets[list, default: []].append(target)
+        }
+        let mentions: [(server: Server, list: Node?)] = lists.flatMap { list in
+            servers(under: list).uniqued.map { ($0, list) }
+        }
+        let listsByServer: [Server: [Node?]] = Dictionary(grouping: mentions, by: \.server).mapValues { $0.map(\.list) }
+        // Servers that the same lists name have the same operations, and share a tree.
+        var trees: [[Node?]: PathTree] = [:]
+        sites = mentions.map(\.server).uniqued.map { server in
+            let own: [Node?] = listsByServer[server] ?? []
+            let paths: PathTree =
+                trees[own] ?? PathTree(own.flatMap { targets[$0] ?? [] }.sorted { $0.number < $1.number })
+            trees[own] = paths
+            return Site(server: server, paths: paths)
+        }
     }
 
     /// The innermost `servers`, or in Swagger 2.0 the operation's own `schemes`.
@@ -130,7 +139,7 @@ package struct Router: Sendable {
                 let path: [SourceSlice] = Array(written.dropFirst(skipped + site.server.base.count))
                 let routes: [Route] = targets(for: rest, at: site)
                     .filter { skipped == 0 || site.server.marksEnd(ofOpenBaseBefore: $0.template) }
-                    .map { Route(to: $0, at: site.server, skipped: skipped, path: path) }
+                    .map { Route(to: $0, at: site.server, skipped: skipped, path: path, segments: rest) }
                 if !routes.isEmpty { return routes }
             }
             return []
@@ -138,13 +147,13 @@ package struct Router: Sendable {
     }
 
     private func targets(for segments: [String], at site: Site) -> [Target] {
-        let fixed: [Target] = (site.targets[segments.count] ?? []).filter { target in
-            // Paths mostly differ towards their end.
-            var index: Int = segments.count - 1
-            while index >= 0, target.template.segments[index].matches(segments[index]) { index -= 1 }
-            return index < 0
+        let candidates: [Target] = site.paths.targets(taking: segments)
+        let fixed: [Target] = candidates.filter { target in
+            target.template.length == segments.count
+                && zip(target.template.segments, segments).allSatisfy { $0.matches($1) }
         }
-        return fixed + (site.targets[nil] ?? []).filter { $0.template.segments.shares(of: segments) != nil }
+        return fixed
+            + candidates.filter { $0.template.length == nil && $0.template.segments.shares(of: segments) != nil }
     }
 }
 
@@ -167,12 +176,16 @@ package final class Route: Sendable {
     let misfits: [(template: Template, text: SourceSlice)]
     /// How many segments an open base path took.
     let skipped: Int
+    /// What follows the server's base path, with escapes undone.
+    let segments: [String]
 
-    /// `path` is what follows the server's base path.
-    fileprivate init(to target: Router.Target, at server: Server, skipped: Int, path: [SourceSlice]) {
+    /// `path` is `segments` as they are written.
+    fileprivate init(to target: Router.Target, at server: Server, skipped: Int, path: [SourceSlice], segments: [String])
+    {
         self.target = target
         self.server = server
         self.skipped = skipped
+        self.segments = segments
         let stretches: [(template: Template, text: SourceSlice)] = target.template.segments.stretches(of: path)
         values = stretches.flatMap { $0.template.values(in: $0.text) }
         misfits = stretches.filter { !$0.template.fits($0.text) }

@@ -15,22 +15,33 @@ package struct Security: Sendable {
     }
 
     private let root: Node
-    package private(set) var schemes: [String: Credential] = [:]
+    package let schemes: [String: Credential]
+    private let credentials: Set<Credential>
+    /// Knows the names under which API keys travel.
+    let policy: SecretPolicy
 
-    package init(_ contract: Contract) {
-        root = contract.root
-        for member in Self.declarations(in: contract.registry, version: contract.version) {
+    package init(_ contract: Contract) { self = contract.memos.security.cached { Security(reading: contract) } }
+
+    private init(reading contract: Contract) {
+        var schemes: [String: Credential] = [:]
+        for member in contract.securitySchemeDeclarations {
             guard let scheme = try? contract.resolve(member.value) else { continue }
             schemes[member.name] = Self.credential(of: scheme)
             schemes["#" + member.value.pointer] = schemes[member.name]
         }
+        root = contract.root
+        self.schemes = schemes
+        credentials = Set(schemes.values)
+        policy = SecretPolicy(
+            credentialNames: credentials.compactMap { if case .key(let name, _) = $0 { name } else { nil } })
     }
 
-    static func declarations(in registry: Registry, version: Contract.Version?) -> [Node.Member] {
+    /// The object that has the schemes by their names.
+    static func declarations(in registry: Registry, version: Contract.Version?) -> Node? {
         let components: Node? = registry.root["components"].flatMap { try? registry.resolve($0) }
         let written: Node? =
             version == .swagger2 ? registry.root["securityDefinitions"] : components?["securitySchemes"]
-        return written.flatMap { try? registry.resolve($0) }?.members ?? []
+        return written.flatMap { try? registry.resolve($0) }.flatMap { $0.kind == .object ? $0 : nil }
     }
 
     private static func credential(of scheme: Node) -> Credential? {
@@ -47,20 +58,11 @@ package struct Security: Sendable {
         }
     }
 
-    /// Whether a scheme carries its credential under this name.
-    func declares(_ name: String, in place: Parameter.Place) -> Bool {
-        schemes.values.contains { credential in
-            guard case .key(let key, place) = credential else {
-                return credential == .accessToken && place == .query && name == "access_token"
-            }
-            return place == .header ? key.lowercased() == name.lowercased() : key == name
-        }
+    /// Whether a scheme carries its credential in a query under this name.
+    func declares(inQuery name: String) -> Bool {
+        credentials.contains(.key(name: name, place: .query))
+            || (name == "access_token" && credentials.contains(.accessToken))
     }
-
-    /// The names under which API keys travel.
-    var keyNames: [String] { schemes.values.compactMap { if case .key(let name, _) = $0 { name } else { nil } } }
-
-    var policy: SecretPolicy { SecretPolicy(credentialNames: keyNames) }
 
     /// The operation's own `security`, or else the contract's.
     package func requirements(of operation: APIOperation) -> Node? { operation.node["security"] ?? root["security"] }
@@ -76,19 +78,19 @@ package struct Security: Sendable {
             let undefined: [Node] = requirement.members.filter { schemes[$0.name] == nil }.map(\.key)
             if lacking.isEmpty, undefined.isEmpty { return [] }
             if lacking.isEmpty { unknown += undefined }
-            let text: String = lacking.map(Self.description).listed("and")
-            if !wanted.contains(text) { wanted.append(text) }
+            wanted.append(lacking.map(Self.description).listed("and"))
         }
         if let name = unknown.first {
             let message = "credentials were not checked: \(name.brief) is not a usable security scheme"
             return [Finding(.brokenContractPart, message, at: name.location)]
         }
+        let needs: String = wanted.uniqued.joined(separator: ", or ")
         return [
             Finding(
-                .missingCredentials, "the request has no credentials: it needs \(wanted.joined(separator: ", or "))",
+                .missingCredentials, "the request has no credentials: it needs \(needs)",
                 at: request.subject.location,
                 notes: [Note("\(operation.title) requires them here", at: list.keyLocation)]
-            ).with(subject: wanted.joined(separator: ", or "))
+            ).with(subject: needs)
         ]
     }
 

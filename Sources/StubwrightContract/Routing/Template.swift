@@ -72,6 +72,9 @@ struct Template: Hashable, Sendable {
     /// With each variable as it was written.
     var text: String { filled { "{\($0.text)}" } }
 
+    /// Nil where there is a variable.
+    var plainText: String? { variables.isEmpty ? literals[0] : nil }
+
     var isOneSegment: Bool { reach == 1...1 }
 
     /// How many segments a value takes when its slashes are not escaped.

@@ -70,13 +70,14 @@ extension SecretPolicy {
             [$0["request"], $0["response"]]
         }.compactMap { $0 }
         var found: [(node: Node, secret: Secret)] = messages.flatMap { credentials(inCaptured: $0, search) }
-        let placed: [Int: [(node: Node, secret: Secret)]] = Dictionary(grouping: found, by: \.node.index)
+        let placed: [Int: OffsetSet] = Dictionary(grouping: found, by: \.node.index).mapValues {
+            OffsetSet($0.map(\.secret.range))
+        }
         var cursor: Cursor = document.root.cursor
         for index in 0..<document.size {
             defer { cursor = cursor.successor }
             guard cursor.kind == .string else { continue }
-            for secret in credentials(in: cursor.text)
-            where !placed[index, default: []].contains(where: { $0.secret.range.overlaps(secret.range) }) {
+            for secret in credentials(in: cursor.text) where placed[index]?.overlaps(secret.range) != true {
                 found.append((document.node(cursor), secret))
             }
             guard cursor.text.equals("kty"), document.node(cursor).isKey else { continue }
@@ -105,7 +106,7 @@ extension SecretPolicy {
             found += Self.credentials(in: node, by: search.credentials(inLink:))
         }
         if let content = message["content"] ?? message["postData"], let text = content["text"],
-            (content["encoding"] ?? content["_encoding"])?.string?.lowercased() == "base64",
+            HARMessage.isBase64(content),
             let body = BinaryEncoding.base64.decode(text.cursor.text),
             let first = body.withUnsafeBufferPointer({ credentials(in: $0) }).first
         {

@@ -18,7 +18,10 @@ package struct SecretPolicy: Sendable {
     /// Knows the names of these contracts' API keys.
     package init(_ contracts: Contract...) { self.init(contracts: contracts) }
 
-    package init(contracts: [Contract]) { self.init(credentialNames: contracts.flatMap { Security($0).keyNames }) }
+    package init(contracts: [Contract]) {
+        let names: [Set<[UInt8]>] = contracts.map { Security($0).policy.credentialNames }
+        credentialNames = names.dropFirst().reduce(names.first ?? []) { $0.union($1) }
+    }
 
     /// Takes a value that the user gave as a credential.
     package mutating func learn(credential: String) { known.insert([Array(credential.utf8)], isVouched: true) }
@@ -40,6 +43,13 @@ package struct SecretPolicy: Sendable {
 
     mutating func learn(_ values: [[UInt8]]) {
         known.insert(values)
+    }
+
+    /// This policy with the secrets of one more message. Unlike a copy that learns them, it copies none of the others.
+    func knowing(_ values: [[UInt8]]) -> SecretPolicy {
+        var informed: SecretPolicy = self
+        informed.known = known.adding(values)
+        return informed
     }
 
     /// Whether a header, a parameter or a field of this name is secret, whatever it holds.

@@ -23,7 +23,7 @@ package struct MultipartPart {
     package func disposition(_ wanted: String) -> String? {
         var rest: SourceSlice? = header("content-disposition")?.split(atFirst: ";").after
         while case (let name, let tail?)? = rest?.split(atFirst: "=") {
-            let bytes: [UInt8] = tail.trimmed.bytes
+            let bytes = UnsafeBytes(rebasing: tail.source.bytes[tail.trimmed.range])
             var value: [UInt8] = []
             var index = 0
             if bytes.first == UInt8(ascii: "\"") {

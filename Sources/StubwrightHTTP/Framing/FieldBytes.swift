@@ -14,6 +14,16 @@ extension String {
     /// Whether this may be a method or a header's name.
     package var isHTTPToken: Bool { !isEmpty && utf8.allSatisfy(\.isInToken) }
 
+    /// For a header's name. Unlike `lowercased`, it asks no table of Unicode's.
+    var lowercasedASCII: String {
+        withUTF8Bytes { bytes in
+            String(unsafeUninitializedCapacity: bytes.count) { buffer in
+                for index in bytes.indices { buffer[index] = bytes[index].lowercasedASCII }
+                return bytes.count
+            }
+        }
+    }
+
     /// Without regard to case. It allocates nothing.
     func isNamed(_ other: String) -> Bool {
         utf8.count == other.utf8.count && utf8.elementsEqual(other.utf8) { $0.lowercasedASCII == $1.lowercasedASCII }

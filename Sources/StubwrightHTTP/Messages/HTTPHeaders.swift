@@ -37,7 +37,9 @@ package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral 
 
     /// Adds the fields of `other`, in place of any that have the same names.
     package mutating func merge(_ other: HTTPHeaders) {
-        fields.removeAll { other[$0.name] != nil }
+        // A server merges a field or two into each answer, and a set would cost more than it saves there.
+        let names: Set<String>? = other.fields.count > 8 ? Set(other.fields.map(\.name.lowercasedASCII)) : nil
+        fields.removeAll { names?.contains($0.name.lowercasedASCII) ?? (other[$0.name] != nil) }
         fields += other.fields
     }
 }

@@ -85,15 +85,3 @@ package struct MessageText: Sendable {
         headers.filter { $0.name == "cookie" }.flatMap { NamedSlice.cookies($0.value) }
     }
 }
-
-extension String {
-    /// For a header's name. Unlike `lowercased`, it asks no table of Unicode's.
-    fileprivate var lowercasedASCII: String {
-        withUTF8Bytes { bytes in
-            String(unsafeUninitializedCapacity: bytes.count) { buffer in
-                for index in bytes.indices { buffer[index] = bytes[index].lowercasedASCII }
-                return bytes.count
-            }
-        }
-    }
-}

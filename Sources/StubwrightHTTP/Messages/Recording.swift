@@ -25,7 +25,7 @@ package struct Recording: Equatable, Sendable {
 
 extension Sequence where Element == UInt8 {
     /// Whether the text has U+FFFD, which a decoder writes for bytes that it cannot read.
-    package var hasReplacementCharacter: Bool {
+    @inlinable package var hasReplacementCharacter: Bool {
         var last: UInt32 = 0
         return contains { byte in
             last = (last << 8 | UInt32(byte)) & 0xFF_FFFF

@@ -14,7 +14,7 @@ extension SecretSearch {
                 of: schema.dataOutline(by: validator).schemas + schema.contentSchemas(by: validator))
         }
         var found: BodySecrets = search(linesBesideData: stream, in: source, outline)
-        let mayHoldMarked: Bool = isMarked(outline)
+        var mayHoldMarked: Bool?
         for event in stream.events {
             let naming: Naming = naming(ofDataOf: event, in: source.bytes)
             var secrets: [Secret]
@@ -26,7 +26,8 @@ extension SecretSearch {
                 let text = Source(path: source.path, bytes: event.text(in: source.bytes))
                 let isBroken: Bool = text.bytes.first { !$0.isJSONSpace }?.isAny(of: "{[") == true
                 guard text.text != EventStream.endMark else { continue }
-                if isBroken, mayHoldMarked || !isQuotable(unparsed: text, nil) {
+                if isBroken, mayHoldMarked == nil { mayHoldMarked = isMarked(outline) }
+                if isBroken, mayHoldMarked == true || !isQuotable(unparsed: text, nil) {
                     found.obstacle = "an event's data is broken JSON, which may hold a secret"
                     found.isQuotable = false
                 }

@@ -98,7 +98,7 @@ struct SecretSearch {
         var values: [NamedValue] = []
         if scope != .repeats {
             if signs.has("/") || signs.has("@") { values += LinkReader.values(in: text, names: names) }
-            if signs.has("=") || (scope == .data && (signs.has(":") || signs.has(" "))) {
+            if signs.has("=") || (scope == .data && (signs.has(":") || signs.mayMention)) {
                 values += AssignmentReader.values(in: text, names: names, onlyQueries: scope == .message)
             }
         }
@@ -210,15 +210,24 @@ struct SecretSearch {
     }
 }
 
-/// Which ASCII punctuation a text has, so that most strings are dismissed in one pass.
+/// Which ASCII characters a text has, so that most strings are dismissed in one pass.
 private struct Signs {
     private var low: UInt64 = 0
     private var high: UInt64 = 0
 
     init(in text: UnsafeBytes) {
-        for byte in text where byte < 128 {
-            if byte < 64 { low |= 1 << UInt64(byte) } else { high |= 1 << UInt64(byte - 64) }
+        // With no branch, since letters and spaces come in no order that a processor could predict.
+        for byte in text {
+            let bit: UInt64 = 1 &<< UInt64(byte & 63)
+            low |= bit &* (byte >> 6 == 0 ? 1 : 0)
+            high |= bit &* (byte >> 6 == 1 ? 1 : 0)
         }
+    }
+
+    /// Whether a value may follow its name after a mere space. Such a value has a digit or quotes, or follows an option.
+    var mayMention: Bool {
+        let digits: UInt64 = 0x3FF << UInt64(UInt8(ascii: "0"))
+        return has(" ") && (low & digits != 0 || has("\"") || has("'") || has("-"))
     }
 
     /// Whether there is any sign that a reader looks for.

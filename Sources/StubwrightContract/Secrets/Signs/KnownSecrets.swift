@@ -13,21 +13,30 @@ struct KnownSecrets: Sendable {
     }
 
     /// Anything shorter would be found all over, and is not searched for.
-    private static let shortest: Int = 4
+    private static let shortest: Int = SpellingTree.openingLength
 
-    /// Each spelling, and whether it is distinctive.
-    private var spellings: [[UInt8]: Bool] = [:]
-    /// The spellings by their first four bytes, in order.
-    private var buckets: [UInt32: [[UInt8]]] = [:]
-    /// A bit for each of those openings, so that most places cost no look-up.
+    /// New spellings go into the last of these, unless it is among the first `sharedTrees`, which another set has too.
+    private var trees: [SpellingTree] = []
+    private var sharedTrees: Int = 0
+    /// The values that are too short for a tree, and count only where they stand whole.
+    private var short: Set<[UInt8]> = []
+    /// A bit for the first four bytes of each spelling, so that most places cost no look-up.
     private var filter: [UInt64] = []
 
-    var isEmpty: Bool { spellings.isEmpty }
+    var isEmpty: Bool { trees.isEmpty && short.isEmpty }
+
+    /// These values and those. The result shares what it has of these, so the time does not depend on their number.
+    func adding(_ values: [[UInt8]]) -> KnownSecrets {
+        var both: KnownSecrets = self
+        both.sharedTrees = trees.count
+        both.insert(values)
+        return both
+    }
 
     /// A value that is vouched for was given as a credential, and is hidden even if it is a common word.
     mutating func insert(_ values: [[UInt8]], isVouched: Bool = false) {
-        var grown: Set<UInt32> = []
-        for value in values where isVouched || (value.count >= Self.shortest && spellings[value] == nil) {
+        for value in values
+        where isVouched || (value.count >= Self.shortest && !value.withUnsafeBufferPointer(contains(whole:))) {
             for part in [value] + Self.parts(of: value, isVouched: isVouched) {
                 let isWording: Bool = part.withUnsafeBufferPointer(ValueLook.isWording)
                 let isGiven: Bool = isVouched && part == value
@@ -36,17 +45,23 @@ struct KnownSecrets: Sendable {
                     isGiven || !isWording || SecretName(String(decoding: part, as: UTF8.self)).suspicion == .none
                         || part.contains(0x20)
                 else { continue }
-                add(part, isDistinctive: isGiven || part.count >= (isWording ? 12 : 6), to: &grown)
+                add(part, isDistinctive: isGiven || part.count >= (isWording ? 12 : 6))
                 guard (6...512).contains(part.count) else { continue }
-                for spelling in Self.encodings(of: part) { add(spelling, isDistinctive: true, to: &grown) }
+                for spelling in Self.encodings(of: part) { add(spelling, isDistinctive: true) }
             }
         }
-        for opening in grown { buckets[opening]?.sort { $0.lexicographicallyPrecedes($1) } }
     }
 
     func contains(whole text: UnsafeBytes) -> Bool {
-        !isEmpty && (text.count < Self.shortest || mayOpen(Self.opening(of: text, at: 0)))
-            && spellings[Array(text)] != nil
+        guard text.count >= Self.shortest else { return !short.isEmpty && short.contains(Array(text)) }
+        guard mayOpen(text, at: 0) else { return false }
+        var isKnown = false
+        for tree in trees {
+            tree.forEachSpelling(at: 0, in: text) { end, kind in
+                if end == text.count, kind != .unfinished { isKnown = true }
+            }
+        }
+        return isKnown
     }
 
     func ranges(in text: UnsafeBytes, reach: Reach) -> [Range<Int>] {
@@ -54,10 +69,7 @@ struct KnownSecrets: Sendable {
         var found: [Range<Int>] = []
         var start = 0
         while start + Self.shortest <= text.count {
-            let opening: UInt32 = Self.opening(of: text, at: start)
-            if mayOpen(opening), let candidates = buckets[opening],
-                let range = match(at: start, in: text, candidates, reach: reach)
-            {
+            if mayOpen(text, at: start), case let range = match(at: start, in: text, reach: reach), !range.isEmpty {
                 found.append(range)
                 start = range.upperBound
             } else {
@@ -67,29 +79,22 @@ struct KnownSecrets: Sendable {
         return found
     }
 
-    /// The longest spelling that starts here. Any that does comes at or before the text in order.
-    private func match(at start: Int, in text: UnsafeBytes, _ bucket: [[UInt8]], reach: Reach) -> Range<Int>? {
-        var rest: Slice<UnsafeBytes> = text[start...]
-        func shared(with spelling: [UInt8]) -> Int {
-            spelling.indices.first { $0 >= rest.count || spelling[$0] != text[start + $0] } ?? spelling.count
-        }
-        while rest.count >= Self.shortest {
-            let after: Int = bucket.partitionPoint { rest.lexicographicallyPrecedes($0) }
-            // Messages clip long values, which leaves the start of a secret.
-            for spelling in reach == .quoted ? bucket[max(0, after - 1)...].prefix(2) : []
-            where spellings[spelling] ?? false {
-                let end: Int = start + shared(with: spelling)
-                if text[end...].starts(with: "…".utf8) { return start..<end }
+    /// The longest spelling that starts here and counts. Empty if there is none.
+    private func match(at start: Int, in text: UnsafeBytes, reach: Reach) -> Range<Int> {
+        var longest: Int = start
+        for tree in trees {
+            tree.forEachSpelling(at: start, in: text) { end, kind in
+                let counts: Bool =
+                    switch kind {
+                    case .distinctive: true
+                    case .plain: Self.standsAlone(start..<end, in: text, reach: reach)
+                    // Messages clip long values, which leaves the start of a secret.
+                    case .unfinished: reach == .quoted && text[end...].starts(with: "…".utf8)
+                    }
+                if counts { longest = max(longest, end) }
             }
-            guard after > 0 else { return nil }
-            let spelling: [UInt8] = bucket[after - 1]
-            let length: Int = shared(with: spelling)
-            let range: Range<Int> = start..<start + length
-            let isWhole: Bool = length == spelling.count
-            if isWhole, spellings[spelling] ?? false || Self.standsAlone(range, in: text, reach: reach) { return range }
-            rest = rest.prefix(isWhole ? length - 1 : length)
         }
-        return nil
+        return start..<longest
     }
 
     private static func standsAlone(_ range: Range<Int>, in text: UnsafeBytes, reach: Reach) -> Bool {
@@ -126,38 +131,40 @@ struct KnownSecrets: Sendable {
 
     /// The value in a form, in CSV, in hex, and in base64 at each of the three offsets at which it can start.
     private static func encodings(of value: [UInt8]) -> [[UInt8]] {
-        let hex: String = BinaryEncoding.hex.encode(value)
-        var texts: [String] = [hex, hex.uppercased()]
+        let hex: [UInt8] = Array(BinaryEncoding.hex.encode(value).utf8)
+        var texts: [[UInt8]] = [hex, hex.map { $0.isASCIILetter ? $0 - 0x20 : $0 }]
         for encoding in [BinaryEncoding.base64, .base64url] {
-            texts.append(encoding.encode(value))
             for (lead, skipped) in [0, 2, 3].enumerated() {
-                let digits: String = encoding.encode(repeatElement(0, count: lead) + value)
-                texts.append(String(digits.prefix((lead + value.count) * 4 / 3).dropFirst(skipped)))
+                let digits: [UInt8] = Array(encoding.encode(repeatElement(0, count: lead) + value).utf8)
+                if lead == 0 { texts.append(digits) }
+                texts.append(Array(digits[skipped..<(lead + value.count) * 4 / 3]))
             }
         }
         let inForm: [UInt8] = value.map { $0 == " " ? UInt8(ascii: "+") : $0 }
         let inTable: [UInt8] = value.flatMap { $0 == "\"" ? [$0, $0] : [$0] }
-        return texts.map { Array($0.utf8) } + [inForm, inTable].filter { $0 != value }
+        return texts + [inForm, inTable].filter { $0 != value }
     }
 
-    private mutating func add(_ spelling: [UInt8], isDistinctive: Bool, to grown: inout Set<UInt32>) {
-        let before: Bool? = spellings[spelling]
-        spellings[spelling] = isDistinctive || before ?? false
-        guard before == nil, spelling.count >= Self.shortest else { return }
-        let opening: UInt32 = spelling.withUnsafeBufferPointer { Self.opening(of: $0, at: 0) }
-        buckets[opening, default: []].append(spelling)
-        grown.insert(opening)
+    private mutating func add(_ spelling: [UInt8], isDistinctive: Bool) {
+        guard spelling.count >= Self.shortest else {
+            short.insert(spelling)
+            return
+        }
+        if trees.count == sharedTrees { trees.append(SpellingTree()) }
         if filter.isEmpty { filter = Array(repeating: 0, count: 1024) }
-        filter[Self.bit(of: opening) / 64] |= 1 << UInt64(Self.bit(of: opening) % 64)
+        spelling.withUnsafeBufferPointer { text in
+            trees[trees.count - 1].insert(text, isDistinctive: isDistinctive)
+            let bit: Int = Self.bit(of: text, at: 0)
+            filter[bit / 64] |= 1 << UInt64(bit % 64)
+        }
     }
 
-    private func mayOpen(_ opening: UInt32) -> Bool {
-        !filter.isEmpty && filter[Self.bit(of: opening) / 64] >> UInt64(Self.bit(of: opening) % 64) & 1 == 1
+    private func mayOpen(_ text: UnsafeBytes, at start: Int) -> Bool {
+        let bit: Int = Self.bit(of: text, at: start)
+        return !filter.isEmpty && filter[bit / 64] >> UInt64(bit % 64) & 1 == 1
     }
 
-    private static func bit(of opening: UInt32) -> Int { Int((opening &* 0x9E37_79B1) >> 16) }
-
-    private static func opening(of text: UnsafeBytes, at start: Int) -> UInt32 {
-        UnsafeRawBufferPointer(text).loadUnaligned(fromByteOffset: start, as: UInt32.self)
+    private static func bit(of text: UnsafeBytes, at start: Int) -> Int {
+        Int((SpellingTree.opening(of: text, at: start) &* 0x9E37_79B1) >> 16)
     }
 }

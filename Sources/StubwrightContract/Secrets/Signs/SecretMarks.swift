@@ -22,7 +22,7 @@ extension Contract {
     /// For the URL and the headers of a request or its response.
     func marks(ofHeadOf operation: APIOperation?) -> SecretMarks {
         guard let operation else { return SecretMarks(validators) }
-        return knownMarks.value(for: operation.place) { readMarks(ofHeadOf: operation) }
+        return memos.marks.value(for: operation.place) { readMarks(ofHeadOf: operation) }
     }
 
     private func readMarks(ofHeadOf operation: APIOperation) -> SecretMarks {

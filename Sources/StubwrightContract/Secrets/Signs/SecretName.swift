@@ -51,10 +51,10 @@ struct SecretName {
         for (index, word) in words.enumerated() {
             stem += word
             let namesPassword: Bool =
-                Self.passwordWords.contains(word) || Self.passwordEndings.contains(where: stem.hasSuffix)
+                Self.passwordWords.contains(word) || Self.passwordEndings.end(stem)
                 || (word.hasPrefix("password") && word != "passwordless") || (word == "pass" && Self.isLogin(words))
             isPassword = isPassword || namesPassword
-            if namesPassword || Self.tokenWords.contains(word) || Self.tokenEndings.contains(where: stem.hasSuffix) {
+            if namesPassword || Self.tokenWords.contains(word) || Self.tokenEndings.end(stem) {
                 secretWord = index
             }
         }
@@ -94,18 +94,31 @@ struct SecretName {
     /// `pass` is a password on its own and in `db_pass`, but not in `boarding_pass`.
     private static func isLogin(_ words: [String]) -> Bool { words.allSatisfy { $0 == "pass" || logins.contains($0) } }
 
-    private static func list(_ text: String) -> [String] { text.split(whereSeparator: \.isWhitespace).map(String.init) }
+    private static func list(_ text: String) -> [String] {
+        text.utf8.split(whereSeparator: \.isJSONSpace).map { String(decoding: $0, as: UTF8.self) }
+    }
+
+    /// Words that a name may end in, by their last letter. Each key of a large map is held to all of them.
+    private struct Endings {
+        let byLastLetter: [UInt8?: [String]]
+
+        func end(_ name: String) -> Bool { byLastLetter[name.utf8.last]?.contains(where: name.hasSuffix) ?? false }
+    }
+
+    private static func endings(_ text: String) -> Endings {
+        Endings(byLastLetter: Dictionary(grouping: list(text), by: \.utf8.last))
+    }
 
     private static let passwordWords: Set<String> = Set(list("pwd pw pin otp totp cvv cvc mnemonic senha"))
     /// These may be several words, or the end of one: `pin_code`, `newpassword`.
-    private static let passwordEndings: [String] = list(
+    private static let passwordEndings: Endings = endings(
         """
         password passwd passphrase passcode passwort kennwort motdepasse contrasena secret pincode securitycode
         verificationcode recoverycode backupcode resetcode accesscode mfacode smscode securityanswer seedphrase
         recoveryphrase
         """)
     private static let tokenWords: Set<String> = Set(list("jwt bearer csrf xsrf cred authorization authorisation"))
-    private static let tokenEndings: [String] = list(
+    private static let tokenEndings: Endings = endings(
         """
         token credential cookie apikey secretkey privatekey accesskey authkey subscriptionkey sessionkey signingkey
         encryptionkey masterkey licensekey appkey applicationkey consumerkey sharedkey accountkey recoverykey

@@ -91,8 +91,13 @@ package struct TokenShape: Sendable {
             || (index >= 2 && text[index - 2] == "\\") || (index >= 3 && text[index - 3] == "%")
     }
 
+    /// For each first byte, the shapes that have a prefix with it.
+    private static let byInitial: [[TokenShape]] = all.reduce(into: Array(repeating: [], count: 256)) { table, shape in
+        for initial in shape.prefixes.map({ $0[0] }).uniqued { table[Int(initial)].append(shape) }
+    }
+
     private static func match(at start: Int, in text: UnsafeBytes) -> Match? {
-        for shape in all {
+        for shape in byInitial[Int(text[start])] {
             for prefix in shape.prefixes where text[start...].starts(with: prefix) {
                 let tail: Int = start + prefix.count
                 let end: Int? =
