@@ -1,14 +1,26 @@
 import Foundation
 import Testing
 
-private let pages: [String] =
-    ["README.md", "CHANGELOG.md"]
-    + ((try? FileManager.default.contentsOfDirectory(atPath: repository.appendingPathComponent("docs").path)) ?? [])
-    .filter { $0.hasSuffix(".md") }.sorted().map { "docs/" + $0 }
-
-private func text(of path: String) -> String {
-    (try? String(contentsOf: repository.appendingPathComponent(path), encoding: .utf8)) ?? ""
+/// The paths of all that is under a folder. A folder that cannot be read fails the run, or its tests would be skipped.
+private func paths(under folder: String) -> [String] {
+    do {
+        let url = repository.appendingPathComponent(folder)
+        return try FileManager.default.subpathsOfDirectory(atPath: url.path).sorted().map { folder + "/" + $0 }
+    } catch {
+        fatalError("cannot list \(folder): \(error)")
+    }
 }
+
+/// A file that cannot be read fails the run too. Tests' arguments are made from pages, where no test could be failed.
+private func text(of path: String) -> String {
+    do {
+        return try String(contentsOf: repository.appendingPathComponent(path), encoding: .utf8)
+    } catch {
+        fatalError("cannot read \(path): \(error)")
+    }
+}
+
+private let pages: [String] = ["README.md", "CHANGELOG.md"] + paths(under: "docs").filter { $0.hasSuffix(".md") }
 
 /// The fenced blocks of a page that are in one language.
 private func blocks(_ language: String, in page: String) -> [String] {
@@ -52,10 +64,19 @@ private func project() throws -> Sandbox {
     return sandbox
 }
 
-/// The tests below would pass on pages that could not be read.
-@Test func everyPageIsReadAndListedInTheREADME() {
+@Test func everyPageHasATitleAndIsListedInTheREADME() {
     #expect(pages.count > 20 && pages.allSatisfy { text(of: $0).hasPrefix("# ") })
     #expect(pages.dropFirst().filter { !text(of: "README.md").contains("(\($0))") } == [])
+}
+
+@Test func theReadmesTableNamesEveryCommand() throws {
+    let help: String = try Sandbox().run("--help").output
+    let listed: [String] = help.components(separatedBy: "\n").filter { $0.hasPrefix("  ") }
+        .map { $0.components(separatedBy: " ")[2] }
+    let rows: [String] = text(of: "README.md").components(separatedBy: "\n").filter { $0.hasPrefix("| [`") }
+    let named: [String] = rows.map { $0.components(separatedBy: "`")[1] }
+    #expect(listed.contains("check"))
+    #expect(named.sorted() == listed.sorted())
 }
 
 private let pagesWithCommands = pages.filter { !commands(in: $0).isEmpty && $0 != "docs/getting-started.md" }
@@ -101,11 +122,9 @@ private func code(_ text: String) -> String {
         .map { (" " + $0).components(separatedBy: " //")[0] }.joined().filter { !$0.isWhitespace }
 }
 
-private let testSources: [String] =
-    (FileManager.default.subpaths(atPath: repository.appendingPathComponent("Tests").path) ?? [])
-    .filter { $0.hasSuffix("Tests.swift") && !$0.hasPrefix("StubwrightCommandTests") }.map {
-        code(text(of: "Tests/" + $0))
-    }
+private let testSources: [String] = paths(under: "Tests")
+    .filter { $0.hasSuffix("Tests.swift") && !$0.hasPrefix("Tests/StubwrightCommandTests") }
+    .map { code(text(of: $0)) }
 
 private let pagesWithSwift = pages.filter { !blocks("swift", in: $0).isEmpty }
 
@@ -114,8 +133,8 @@ private let pagesWithSwift = pages.filter { !blocks("swift", in: $0).isEmpty }
 func theManualsSwiftStandsInATest(page: String) {
     // Apple's frameworks and outside packages are not built here. Tests/Tools builds a package with that manifest.
     let notRunHere = [
-        "AES.GCM.", "SecKey", "CCCrypt", "XCUIApplication", "OHPathForFile", "= Session(configuration:",
-        "URLSessionTransport", "API_URL", ".package(url:",
+        "AES.GCM.", "SecKey", "XCUIApplication", "OHPathForFile", "= Session(configuration:", "API_URL",
+        ".package(url:",
     ]
     for snippet in blocks("swift", in: page) where !notRunHere.contains(where: snippet.contains) {
         let parts = code(snippet).components(separatedBy: "…")
@@ -135,12 +154,14 @@ func theManualsLinksLeadSomewhere(page: String) {
     where !link.contains("://") {
         let parts = link.components(separatedBy: "#")
         let target = parts[0].isEmpty ? page : (page.hasPrefix("docs/") ? "docs/" : "") + parts[0]
-        #expect(FileManager.default.fileExists(atPath: repository.appendingPathComponent(target).path), "\(link)")
+        let exists: Bool = FileManager.default.fileExists(atPath: repository.appendingPathComponent(target).path)
+        #expect(exists, "\(link)")
+        guard exists, parts.count > 1 else { continue }
         let anchors = text(of: target).components(separatedBy: "\n").filter { $0.hasPrefix("#") }.map { heading in
             heading.lowercased().filter { $0.isLetter || $0.isNumber || $0 == " " || $0 == "-" }.dropFirst()
                 .replacingOccurrences(of: " ", with: "-")
         }
-        #expect(parts.count == 1 || anchors.contains(parts[1]), "\(link)")
+        #expect(anchors.contains(parts[1]), "\(link)")
     }
 }
 
