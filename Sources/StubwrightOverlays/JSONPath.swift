@@ -61,43 +61,50 @@ struct JSONPath {
     }
 
     /// Each value once. Throws where a pattern cannot be used, since a filter must not pass over a value unjudged.
-    func select(from current: Node) throws(PathFault) -> [Node] {
-        var nodes: [Node] = [isRelative ? current : current.document.root]
+    func select(from current: EditableValue) throws(PathFault) -> [EditableValue] {
+        var values: [EditableValue] = [isRelative ? current : current.root]
         for segment in segments {
-            var found: [Node] = []
-            for node in segment.descends ? nodes.flatMap(Self.containers) : nodes {
-                for selector in segment.selectors { found += try Self.apply(selector, to: node) }
+            var found: [EditableValue] = []
+            for value in segment.descends ? Self.containers(in: values) : values {
+                for selector in segment.selectors { found += try Self.apply(selector, to: value) }
             }
-            var seen: Set<Node> = []
-            nodes = found.filter { seen.insert($0).inserted }
+            values = found.count > 1 ? found.uniqued : found
         }
-        return nodes
+        return values
     }
 
-    private static func containers(in node: Node) -> [Node] {
-        (node.index..<node.index + node.cursor.span).lazy.map(node.document.node(at:)).filter(\.cursor.isContainer)
+    /// At every depth, in source order.
+    private static func containers(in values: [EditableValue]) -> [EditableValue] {
+        var found: [EditableValue] = []
+        var pending: [EditableValue] = values.reversed()
+        while let next = pending.popLast() {
+            guard next.node.cursor.isContainer else { continue }
+            found.append(next)
+            pending += next.children.reversed()
+        }
+        return found
     }
 
-    private static func apply(_ selector: Selector, to node: Node) throws(PathFault) -> [Node] {
+    private static func apply(_ selector: Selector, to value: EditableValue) throws(PathFault) -> [EditableValue] {
         switch selector {
-        case .name(let name): return node.kind == .object ? [node[name]].compactMap { $0 } : []
-        case .wildcard: return node.items + node.members.map(\.value)
+        case .name(let name): return value[name].map { [$0] } ?? []
+        case .wildcard: return value.children
         case .index(let index):
-            let items: [Node] = node.items
+            let items: [EditableValue] = value.kind == .array ? value.children : []
             let position: Int = index < 0 ? items.count + index : index
             return items.indices.contains(position) ? [items[position]] : []
         case .slice(let start, let end, let step):
-            let items: [Node] = node.items
+            let items: [EditableValue] = value.kind == .array ? value.children : []
             guard step != 0 else { return [] }
             let (low, high): (Int, Int) = step > 0 ? (0, items.count) : (-1, items.count - 1)
-            func bound(_ value: Int) -> Int { min(max(value < 0 ? items.count + value : value, low), high) }
+            func bound(_ index: Int) -> Int { min(max(index < 0 ? items.count + index : index, low), high) }
             return stride(
                 from: start.map(bound) ?? (step > 0 ? low : high), to: end.map(bound) ?? (step > 0 ? high : low),
                 by: step
             ).map { items[$0] }
         case .filter(let test):
-            var kept: [Node] = []
-            for child in try apply(.wildcard, to: node) where try test.holds(for: child) { kept.append(child) }
+            var kept: [EditableValue] = []
+            for child in value.children where try test.holds(for: child) { kept.append(child) }
             return kept
         }
     }
@@ -109,7 +116,7 @@ struct PathFault: Error {
 }
 
 extension JSONPath.Test {
-    fileprivate func holds(for node: Node) throws(PathFault) -> Bool {
+    fileprivate func holds(for node: EditableValue) throws(PathFault) -> Bool {
         switch self {
         case .any(let tests):
             for test in tests where try test.holds(for: node) { return true }
@@ -139,13 +146,15 @@ extension JSONPath.Test {
 }
 
 extension JSONPath.Operand {
-    fileprivate func value(for node: Node) throws(PathFault) -> Node? {
+    fileprivate func value(for node: EditableValue) throws(PathFault) -> Node? {
         func number(_ count: Int) -> Node? { try? JSON(count).document().root }
         switch self {
         case .literal(let literal): return literal
         case .value(let path):
-            let found: [Node] = try path.select(from: node)
-            return found.count == 1 ? found[0] : nil
+            let found: [EditableValue] = try path.select(from: node)
+            do { return found.count == 1 ? try found[0].current() : nil } catch {
+                throw PathFault(reason: error.message)
+            }
         case .count(let path): return number(try path.select(from: node).count)
         case .length(let operand):
             guard let value = try operand.value(for: node) else { return nil }

@@ -28,72 +28,84 @@ package struct Overlay: Sendable {
     package func applied(to document: Document) throws(Finding) -> Document {
         try DeepStack.run {
             Result { () throws(Finding) -> Document in
-                var result: Document = document
-                for action in root["actions"]?.items ?? [] { result = try Self.apply(action, to: result) }
-                return result
+                let whole = EditableValue(document.root)
+                for action in root["actions"]?.items ?? [] {
+                    try Self.apply(action, to: whole, in: document.source.path)
+                }
+                return try whole.document(from: document.source)
             }
         }.get()
     }
 
-    private static func apply(_ action: Node, to document: Document) throws(Finding) -> Document {
+    private static func apply(_ action: Node, to whole: EditableValue, in file: String) throws(Finding) {
         try action.requireKeys(among: ["target", "description", "update", "remove", "copy"])
         guard let target = action["target"] else { throw action.fault("this action has no \"target\"") }
         if let remove = action["remove"], remove.bool == nil {
             throw remove.fault("\"remove\" must be true or false, not \(remove.brief)")
         }
-        let targets: [Node] = try select(target, in: document)
-        var update: Node? = action["update"]
+        let targets: [EditableValue] = try select(target, from: whole, in: file)
         if action["remove"]?.bool == true {
-            guard !targets.contains(document.root) else { throw target.fault("the whole document cannot be removed") }
-            update = nil
-        } else if let copy = action["copy"] {
-            guard update == nil else { throw copy.fault("an action takes \"update\" or \"copy\", not both") }
-            let sources: [Node] = try select(copy, in: document)
-            guard sources.count == 1 else { throw copy.fault("\"copy\" must match one value, not \(sources.count)") }
-            update = sources[0]
-        } else if update == nil {
-            throw action.fault("this action does nothing: give it \"update\", \"copy\" or \"remove: true\"")
+            guard !targets.contains(whole) else { throw target.fault("the whole document cannot be removed") }
+            for value in targets { value.remove() }
+            return
         }
-        if let update, let misfit = targets.first(where: { !Revision.canUpdate($0, with: update) }) {
+        let update: Node = try Self.update(of: action, from: whole, in: file)
+        if let misfit = targets.first(where: { !$0.canBeUpdated(with: update) }) {
             throw (action["update"] ?? action).fault(
                 "the target is \(misfit.kind.noun), so it cannot be updated with \(update.kind.noun)",
                 notes: [Note("the target is here", at: misfit.keyLocation)])
         }
-        return try Revision(of: document, targets: targets, update: update).result()
+        // The update of one target may have replaced another inside it.
+        for (value, selected) in zip(targets, targets.map(\.node)) where value.node == selected {
+            value.update(with: update)
+        }
     }
 
-    private static func select(_ query: Node, in document: Document) throws(Finding) -> [Node] {
+    private static func update(of action: Node, from whole: EditableValue, in file: String) throws(Finding) -> Node {
+        guard let copy = action["copy"] else {
+            if let update = action["update"] { return update }
+            throw action.fault("this action does nothing: give it \"update\", \"copy\" or \"remove: true\"")
+        }
+        guard action["update"] == nil else { throw copy.fault("an action takes \"update\" or \"copy\", not both") }
+        let sources: [EditableValue] = try select(copy, from: whole, in: file)
+        guard sources.count == 1 else { throw copy.fault("\"copy\" must match one value, not \(sources.count)") }
+        return try sources[0].current()
+    }
+
+    private static func select(_ query: Node, from whole: EditableValue, in file: String) throws(Finding)
+        -> [EditableValue]
+    {
         guard let text = query.string?.trimmed else {
             throw query.fault("this must be a JSONPath, not \(query.brief)")
         }
         var path: JSONPath
-        var reached: [Node] = []
+        var reached: [EditableValue] = []
         var missed: JSONPath.Segment?
         do {
             path = try JSONPathParser.parse(text)
-            let found: [Node] = try path.select(from: document.root)
+            let found: [EditableValue] = try path.select(from: whole)
             guard found.isEmpty else { return found }
             while reached.isEmpty {
                 missed = path.segments.popLast()
-                reached = try path.select(from: document.root)
+                reached = try path.select(from: whole)
             }
         } catch {
             throw query.fault("this JSONPath cannot be used: \(error.reason)")
         }
         let prefix = String(decoding: text.utf8.prefix(missed?.offset ?? 0), as: UTF8.self)
         var note = Note("it matches as far as \(prefix)", at: reached[0].keyLocation)
-        if let reference = reached.lazy.compactMap({ $0["$ref"] }).first, let address = reference.string {
-            let file: String = address.split(atFirst: "#").before
+        if let reference = reached.lazy.compactMap({ $0["$ref"]?.node }).first, let address = reference.string {
+            let isLocal: Bool = address.split(atFirst: "#").before.isEmpty
             note.location = reference.location
             note.message +=
                 ", but a JSONPath does not follow a $ref: "
-                + (file.isEmpty ? "aim at \(address) itself" : "aim at that file from an overlay that `extends` it")
+                + (isLocal ? "aim at \(address) itself" : "aim at that file from an overlay that `extends` it")
         } else if case .name(let name)? = missed?.selectors.first,
-            let near = Spelling.suggestion(for: name, among: reached.flatMap(\.members).map(\.name))
+            let near = Spelling.suggestion(for: name, among: reached.flatMap(\.children).compactMap(\.key?.string))
         {
             note.message += "; did you mean \(near.quoted)?"
         }
-        throw query.fault("this target matches nothing in \(document.source.path)", notes: [note])
+        throw query.fault("this target matches nothing in \(file)", notes: [note])
     }
 }
 

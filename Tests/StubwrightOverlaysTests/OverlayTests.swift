@@ -18,8 +18,9 @@ private let sample =
     ("$.a[?length(@.b) == 4].b", #""kilo""#), ("$[?count(@.*) == 3].p", "1"), ("$[?value(@..u) == 6].p", "1"),
 ])
 func jsonPathSelects(query: String, expected: String) throws {
-    let nodes = try JSONPathParser.parse(query).select(from: try Document.parse(json: sample, path: "").root)
-    #expect(nodes.map { $0.json() }.joined(separator: " ") == expected)
+    let whole = EditableValue(try Document.parse(json: sample, path: "").root)
+    let values = try JSONPathParser.parse(query).select(from: whole)
+    #expect(values.map { $0.node.json() }.joined(separator: " ") == expected)
 }
 
 private func overlaid(_ action: String) throws -> String {
@@ -38,8 +39,33 @@ private func overlaid(_ action: String) throws -> String {
     (#"{"target": "$..x", "remove": true, "update": 5}"#, #"{"a":{"l":[1,2],"n":{}}}"#),
     (#"{"target": "$.a.l[0,1]", "remove": true}"#, #"{"a":{"x":1,"l":[],"n":{"x":2}}}"#),
     (#"{"target": "$", "copy": "$.a.n"}, {"target": "$.a", "remove": true}"#, #"{"x":2}"#),
+    // Each action sees what those before it did.
+    (
+        #"{"target": "$.a.l[0]", "remove": true}, {"target": "$.a.l[0]", "update": 7}, {"target": "$.a.l", "update": [2, 7]}"#,
+        #"{"a":{"x":1,"l":[7,2],"n":{"x":2}}}"#
+    ),
+    (
+        #"{"target": "$.a.n", "update": {"y": 1}}, {"target": "$.a.l", "copy": "$.a.n"}, {"target": "$.a.n.y", "update": 3}"#,
+        #"{"a":{"x":1,"l":[1,2,{"x":2,"y":1}],"n":{"x":2,"y":3}}}"#
+    ),
+    (
+        #"{"target": "$.a.n.x", "remove": true}, {"target": "$.a[?length(@) == 0]", "remove": true}"#,
+        #"{"a":{"x":1,"l":[1,2]}}"#
+    ),
+    (#"{"target": "$..[?@.x]", "update": {"n": 0}}"#, #"{"a":{"x":1,"l":[1,2],"n":0}}"#),
 ])
 func overlayActions(action: String, expected: String) throws { #expect(try overlaid(action) == expected) }
+
+@Test func aWideObjectIsFoundAgainAfterEachChange() throws {
+    let members = (0..<40).map { #""k\#($0)":\#($0)"# }
+    let actions = [
+        #"{"target": "$.a.n", "update": {\#(members.joined(separator: ","))}}"#,
+        #"{"target": "$.a.n['x','k0']", "remove": true}"#, #"{"target": "$.a.n", "update": {"k0": []}}"#,
+        #"{"target": "$.a.n.k0", "update": true}"#,
+    ]
+    let expected = (members.dropFirst() + [#""k0":[true]"#]).joined(separator: ",")
+    #expect(try overlaid(actions.joined(separator: ",")) == #"{"a":{"x":1,"l":[1,2],"n":{\#(expected)}}}"#)
+}
 
 private let overlayFaultsCases = [
     (#""target": "a.x", "remove": true"#, "expected $"),
