@@ -14,16 +14,3 @@ extension Words {
         return words.map { $0.prefix(1).uppercased() + $0.dropFirst() }.joined()
     }
 }
-
-extension Set where Element == String {
-    /// Takes the first name that is free: one of `wanted`, else the last of them with a number.
-    mutating func claim(_ wanted: [String], separator: String = "") -> String {
-        if let free = wanted.first(where: { !contains($0) }) {
-            insert(free)
-            return free
-        }
-        var number = 2
-        while !insert("\(wanted.last ?? "")\(separator)\(number)").inserted { number += 1 }
-        return "\(wanted.last ?? "")\(separator)\(number)"
-    }
-}

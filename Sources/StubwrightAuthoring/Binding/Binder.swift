@@ -19,24 +19,16 @@ package final class Binder {
         package let isFailure: Bool
     }
 
-    struct Rating {
-        let body: KnownBody
-        /// The form of the body that the file fits best.
-        let form: WrittenSchema
-        let fit: BodyFit
-        let likeness: Double
-        /// The words of the file's name and folder that the body's names have too.
-        let words: Set<String>
-        var score: Double
-        var isValid: Bool = false
-    }
-
     /// How far the best must be ahead of any other to be bound alone.
     private static let lead: Double = 0.1
     /// A body that is further behind the best is looked at closely only if it may have the same schema.
     private static let reach: Double = 0.45
 
     private let bodies: [KnownBody]
+    private let index: BodyIndex
+    private let responseSchemas: [APIOperation: [WrittenSchema]]
+    /// Each part that some body is, with the methods that have it.
+    private let methods: [BodyPart: Set<String>]
     let matcher: NameMatcher
     private let requestKinds: Set<String>
 
@@ -52,16 +44,22 @@ package final class Binder {
             stemmed.names = body.names.map { Set($0.map(matcher.stem)) }
             return stemmed
         }
+        index = BodyIndex(bodies, matcher: matcher)
+        responseSchemas = Dictionary(
+            grouping: bodies.filter { $0.candidate.part != .request }, by: \.candidate.operation
+        )
+        .mapValues { $0.map(\.schema) }
+        methods = Dictionary(grouping: bodies, by: \.candidate.part).mapValues {
+            Set($0.map(\.candidate.operation.method))
+        }
         requestKinds = Set(bodies.flatMap(\.requestKinds))
     }
 
     /// Nil if nothing is like the file. `name` has no extension, and `folder` is the name of the file's own folder.
     package func proposal(for value: Node, name: String, folder: String) -> Proposal? {
         let hints = FileHints(name: name, folder: folder, value: value, requestKinds: requestKinds)
-        let own: Set<String> = matcher.knownWords(in: name)
-        let withFolder: Set<String> = own.union(matcher.knownWords(in: folder))
-        let rated: [Rating] = rate(value, own: own, withFolder: withFolder, hints: hints)
-        let ratings: [Rating] = rank(rated, for: value)
+        var rater = Rater(value, name: name, folder: folder, hints: hints, matcher: matcher)
+        let ratings: [Rating] = rank(ratingsInReach(by: &rater), for: value)
         guard let best = ratings.first else { return nil }
         let keyWords: Set<String> = Set(
             value.members.prefix(200).map { matcher.stem(of: Words.singular($0.name.lowercased())) }
@@ -97,7 +95,8 @@ package final class Binder {
             }
         }
         if role == .success { rivals.removeAll { isEcho($0, of: best, hints: hints) } }
-        rivals += rated.filter { other in
+        rivals += namesakes(of: best, among: Set(rater.readings.joined())).compactMap { rater.rating(of: $0) }.filter {
+            other in
             hints.role(of: other.body.candidate.part) == role
                 && chosen.allSatisfy { isNamedBetter(other, than: $0, hints: hints) }
                 && !other.body.schema.isSame(as: best.body.schema) && !other.form.isSame(as: best.form)
@@ -122,10 +121,7 @@ package final class Binder {
             other.fit.strayKeys >= best.fit.strayKeys,
             other.fit.missingKeys >= best.fit.missingKeys || best.fit.outer.coverage >= 0.5
         else { return false }
-        return bodies.contains { body in
-            body.candidate.operation == other.body.candidate.operation && body.candidate.part != .request
-                && body.schema.isSame(as: best.body.schema)
-        }
+        return responseSchemas[other.body.candidate.operation, default: []].contains { $0.isSame(as: best.body.schema) }
     }
 
     /// Whether the file's name points to `other`, by a further word or by its verb. A stale fixture may well fit a
@@ -141,25 +137,37 @@ package final class Binder {
         return gain > -0.1 && other.likeness > rating.likeness && other.fit.share >= max(0.4, rating.fit.share - 0.3)
     }
 
-    /// Each body that the file's keys or the words of its name speak for.
-    private func rate(_ value: Node, own: Set<String>, withFolder: Set<String>, hints: FileHints) -> [Rating] {
-        // Many operations refer to one schema, and its fit is worked out once.
-        var fits: [ObjectIdentifier: BodyFit] = [:]
-        return bodies.compactMap { body in
-            let forms: [(schema: WrittenSchema, fit: BodyFit)] = body.forms.compactMap { form in
-                guard form.outline.types.admits(value.cursor) else { return nil }
-                let fit: BodyFit = fits[ObjectIdentifier(form.outline)] ?? BodyFit(value, form.outline)
-                fits[ObjectIdentifier(form.outline)] = fit
-                return (form.schema, fit)
-            }
-            guard let (form, fit) = forms.max(by: { $0.fit.score < $1.fit.score }) else { return nil }
-            let likeness: Double = Set([own, withFolder]).map { matcher.likeness(of: $0, to: body.names) }.max() ?? 0
-            guard fit.share >= 0.4 || likeness >= 0.6 else { return nil }
-            let bonus: Double = hints.bonus(for: body.candidate.part, method: body.candidate.operation.method)
-            return Rating(
-                body: body, form: form, fit: fit, likeness: likeness,
-                words: withFolder.intersection(body.names.joined()), score: fit.score + 0.6 * likeness + bonus)
+    /// In order, the bodies that may be named better than this one: they have all its words, and some word of the file's.
+    private func namesakes(of rating: Rating, among words: Set<String>) -> [KnownBody] {
+        func holders(of words: Set<String>) -> [[Int]] {
+            words.filter { !FileHints.reads($0) }.map(index.bodies(named:))
         }
+        let rarest: [Int]? = holders(of: rating.words).min { $0.count < $1.count }
+        return (rarest ?? Set(holders(of: words).joined()).sorted()).map { bodies[$0] }
+    }
+
+    /// In order, each body that can be a contender, and some that cannot.
+    private func ratingsInReach(by rater: inout Rater) -> [Rating] {
+        let hints: FileHints = rater.hints
+        let mostBonus: Double =
+            methods.flatMap { part, all in all.map { hints.bonus(for: part, method: $0) } }.max() ?? 0
+        var seen: Set<Int> = []
+        var rated: [(position: Int, rating: Rating)] = []
+        var top: (score: Double, fit: Double) = (-.infinity, 0)
+        for round in index.rounds(for: rater.value, readings: rater.readings) {
+            let fit: Double = round.mostShare + BodyFit.coverageBonus
+            let score: Double = Rating.score(fit: fit, likeness: round.mostLikeness, bonus: mostBonus)
+            guard Rating.counts(share: round.mostShare, likeness: round.mostLikeness),
+                fit >= top.fit || score > top.score - Self.reach
+            else { break }
+            for position in round.bodies where seen.insert(position).inserted {
+                guard let new = rater.rating(of: bodies[position]) else { continue }
+                rated.append((position, new))
+                if new.score > top.score { top = (new.score, new.fit.score) }
+                if new.score == top.score { top.fit = min(top.fit, new.fit.score) }
+            }
+        }
+        return rated.sorted { $0.position < $1.position }.map(\.rating)
     }
 
     /// The contenders, best first. Schemas of one API overlap so much that a share hides the few keys and words that

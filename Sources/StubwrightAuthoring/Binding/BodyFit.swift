@@ -13,6 +13,12 @@ struct BodyFit {
         var share: Double { Double(declared) / Double(max(1, count)) }
     }
 
+    /// How much of a list and of an object is looked at.
+    static let mostItems: Int = 3
+    static let mostKeys: Int = 200
+    /// What it adds to the score if the file has every key that the schema names.
+    static let coverageBonus: Double = 0.15
+
     /// Of the outermost object, or of a list's first item.
     private(set) var outer: Keys = Keys()
     /// Of what the outermost object wraps, if it is an envelope. Every page of an API has the same outer keys.
@@ -30,7 +36,7 @@ struct BodyFit {
 
     /// From 0 to 1.
     var share: Double { weight == 0 ? 0 : agreement / weight }
-    var score: Double { share + 0.15 * outer.coverage }
+    var score: Double { share + Self.coverageBonus * outer.coverage }
     /// The stray keys, less one for every ten that agree: a schema that says nothing of nested objects has none there.
     var misfit: Double { Double(strayKeys) - Double(agreeingKeys) / 10 }
 
@@ -40,6 +46,9 @@ struct BodyFit {
         visit(value, outline, weight: 1, depth: 0, isCounted: true)
     }
 
+    /// The most that a key of the outermost object can weigh: 1, and half of that for each key inside its value.
+    static func mostWeight(ofKeyTo value: Cursor) -> Double { 1 + Double(value.span - 1) / 4 }
+
     func isBetter(than other: BodyFit) -> Bool {
         score > other.score && strayKeys <= other.strayKeys && missingKeys <= other.missingKeys
     }
@@ -47,7 +56,7 @@ struct BodyFit {
     private mutating func visit(
         _ value: Node, _ outline: SchemaOutline, weight each: Double, depth: Int, isCounted: Bool
     ) {
-        let items: [Cursor] = Array(value.cursor.items.prefix(3))
+        let items: [Cursor] = Array(value.cursor.items.prefix(Self.mostItems))
         for (index, item) in items.enumerated() where outline.item(at: index).types.admits(item) {
             // Lists inside lists have no keys to offer, and could nest without bound.
             guard item.kind == .object else { continue }
@@ -55,7 +64,7 @@ struct BodyFit {
                 value.document.node(item), outline.item(at: index), weight: each / Double(items.count), depth: depth,
                 isCounted: isCounted && index == 0)
         }
-        let members: [Node] = value.cursor.keys.prefix(200).map(value.document.node)
+        let members: [Node] = value.cursor.keys.prefix(Self.mostKeys).map(value.document.node)
         guard !members.isEmpty else { return }
         let isMap: Bool = outline.declaredKeys.isEmpty
         var declared = 0

@@ -64,10 +64,20 @@ struct NameMatcher {
 
     /// From 0 to 1: how much of one of `names` the file's name says, and how much of the file's name they all explain.
     func likeness(of file: Set<String>, to names: [Set<String>]) -> Double {
-        func total(_ words: Set<String>) -> Double { words.sorted().reduce(0) { $0 + (weights[$1] ?? 0) } }
         guard !file.isEmpty else { return 0 }
-        let said: [Double] = names.filter { !$0.isEmpty }.map { total($0.intersection(file)) / total($0) }
-        let explained: Double = total(file.intersection(names.joined())) / total(file)
+        let said: [Double] = names.filter { !$0.isEmpty }.map { share(of: file, in: $0) }
+        let explained: Double = share(of: Set(names.joined()), in: file)
         return 0.3 * (said.max() ?? 0) + 0.3 * said.reduce(0, +) / Double(max(1, said.count)) + 0.4 * explained
+    }
+
+    /// The highest `likeness` to names that have no other of the file's words than these, which make up at most `said` of one.
+    func mostLikeness(of file: Set<String>, sharing words: Set<String>, said: Double) -> Double {
+        file.isEmpty ? 0 : 0.6 * min(1, said) + 0.4 * share(of: words, in: file)
+    }
+
+    /// How much of a name, which must not be empty, some words make up.
+    func share(of words: Set<String>, in name: Set<String>) -> Double {
+        func total(_ words: Set<String>) -> Double { words.sorted().reduce(0) { $0 + (weights[$1] ?? 0) } }
+        return total(name.intersection(words)) / total(name)
     }
 }

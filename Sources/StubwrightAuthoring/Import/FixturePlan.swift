@@ -33,7 +33,7 @@ package struct FixturePlan {
     private let name: String?
     private let indent: Int
     /// By operation, since two of its fixtures with one name would be one member in generated code.
-    private var names: [String: Set<String>] = [:]
+    private var names: [String: NamePool] = [:]
     private var keptBodies: [String: Set<[UInt8]>] = [:]
     /// With the headers that are known to differ in a response that was not saved.
     private var planned: [Likeness: (name: String, headers: SteadyHeaders, reported: Set<String>)] = [:]
@@ -56,7 +56,11 @@ package struct FixturePlan {
     package mutating func keep(_ bytes: [UInt8], named name: String?, as part: BodyPart, of operation: APIOperation) {
         let slot = "\(operation.identifier)/\(part.fileStem)"
         keptBodies[slot, default: []].insert(bytes)
-        if let name { names[operation.identifier, default: []].insert(name.lowercased()) } else { plain.insert(slot) }
+        if let name {
+            names[operation.identifier, default: NamePool()].reserve(name.lowercased())
+        } else {
+            plain.insert(slot)
+        }
     }
 
     package mutating func add(_ call: Capture.Call, to operation: APIOperation) {
@@ -160,7 +164,7 @@ package struct FixturePlan {
             var stem: String = head
             if label != nil || name != nil {
                 let wanted: String = words(for: part, label: label)
-                stem += "." + names[operation.identifier, default: []].claim([wanted], separator: "-")
+                stem += "." + names[operation.identifier, default: NamePool()].claim([wanted], separator: "-")
             }
             guard isTaken("\(stem).\(fileExtension)", operation) else { return stem }
             label = label ?? self.label(of: call, for: operation)

@@ -37,7 +37,7 @@ struct PathTemplates {
         let segments: [String] = Self.segments(of: path)
         var written: [String] = []
         var values: [String: String] = [:]
-        var names: Set<String> = []
+        var names = NamePool()
         for (index, segment) in segments.enumerated() {
             let suffix: String = [".json", ".xml"].first(where: segment.hasSuffix) ?? ""
             let value: String = String(segment.dropLast(suffix.count)).percentDecoded

@@ -7,6 +7,7 @@ package final class ContractDraft {
     private let title: String
     private var servers: [String] = []
     private var operations: [OperationDraft] = []
+    private var operationsByPath: [String: [OperationDraft]] = [:]
 
     private let policy: SecretPolicy
 
@@ -16,31 +17,27 @@ package final class ContractDraft {
         self.policy = policy
     }
 
-    package func add(server: String) {
-        if !servers.contains(server) { servers.append(server) }
-    }
+    package func add(server: String) { servers.append(server) }
 
     /// The operation with this method and path template, which is added if it is new.
     package func operation(_ method: String, _ path: String) -> OperationDraft {
-        if let known = operations.first(where: { $0.method == method && $0.path == path }) {
-            return known
-        }
-        operations.append(OperationDraft(method: method, path: path, policy: policy))
-        return operations[operations.count - 1]
+        if let known = operationsByPath[path]?.first(where: { $0.method == method }) { return known }
+        let operation = OperationDraft(method: method, path: path, policy: policy)
+        operations.append(operation)
+        operationsByPath[path, default: []].append(operation)
+        return operation
     }
 
     /// To be called once: finding maps and shared shapes uses the samples up.
     package func finish() -> JSON {
         DeepStack.run {
             let writer = SchemaWriter(roots: operations.flatMap(\.shapes))
-            var identifiers: Set<String> = []
-            var paths: JSON = [:]
+            var identifiers = NamePool()
+            var items: [String: JSON] = [:]
             var schemes: JSON = [:]
             for operation in operations {
-                var item: JSON = paths[operation.path] ?? [:]
-                item[operation.method.lowercased()] = operation.json(
+                items[operation.path, default: [:]][operation.method.lowercased()] = operation.json(
                     identifier: identifiers.claim(operation.identifiers), writer: writer)
-                paths[operation.path] = item
                 for scheme in operation.schemes { schemes[scheme.key] = scheme.value }
             }
             let schemas: [JSON.Member] = writer.components()
@@ -48,8 +45,8 @@ package final class ContractDraft {
             components["schemas"] = schemas.isEmpty ? nil : .object(schemas)
             components["securitySchemes"] = schemes == [:] ? nil : schemes
             var contract: JSON = ["openapi": "3.1.0", "info": ["title": .string(title), "version": "0.1.0"]]
-            contract["servers"] = servers.isEmpty ? nil : .array(servers.map { ["url": .string($0)] })
-            contract["paths"] = paths
+            contract["servers"] = servers.isEmpty ? nil : .array(servers.uniqued.map { ["url": .string($0)] })
+            contract["paths"] = .object(operations.map(\.path).uniqued.map { JSON.Member($0, items[$0] ?? [:]) })
             contract["components"] = components == [:] ? nil : components
             return contract
         }

@@ -10,9 +10,11 @@ package struct InferredContract: Sendable {
 
     private var contract: JSON
     /// The draft's schemas, and the name that each has been given here.
-    private var drafted: JSON = [:]
+    private var drafted: [String: JSON] = [:]
     private var adopted: [String: String] = [:]
-    private var schemaNames: Set<String> = []
+    private var schemaNames: NamePool = NamePool()
+    /// The names that the contract had for each of its schemas.
+    private var namesOfSchemas: [JSON: [String]] = [:]
     private var newSchemas: [JSON.Member] = []
 
     /// Nil without the mark, or in a version that does not read a draft's schemas as they are meant.
@@ -59,14 +61,17 @@ package struct InferredContract: Sendable {
     private mutating func add(_ operation: OperationDraft, from draft: JSON) {
         let steps: [String] = ["paths", operation.path, operation.method.lowercased()]
         guard var new = draft[at: steps] else { return }
-        drafted = draft[at: ["components", "schemas"]] ?? [:]
-        schemaNames = Set(contract[at: ["components", "schemas"]].members.map(\.key))
+        for schema in draft[at: ["components", "schemas"]].members { drafted[schema.key] = schema.value }
+        for schema in contract[at: ["components", "schemas"]].members {
+            schemaNames.reserve(schema.key)
+            namesOfSchemas[schema.value, default: []].append(schema.key)
+        }
         if let old = contract[at: steps], old != .null {
             let completed: JSON = completing(old, from: new)
             contract[at: steps] = completed
         } else {
             new = adopting(new)
-            var identifiers: Set<String> = operationIdentifiers
+            var identifiers: NamePool = operationIdentifiers
             new["operationId"] = .string(identifiers.claim(operation.identifiers))
             if case .array(let wanted)? = draft["servers"],
                 !servers.contains(where: { wanted == [["url": .string($0)]] })
@@ -89,11 +94,11 @@ package struct InferredContract: Sendable {
     }
 
     /// As folders and generated code spell them.
-    private var operationIdentifiers: Set<String> {
-        var identifiers: Set<String> = []
+    private var operationIdentifiers: NamePool {
+        var identifiers = NamePool()
         for operation in contract["paths"].members.flatMap({ Optional($0.value).members }) {
             if case .string(let name)? = operation.value["operationId"] {
-                identifiers.insert(Identifier.camelCase(name))
+                identifiers.reserve(Identifier.camelCase(name))
             }
         }
         return identifiers
@@ -134,7 +139,7 @@ package struct InferredContract: Sendable {
         adopted[name] = free
         let position: Int = newSchemas.count
         let schema: JSON = adopting(drafted[name] ?? [:])
-        let twins: [String] = contract[at: ["components", "schemas"]].members.filter { $0.value == schema }.map(\.key)
+        let twins: [String] = namesOfSchemas[schema] ?? []
         guard let twin = twins.contains(name) ? name : schema["properties"].members.count > 1 ? twins.first : nil else {
             newSchemas.insert(JSON.Member(free, schema), at: position)
             return free

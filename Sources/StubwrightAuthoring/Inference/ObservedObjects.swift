@@ -51,7 +51,10 @@ final class ObservedObjects {
     }
 
     /// Makes each pair one record, and so too the records that stand under the same key in both.
-    static func unite(_ pairs: [(ObservedObjects, ObservedObjects)]) {
+    /// - Returns: the records that have become part of another.
+    @discardableResult
+    static func unite(_ pairs: [(ObservedObjects, ObservedObjects)]) -> [ObservedObjects] {
+        var gone: [ObservedObjects] = []
         var pending: [(ObservedObjects, ObservedObjects)] = pairs
         while let pair = pending.popLast() {
             let kept: ObservedObjects = pair.0.current
@@ -69,12 +72,16 @@ final class ObservedObjects {
                 }
             }
             absorbed.fields = []
+            gone.append(absorbed)
         }
+        return gone
     }
 
     /// Whether at least this share of all their keys is in both, with values that resemble each other.
     func resembles(_ other: ObservedObjects, sharing share: Double, depth: Int = 0) -> Bool {
         guard self !== other, !fields.isEmpty, !other.fields.isEmpty else { return true }
+        let sizes: [Double] = [Double(fields.count), Double(other.fields.count)]
+        guard sizes[0] >= share * sizes[1], sizes[1] >= share * sizes[0] else { return false }
         let common: [(ObservedValues, ObservedValues)] = fields.compactMap { field in
             other[field.key].map { (field.shape, $0) }
         }

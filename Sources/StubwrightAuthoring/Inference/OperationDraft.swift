@@ -23,6 +23,7 @@ package final class OperationDraft {
     private var contents: [Content] = []
     private var pathValues: [String: [String]] = [:]
     private var query: [(name: String, values: [String], isList: Bool)] = []
+    private var queryPositions: [String: Int] = [:]
     /// The credentials that every request carried. Nil before the first.
     private var credentials: [JSON.Member]?
     private(set) var schemes: [JSON.Member] = []
@@ -95,10 +96,11 @@ package final class OperationDraft {
             let isRepeat: Bool = !seen.insert(name).inserted
             if policy.isSecret(name: name) {
                 carry(key: name, in: "query")
-            } else if let index = query.firstIndex(where: { $0.name == name }) {
+            } else if let index = queryPositions[name] {
                 query[index].values.append(value)
                 query[index].isList = query[index].isList || isRepeat
             } else {
+                queryPositions[name] = query.count
                 query.append((name, [value], false))
             }
         }

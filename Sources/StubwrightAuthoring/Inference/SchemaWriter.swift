@@ -19,21 +19,15 @@ final class SchemaWriter {
 
     private var uses: [ObjectIdentifier: Int] = [:]
     private var names: [ObjectIdentifier: String] = [:]
-    private var taken: Set<String> = []
+    private var taken: NamePool = NamePool()
     private var named: [(name: String, record: ObservedObjects)] = []
 
     /// `roots` are all the shapes that will be written. They are rearranged for good.
     init(roots: [ObservedValues]) {
         for root in roots { root.findMaps() }
-        var kept: [ObservedObjects] = []
+        var distinct = DistinctObjects()
         for found in Self.places(under: roots).compactMap(\.record) where found.fields.count >= 2 {
-            // Small objects must agree in every key: `{id, name}` is not `{id, name, price}`.
-            let share: Double = found.fields.count >= 6 ? 0.85 : 1
-            if let twin = kept.first(where: { $0.current.resembles(found.current, sharing: share) }) {
-                ObservedObjects.unite([(twin, found)])
-            } else {
-                kept.append(found)
-            }
+            distinct.add(found)
         }
         for record in Self.places(under: roots).compactMap(\.record) { uses[ObjectIdentifier(record), default: 0] += 1 }
     }
@@ -113,9 +107,8 @@ final class SchemaWriter {
         if Self.vagueNames.contains(naming.own) || naming.own.utf8.first?.isASCIIDigit == true {
             // `CoinName` and `order_id` say what they are part of, unless they only point at something else.
             let keys: [[String]] = record.fields.map { Words.split($0.name) }
-            let hint: String? = keys.first {
-                $0.count == 2 && ["name", "id"].contains($0[1]) && !keys.contains([$0[1]])
-            }?[0]
+            let endings: [String] = ["name", "id"].filter { !keys.contains([$0]) }
+            let hint: String? = keys.first { $0.count == 2 && endings.contains($0[1]) }?[0]
             let isPersonal: Bool = ["first", "last", "full", "display"].contains(hint)
             let stem: String = naming.owner.hasSuffix("Response") ? String(naming.owner.dropLast(8)) : naming.owner
             // The `items` of `tracks` are each a track.
