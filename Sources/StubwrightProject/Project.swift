@@ -9,6 +9,8 @@ package struct ProjectOptions: Sendable {
     package var configurationPath: String?
     /// Absolute. Where the search for the project starts, in place of the working directory.
     var startFolder: String?
+    /// Whether the project is taken to have no configuration, whatever lies there.
+    var skipsConfiguration: Bool = false
     package var assertsFormats: Bool = true
     package var usesBaseline: Bool = true
     package var referenceFolders: [(prefix: String, path: String)] = []
@@ -31,14 +33,19 @@ package final class Project: Sendable {
     /// The folders of the convention, as `ProjectFolder` finds them.
     let contractFolders: [String]
     let fixtureFolders: [String]
+    /// Positions in `contracts`.
+    private let positionsByName: [String: Int]
+    private let positionsByPath: [String: Int]
+    /// The files that some contract refers to.
+    let referredFiles: Locked<Set<String>?> = Locked(nil)
     private let loaded: Locked<[String: Locked<Result<ContractChecker, Finding>?>]> = Locked([:])
 
     package init(system: any FileSystem = Disk(), options: ProjectOptions = ProjectOptions()) throws(Finding) {
         self.system = system
-        configuration = try Configuration.load(path: options.configurationPath, in: system, from: options.startFolder)
-        if options.usesBaseline {
-            try system.requireNoWait(for: configuration.baseline ?? Path.join(configuration.root, Baseline.fileName))
-        }
+        configuration =
+            options.skipsConfiguration
+            ? Configuration(root: ".")
+            : try Configuration.load(path: options.configurationPath, in: system, from: options.startFolder)
         baseline = options.usesBaseline ? try configuration.loadBaseline(in: system) : Baseline()
         keyring = configuration.keyring(in: system)
         validation = ValidationOptions(
@@ -51,6 +58,8 @@ package final class Project: Sendable {
         var problems: [Finding] = []
         contracts = try Self.findContracts(configuration, in: contractFolders, system, problems: &problems)
         self.problems = problems
+        positionsByName = Dictionary(zip(contracts.map(\.name), 0...), uniquingKeysWith: min)
+        positionsByPath = Dictionary(zip(contracts.map(\.path), 0...), uniquingKeysWith: min)
     }
 
     /// A path of the project's own, such as `fixtures`, spelled for reading and for findings. The folders of the
@@ -65,15 +74,19 @@ package final class Project: Sendable {
     }
 
     /// Also for one that is spelled `..`.
-    func name(ofFolder folder: String) -> String { Path.name(of: Path.join(system.workingDirectory, folder)) }
+    func name(ofFolder folder: String) -> String { Path.name(of: system.absolute(folder)) }
 
     package func isIgnored(_ path: String) -> Bool { configuration.ignores(path, in: system) }
 
+    /// One of the project's contracts.
+    func entry(named name: String) -> ContractEntry? { positionsByName[name].map { contracts[$0] } }
+
+    /// The first of the project's contracts with this file, which is spelled as `canonical` does.
+    package func entry(at path: String) -> ContractEntry? { positionsByPath[path].map { contracts[$0] } }
+
     /// By name, or else by the path of a file, which need not belong to the project.
     package func contract(named name: String) throws(Finding) -> ContractEntry {
-        if let entry = contracts.first(where: { $0.name == name }) { return entry }
-        let path: String = system.canonical(name)
-        if let entry = contracts.first(where: { $0.path == path }) { return entry }
+        if let entry = entry(named: name) ?? entry(at: system.canonical(name)) { return entry }
         if let kind = system.kind(of: name), kind != .folder {
             return ContractEntry(name: Path.stem(of: name), path: name)
         }
@@ -86,7 +99,7 @@ package final class Project: Sendable {
     }
 
     /// Whether a contract is one of the project's. A file given on the command line may only share a name with one.
-    func owns(_ entry: ContractEntry) -> Bool { contracts.contains { $0.path == entry.path && $0.name == entry.name } }
+    func owns(_ entry: ContractEntry) -> Bool { self.entry(named: entry.name)?.path == entry.path }
 
     /// The contract that is meant where none is named.
     package func onlyContract() throws(Finding) -> ContractEntry {
@@ -149,13 +162,21 @@ extension ReferenceLoader {
 
 extension Configuration {
     func ignores(_ path: String, in system: any FileSystem) -> Bool {
-        ignored.contains { $0.matches(Path.join(system.workingDirectory, path)) }
+        ignored.matches(path, in: system)
     }
 }
 
 extension Finding {
     static func noSuchPath(_ path: String) -> Finding {
         Finding(.unreadable, "there is no such file or folder", at: Location(path: path))
+    }
+
+    /// For a command that would save fixtures for a contract from elsewhere.
+    static func foreignContract(_ entry: ContractEntry) -> Finding {
+        Finding(
+            .usage,
+            "fixtures belong to a contract of the project; put \(entry.path) in contracts/ or in stubwright.yaml",
+            at: nil)
     }
 
     static func notAFile(_ path: String) -> Finding {

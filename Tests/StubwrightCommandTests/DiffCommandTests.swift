@@ -157,3 +157,12 @@ func diffNeverPassesWhatItCouldNotCompare(arguments: String, message: String) th
     let result = try sandbox.shell("rm contracts/shop.yaml && stubwright diff --base HEAD")
     #expect(result.status == 1 && result.output.contains(#"the contract "shop" is gone"#))
 }
+
+@Test func diffReadsAFileOfARevisionWhoseConfigurationIsFaulty() throws {
+    let sandbox = try Sandbox.committed(["api.yaml": shopContract, "stubwright.yaml": "contrcts: {shop: api.yaml}"])
+    try sandbox.write("contracts: {shop: api.yaml}", to: "stubwright.yaml")
+    let result = try sandbox.shell("stubwright diff HEAD:api.yaml shop")
+    #expect(result.status == 0 && result.output.contains("HEAD:stubwright.yaml:1:1: warning: unknown key"))
+    #expect(try sandbox.shell("stubwright diff HEAD:api.yaml shop --strict").status == 1)
+    #expect(try sandbox.shell("stubwright diff HEAD:shop shop").status == 2)
+}

@@ -107,8 +107,16 @@ extension Sequence where Element: Equatable {
         #expect(try box.run("check", "--format", "json").report().findings.map(\.rule) == ["unbound-fixture"])
         #expect(try box.run("init", "--update").output.contains("1 new file: 1 bound."))
         #expect(try box.run("check").output == "Checked 1 contract and 2 files: no problems.\n")
-        let comments = try box.read("stubwright.yaml").components(separatedBy: "\n").filter { $0.contains("Not bound") }
-        #expect(comments == ["  # Not bound: AppTests/JSON/cut.json, since it is not JSON."])
+        #expect(try box.read("stubwright.yaml").components(separatedBy: "since it is not JSON.\n").count == 3)
+    }
+
+    @Test func aMendedFileThatMatchesNothingIsTriedOnlyOnce() throws {
+        let box = try Library.sandbox(["book.json": Library.book, "theme.json": "{"])
+        try box.must("stubwright init")
+        try box.write(#"{"tint": 1}"#, to: "AppTests/JSON/theme.json")
+        #expect(try box.run("init", "--update").output.contains("1 new file: 1 not matched."))
+        #expect(try box.run("init", "--update").output.hasSuffix("There is no new file.\n"))
+        try box.must("stubwright check --strict")
     }
 
     @Test(arguments: ["mv AppTests/JSON/book.json AppTests/JSON/book-one.json", "rm AppTests/JSON/book.json"])

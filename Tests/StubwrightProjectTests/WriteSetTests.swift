@@ -112,7 +112,8 @@ func whatIsSavedAfterACommandHasMadeItsPlanStays(command: String, target: String
         files = try project.planImport(of: [folder.root + "/a.har"], options: importing).files
     case "sample":
         files = try project.planMissingFixtures(
-            of: project.onlyContract(), operation: nil, part: nil, mediaType: nil, seed: 0
+            of: project.onlyContract(), among: project.findFixtures().fixtures, operation: nil, part: nil,
+            mediaType: nil, seed: 0
         ).files
     default:
         files = try SetupPlan(in: MovedDisk(workingDirectory: folder.root), contracts: [], folders: [], isForced: true)

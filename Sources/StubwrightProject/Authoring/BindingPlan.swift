@@ -178,7 +178,7 @@ struct BindingPlan {
         func named(_ file: File) -> File {
             var result: File = file
             let isInvalid: Bool = FixtureName.marksInvalid(file.path)
-            let stem: String = isInvalid ? Path.stem(of: Path.stem(of: file.path)) : Path.stem(of: file.path)
+            let stem: String = FixtureName.unmarkedStem(of: file.path)
             for (index, binding) in file.bindings.enumerated() {
                 guard case .response(let key) = binding.part else { continue }
                 let operation: APIOperation = binding.operation

@@ -67,19 +67,6 @@ struct ConfigurationEdit {
         }
     }
 
-    /// Takes out each comment that has a line to itself and that `isOutdated`.
-    mutating func removeComments(where isOutdated: (String) -> Bool) {
-        var kept: [UInt8] = []
-        var start: Int = 0
-        while start < bytes.count {
-            let line: ArraySlice<UInt8> = bytes[start..<endOfLine(start)]
-            start = line.endIndex
-            let text: String = String(decoding: line, as: UTF8.self).trimmed
-            if !text.hasPrefix("#") || !isOutdated(text) { kept += line }
-        }
-        bytes = kept
-    }
-
     /// Nil for a file with nothing but comments.
     private func root() throws(Finding) -> Node? {
         let source = Source(path: path, bytes: bytes)

@@ -82,10 +82,8 @@ enum ConfigurationText {
         return path.map { $0.hasPrefix("\\!") ? String($0.dropFirst()) : $0 }
     }
 
-    /// The file that a line of `comments` says is not JSON. Nil for any other line.
-    static func unparsedFile(inComment line: String) -> String? {
-        line.hasSuffix(", since \(notJSON).") ? file(inComment: line) : nil
-    }
+    /// Whether a line of `comments` says that its file is not JSON.
+    static func saysNotJSON(_ line: String) -> Bool { line.hasSuffix(", since \(notJSON).") }
 
     private static func entry(for output: StubPlacement.Output) -> String {
         let typeName: String = output.typeName.map { ", typeName: " + scalar($0) } ?? ""

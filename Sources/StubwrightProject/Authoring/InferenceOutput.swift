@@ -59,8 +59,7 @@ package struct InferenceOutput: Sendable {
     }
 
     private func whole(_ contract: JSON) throws(Finding) -> NewFile {
-        let text: String = Path.fileExtension(of: path) == "json" ? contract.text(indent: 2) + "\n" : contract.yaml()
-        var file = NewFile(path, Array(text.utf8))
+        var file = NewFile(path, contract: contract)
         guard let old else { return file }
         if !old.isBlank, DescriptionKind(of: old) != .contract {
             file.refusal = "this file exists and is not a contract, so not even --force replaces it"

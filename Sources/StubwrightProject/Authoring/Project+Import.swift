@@ -39,9 +39,9 @@ extension Project {
         var importer = Importer(project: self, options: options)
         var named: ContractEntry?
         if let name = options.contract {
-            let isNew: Bool = !contracts.contains { $0.name == name } && NewFile.isPlainName(name)
+            let isNew: Bool = entry(named: name) == nil && NewFile.isPlainName(name)
             named = isNew ? nil : try contract(named: name)
-            if let named, !contracts.contains(where: { $0.path == named.path }) {
+            if let named, entry(at: named.path) == nil {
                 throw Finding(
                     .usage, "\(name) is not one of the project's contracts; name it in \(Configuration.fileName)",
                     at: nil)
@@ -57,7 +57,7 @@ extension Project {
         importer.capture.policy = SecretPolicy(contracts: importer.targets.map(\.checker.contract))
         for path in paths { try importer.capture.add(try system.read(path)) }
         let catalog: FixtureCatalog = findFixtures()
-        importer.existing = catalog.fixtures
+        importer.existing = catalog.byContract
         if options.isForced {
             importer.fixtures = FixtureGuard(self, catalog: catalog)
             importer.fixtures?.reserve(paths, "a capture")
@@ -71,6 +71,8 @@ private struct Importer {
         let checker: ContractChecker
         let router: Router
         var calls: [(Capture.Call, APIOperation)] = []
+        /// Those of its calls.
+        private var hosts: Set<String?> = []
         /// What the contract marks as secret in its calls, and in those that only come near an operation.
         var evidence: [Evidence] = []
 
@@ -92,6 +94,7 @@ private struct Importer {
                 evidence.append(reader.evidence(of: verdict))
                 guard case .found(let routes) = verdict.routing else { continue }
                 calls.append((call, routes[0].operation))
+                hosts.insert(call.url.authority)
                 return true
             }
             return false
@@ -99,7 +102,7 @@ private struct Importer {
 
         func miss(of call: Capture.Call) -> Finding? {
             guard case .unknown(let miss) = router.route(method: call.request.method, url: call.request.url),
-                miss.isHostCertain || calls.contains(where: { $0.0.url.authority == call.url.authority })
+                miss.isHostCertain || hosts.contains(call.url.authority)
             else { return nil }
             let finding: Finding = miss.finding
             return call.finding(.unknownOperation, finding.message).retelling([finding])
@@ -109,7 +112,8 @@ private struct Importer {
     let project: Project
     let options: ImportOptions
     var targets: [Target] = []
-    var existing: [Fixture] = []
+    /// By contract.
+    var existing: [String: [Fixture]] = [:]
     /// Nil unless fixtures may be replaced.
     var fixtures: FixtureGuard?
     var capture: Capture = Capture()
@@ -164,7 +168,7 @@ private struct Importer {
             groups[options.contract ?? call.url.contractName ?? fallback, default: []].append(call)
         }
         for (wanted, group) in groups.sorted(by: { $0.key < $1.key }) {
-            guard !project.contracts.contains(where: { $0.name == wanted }) else {
+            guard project.entry(named: wanted) == nil else {
                 let host: String = group[0].url.authority ?? ""
                 throw Finding(
                     .usage,
@@ -195,7 +199,7 @@ private struct Importer {
         var plan = FixturePlan(
             checker: target.checker, redactor: redactor, name: options.fixtureName,
             indent: project.configuration.layout?.indent ?? 2,
-            isTaken: folders.clashes(with: existing, of: target.checker.contract))
+            isTaken: folders.clashes(with: existing[target.checker.contract.name] ?? [], of: target.checker.contract))
         WorkMeter.measure("redacting entries", steps: target.calls.count) {
             for (call, operation) in target.calls {
                 plan.add(call, to: operation)
@@ -217,7 +221,7 @@ private struct Importer {
     /// Headers that were saved with another response would be sent with the new one. Without `--force`, those beside a
     /// body that is there already stay with it.
     private mutating func removeStaleHeaders(after plan: FixturePlan, in folders: FixtureFolders) {
-        var seen: Set<String> = Set(result.files.map(\.path))
+        var seen: Set<String> = Set(plan.files.map { folders.path(of: $0.name, for: $0.operation) })
         for (operation, name, body) in plan.absentHeaders {
             let path: String = folders.path(of: name, for: operation)
             guard project.system.kind(of: path) == .file, !project.isIgnored(path),

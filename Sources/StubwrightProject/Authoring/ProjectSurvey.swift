@@ -54,7 +54,7 @@ struct ProjectSurvey {
         let fileExtension: String = Path.fileExtension(of: path)
         if fileExtension == "har" { captures.append(path) }
         if fileExtension == "swift" { swiftFiles.append(path) }
-        guard ["json", "yaml", "yml"].contains(fileExtension) else { return }
+        guard Path.isYAMLOrJSON(path) else { return }
         switch (try? system.read(path)).flatMap(DescriptionKind.init(of:)) {
         case .contract: contracts.append(path)
         case .overlay: overlays.append(path)

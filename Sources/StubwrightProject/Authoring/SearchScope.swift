@@ -2,22 +2,24 @@ import StubwrightDocument
 
 /// Where `init` looks for fixtures: in the folders given, or else everywhere.
 struct SearchScope {
-    private let workingDirectory: String
+    private let system: any FileSystem
     /// Absolute.
-    private let folders: [String]
+    private let folders: Set<String>
 
     init(_ given: [String], in system: any FileSystem) throws(Finding) {
-        workingDirectory = system.workingDirectory
-        folders = given.map { Path.join(system.workingDirectory, $0) }
-        for (name, folder) in zip(given, folders)
-        where system.kind(of: folder) == nil || !Path.isInside(folder, workingDirectory) {
+        self.system = system
+        folders = Set(given.map(system.absolute))
+        for name in given
+        where system.kind(of: system.absolute(name)) == nil
+            || !Path.isInside(system.absolute(name), system.workingDirectory)
+        {
             throw Finding(.usage, "\(name) is not a folder or file under the working directory", at: nil)
         }
     }
 
     func includes(_ path: String) -> Bool {
         !path.hasPrefix("contracts/")
-            && (folders.isEmpty || folders.contains { Path.isInside(Path.join(workingDirectory, path), $0) })
+            && (folders.isEmpty || Path.ancestry(of: system.absolute(path)).contains(where: folders.contains))
     }
 
     /// Whether a file is worth a mention even if no body is like it.

@@ -37,10 +37,6 @@ extension SetupPlan {
             isFixtureLike: scope.isFixtureLike)
 
         var edit = try ConfigurationEdit(old)
-        let retried: Set<String> = project.configuration.unparsedFiles.intersection(new)
-        edit.removeComments { line in
-            ConfigurationText.unparsedFile(inComment: line).map { retried.contains(system.canonical($0)) } == true
-        }
         try edit.append(
             plan.bound.flatMap(ConfigurationText.entries),
             comments: Array(ConfigurationText.comments(on: plan).joined()),

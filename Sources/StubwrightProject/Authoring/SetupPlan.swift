@@ -171,11 +171,3 @@ private struct FirstSetup {
         return file
     }
 }
-
-extension String {
-    /// As one word of a shell command.
-    package var shellWord: String {
-        let isPlain: Bool = !hasPrefix("-") && utf8.allSatisfy { $0.isASCIIAlphanumeric || "/._-".utf8.contains($0) }
-        return isPlain ? self : ("./" + self).shellQuoted
-    }
-}

@@ -39,7 +39,7 @@ extension Project {
 
     /// Over all of the project's contracts together. One that cannot be read leaves the total unknown.
     package func coverageFindings(floor: Double) -> [Finding] {
-        let fixtures: [Fixture] = findFixtures().fixtures
+        let fixtures: [String: [Fixture]] = findFixtures().byContract
         var parts: [(entry: ContractEntry, operations: [OperationCoverage])] = []
         for entry in contracts {
             do {
@@ -48,7 +48,7 @@ extension Project {
                 for operation in try calledOperations(of: entry, in: contract) {
                     _ = try contract.responses(of: operation)
                 }
-                parts.append((entry, try coverage(of: entry, in: contract, by: fixtures)))
+                parts.append((entry, try coverage(of: entry, in: contract, by: fixtures[entry.name] ?? [])))
             } catch {
                 if !isAboutFragment(error) { return [error] }
             }

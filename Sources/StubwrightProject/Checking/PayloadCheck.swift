@@ -104,7 +104,7 @@ extension Contract {
     fileprivate func schema(named name: String) throws(Finding) -> Node {
         let isBare: Bool =
             !name.utf8.contains { $0 == "#" || $0 == "/" }
-            && !["yaml", "yml", "json"].contains(Path.fileExtension(of: name))
+            && !Path.isYAMLOrJSON(name)
         let container: String = version == .swagger2 ? "#/definitions/" : "#/components/schemas/"
         let schema: Node = try registry.target(of: isBare ? container + name : name, from: root)
         try description.requireSchema(schema, named: name)

@@ -27,16 +27,16 @@ package struct Selection: Sendable {
         var known: [Fixture.Binding: Int] = [:]
         var bindings: [Fixture.Binding] = []
         var positions: [Int] = []
-        for fixture in fixtures {
+        for index in fixtures.indices {
             // Neighbours mostly have the same one, and comparing is quicker than hashing.
-            if fixture.binding == bindings.last {
-                positions.append(bindings.count - 1)
-            } else if let position = known[fixture.binding] {
+            if index > 0, fixtures[index].binding == fixtures[index - 1].binding {
+                positions.append(positions[index - 1])
+            } else if let position = known[fixtures[index].binding] {
                 positions.append(position)
             } else {
-                known[fixture.binding] = bindings.count
+                known[fixtures[index].binding] = bindings.count
                 positions.append(bindings.count)
-                bindings.append(fixture.binding)
+                bindings.append(fixtures[index].binding)
             }
         }
         return (bindings, positions)
@@ -51,8 +51,8 @@ extension Project {
     /// Checks contracts and fixtures on every core. One bad file never hides the rest. Severities are the defaults.
     func examine(_ selection: Selection) -> Report {
         let (bindings, positions): ([Fixture.Binding], [Int]) = selection.distinctBindings
-        _ = contracts.filter { entry in bindings.contains { $0.contract == entry.name } }
-            .parallelMap(as: "reading contracts") { (try? checker(for: $0)) != nil }
+        let used: [ContractEntry] = Set(bindings.map(\.contract)).sorted().compactMap(entry(named:))
+        _ = used.parallelMap(as: "reading contracts") { (try? checker(for: $0)) != nil }
         let checks: [Result<PayloadCheck, Finding>] = bindings.map { binding in
             Result { () throws(Finding) -> PayloadCheck in try check(for: binding) }
         }
@@ -67,18 +67,26 @@ extension Project {
         for part in parts { report.merge(part) }
         // A file with several bindings is still one file.
         var checked: Set<String> = []
-        for (fixture, part) in zip(selection.fixtures, parts.dropFirst(audits))
-        where fixture.binding.location != nil && !checked.insert(fixture.path).inserted {
-            report.files -= part.files
+        for (index, position) in positions.enumerated()
+        where bindings[position].location != nil && !checked.insert(selection.fixtures[index].path).inserted {
+            report.files -= parts[audits + index].files
         }
         report.findings.removeAll { isAboutFragment($0) }
         // The audit of a contract has all of its slips.
-        for entry in contracts where !selection.contracts.contains(where: { $0.name == entry.name }) {
-            let own: Set<Int> = Set(bindings.indices.filter { bindings[$0].contract == entry.name })
-            guard !own.isEmpty, let contract = try? checker(for: entry).contract else { continue }
-            let exchanges: [CheckedPart] = zip(positions, parts.dropFirst(audits)).filter { own.contains($0.0) }
-                .flatMap(\.1.exchanges)
-            report.findings += contract.slips(bearingOn: own.compactMap { try? checks[$0].get().part } + exchanges)
+        let audited: Set<String> = Set(selection.contracts.map(\.name))
+        let unaudited: [ContractEntry] = used.filter { !audited.contains($0.name) }
+        if !unaudited.isEmpty {
+            var reached: [String: [CheckedPart]] = [:]
+            for (binding, check) in zip(bindings, checks) {
+                if let part = try? check.get().part { reached[binding.contract, default: []].append(part) }
+            }
+            for (position, part) in zip(positions, parts.dropFirst(audits)) where !part.exchanges.isEmpty {
+                reached[bindings[position].contract, default: []] += part.exchanges
+            }
+            for entry in unaudited {
+                report.findings +=
+                    (try? checker(for: entry))?.contract.slips(bearingOn: reached[entry.name] ?? []) ?? []
+            }
         }
         guard !report.findings.isEmpty else { return report }
         for (index, fixture) in selection.fixtures.enumerated() {
@@ -131,9 +139,10 @@ extension Project {
     /// A file in `contracts` that is no description is in order if another contract refers to it.
     package func isAboutFragment(_ finding: Finding) -> Bool {
         guard finding.rule == .invalidContract, finding.pointer == "", let path = finding.location?.path,
-            contracts.contains(where: { $0.path == path && $0.location == nil })
+            let entry = entry(at: path), entry.location == nil
         else { return false }
-        return contracts.contains { $0.path != path && files(of: $0).contains(path) }
+        return referredFiles.cached { Set(contracts.flatMap { own in files(of: own).filter { $0 != own.path } }) }
+            .contains(path)
     }
 
     /// Every file that a contract is made of, spelled as `canonical` does.

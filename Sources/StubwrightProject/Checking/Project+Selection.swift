@@ -19,9 +19,9 @@ extension Project {
             selection.findings.append(Finding(.nothingChecked, "nothing was checked: \(hint)", at: nil))
         }
         // A file that is named itself has been reported as no fixture.
-        let folders: [String] = paths.filter { system.kind(of: $0) == .folder }.map(absolute(resolvingFolders:))
+        let folders: Set<String> = Set(paths.filter { system.kind(of: $0) == .folder }.map(absolute(resolvingFolders:)))
         selection.findings += newFiles(beside: catalog).filter { path in
-            paths.isEmpty || folders.contains { Path.isInside(Path.join(system.workingDirectory, path), $0) }
+            paths.isEmpty || Path.ancestry(of: system.absolute(path)).contains(where: folders.contains)
         }.map(Finding.newFile)
         return selection
     }
@@ -32,12 +32,12 @@ extension Project {
         }
         var used: Set<String> = []
         func selects(_ path: String) -> Bool {
-            let ancestry = Path.ancestry(of: Path.join(system.workingDirectory, path))
+            let ancestry = Path.ancestry(of: system.absolute(path))
             let matches: [String] = ancestry.filter { given[$0] != nil }
             used.formUnion(matches)
             return !matches.isEmpty
         }
-        if let file = configuration.path, given[Path.join(system.workingDirectory, file)] != nil {
+        if let file = configuration.path, given[system.absolute(file)] != nil {
             var all: Selection = whole
             all.findings += paths.filter { system.kind(of: $0) == nil }.map(Finding.noSuchPath)
             return all
@@ -55,18 +55,16 @@ extension Project {
         selection.contracts = whole.contracts.filter { entry in
             (mayNameParts ? files(of: entry) : [entry.path]).filter(selects).count > 0
         }
-        for (var fixture, isChosen) in zip(whole.fixtures, chosen) {
-            guard isChosen || selection.contracts.contains(where: { $0.name == fixture.binding.contract }) else {
-                continue
-            }
-            fixture.path = given[Path.join(system.workingDirectory, fixture.path)] ?? fixture.path
+        let names: Set<String> = Set(selection.contracts.map(\.name))
+        for (var fixture, isChosen) in zip(whole.fixtures, chosen)
+        where isChosen || names.contains(fixture.binding.contract) {
+            fixture.path = given[system.absolute(fixture.path)] ?? fixture.path
             selection.fixtures.append(fixture)
         }
         for (key, path) in given.sorted(by: { $0.key < $1.key }) where !used.contains(key) && !isIgnored(key) {
             addStray(path, to: &selection)
         }
-        let bringsFixtures: Bool = selection.contracts.contains { entry in contracts.contains { $0.path == entry.path }
-        }
+        let bringsFixtures: Bool = selection.contracts.contains { entry(at: $0.path) != nil }
         selection.findings += gaps.filter { selects($0.location?.path ?? "") || ($0.isFatal && bringsFixtures) }
         return selection
     }
@@ -95,8 +93,8 @@ extension Project {
 
     /// An absolute path may reach the project through a link, as `/tmp` does on macOS.
     private func absolute(resolvingFolders path: String) -> String {
-        let plain: String = Path.join(system.workingDirectory, path)
-        guard Path.isAbsolute(path), !Path.isInside(plain, Path.join(system.workingDirectory, configuration.root))
+        let plain: String = system.absolute(path)
+        guard Path.isAbsolute(path), !Path.isInside(plain, system.absolute(configuration.root))
         else { return plain }
         if system.kind(of: plain) == .folder { return Disk.realPath(plain) ?? plain }
         return Disk.realPath(Path.folder(of: plain)).map { Path.join($0, Path.name(of: plain)) } ?? plain

@@ -5,6 +5,8 @@ import StubwrightDocument
 struct ContractVersion: Sendable {
     let contract: Contract
     let revision: String?
+    /// Set where the file was read without its revision's configuration.
+    private(set) var warning: Finding?
 
     init(_ entry: ContractEntry, of project: Project, revision: String? = nil) throws(Finding) {
         self.revision = revision
@@ -26,14 +28,28 @@ struct ContractVersion: Sendable {
             throw Finding(.usage, "diff reads no URL: download the description, and give the file's path", at: nil)
         }
         let files = try GitFiles(revision: revision)
-        let past: Project = try Self.project(in: files, revision: revision, options: options)
         let fromTop: String = files.canonical(path, in: files.top)
         let isFromTop: Bool = !path.hasPrefix("./") && !path.hasPrefix("../") && files.kind(of: fromTop) == .file
+        let wanted: String = isFromTop ? fromTop : path
+        var past: Project
+        var fault: Finding?
+        do {
+            past = try Self.project(in: files, revision: revision, options: options)
+        } catch {
+            // Nobody can mend a past revision, and only a contract's name needs its configuration.
+            guard files.kind(of: wanted) == .file else { throw error }
+            var bare: ProjectOptions = options
+            bare.skipsConfiguration = true
+            past = try Self.project(in: files, revision: revision, options: bare)
+            fault = error
+        }
         let entry: ContractEntry
-        do { entry = try past.contract(named: isFromTop ? fromTop : path) } catch {
+        do { entry = try past.contract(named: wanted) } catch {
             throw Finding(.usage, "at \(revision.printable), \(error.message)", at: nil)
         }
         try self.init(entry, of: past, revision: revision)
+        warning = fault?.with(severity: .warning).noting(
+            Note("so that revision's file is compared as it stands, with no overlay"))
     }
 
     static func project(in files: GitFiles, revision: String, options: ProjectOptions) throws(Finding) -> Project {

@@ -26,6 +26,7 @@ extension Project {
                 Finding(.nothingChecked, "the old version has no operation to compare", at: location)
             ]
         }
+        comparison.report.findings += versions.compactMap(\.warning).uniqued
         return finished(comparison)
     }
 
@@ -43,12 +44,12 @@ extension Project {
                     .nothingChecked, message, at: nil,
                     notes: [Note("if it has moved, name both versions: stubwright diff REVISION:OLD_PATH NEW_PATH")]))
         }
-        let unmatched: [ContractEntry] = contracts.filter { entry in
-            !past.contracts.contains { $0.name == entry.name || $0.path == entry.path }
+        let unmatched: [ContractEntry] = contracts.filter {
+            past.entry(named: $0.name) == nil && past.entry(at: $0.path) == nil
         }
         for former in past.contracts {
             let namesake: ContractEntry? =
-                contracts.first { $0.name == former.name } ?? contracts.first { $0.path == former.path }
+                self.entry(named: former.name) ?? self.entry(at: former.path)
             // The one contract that is new stands for the one that is gone.
             let isRenamed: Bool = unmatched.count == 1 && contracts.count == past.contracts.count
             guard let entry = namesake ?? (isRenamed ? unmatched.first : nil) else {
@@ -58,7 +59,7 @@ extension Project {
                 continue
             }
             do throws(Finding) {
-                guard Path.isInside(Path.join(system.workingDirectory, former.path), files.top) else {
+                guard Path.isInside(system.absolute(former.path), files.top) else {
                     throw Finding(
                         .unreadable, "it lies outside the repository, so git has no earlier version of it",
                         at: Location(path: former.path))

@@ -37,7 +37,7 @@ extension Configuration {
         let holder: any FileSystem = system.kind(of: path) == nil ? Disk() : system
         guard let kind = holder.kind(of: path) else {
             let written: String = Path.relative(
-                Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, root))
+                system.absolute(path), to: system.absolute(root))
             guard Self.isKey(written) else { throw fault("is missing: there is no such file") }
             throw TestKey.finding(name: name, origin: "its file", "is missing: give a path, not the key", at: location)
                 .withoutExcerpt

@@ -42,13 +42,13 @@ extension Configuration {
 
     /// A `stubwright.yml` there is the job that runs the tool.
     private static func holdsWorkflows(_ folder: String, _ system: any FileSystem) -> Bool {
-        Path.join(system.workingDirectory, folder).hasSuffix("/.github/workflows")
+        system.absolute(folder).hasSuffix("/.github/workflows")
     }
 
     /// Whether this names a contract or fixtures in the folder, which makes the folder a part of this project.
     private func reaches(into folder: String, _ system: any FileSystem) -> Bool {
-        let named: [String] = contracts.map(\.path) + fixtures.flatMap(\.files).flatMap(\.glob.folders)
-        let outer: String = Path.join(system.workingDirectory, folder)
-        return named.contains { Path.isInside(Path.join(system.workingDirectory, $0), outer) }
+        let named: [String] = contracts.map(\.path) + fixtureGlobs.flatMap(\.folders)
+        let outer: String = system.absolute(folder)
+        return named.contains { Path.isInside(system.absolute($0), outer) }
     }
 }

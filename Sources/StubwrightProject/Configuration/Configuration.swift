@@ -51,9 +51,9 @@ package struct Configuration: Sendable {
     package var fixtures: [FixtureEntry] = []
     /// The files that `init` could not bind, and has listed in comments.
     var filesInComments: Set<String> = []
-    /// The files that a comment of `init`'s says are not JSON. They are set aside only for as long as that is so.
+    /// The files of which `init`'s comments say only that they are not JSON. They are set aside only for as long as that is so.
     var unparsedFiles: Set<String> = []
-    package var ignored: [Glob] = []
+    var ignored: GlobSet = GlobSet()
     package var keys: [String: KeyEntry] = [:]
     package var outputs: [StubOutput] = []
     package var verify: [VerifySettings] = []
@@ -64,6 +64,11 @@ package struct Configuration: Sendable {
     package var baseline: String?
     package var layout: Layout?
     package var referenceFolders: [(prefix: String, path: String)] = []
+
+    var keyFiles: [String] { keys.values.compactMap { if case .file(let path) = $0.origin { path } else { nil } } }
+
+    /// The patterns of every entry under `fixtures`.
+    var fixtureGlobs: [Glob] { fixtures.flatMap(\.files).map(\.glob) }
 }
 
 /// A contract that the project has, before it is read.

@@ -13,13 +13,15 @@ extension Configuration {
             let source: Source = try file.decoded()
             let isEmpty: Bool = Self.holdsNothing(source.text)
             self = isEmpty ? reader.configuration : try reader.read(try Document.parse(jsonOrYAML: source))
-            let lines: [String] = Self.lines(of: source.text)
-            filesInComments = Set(
-                lines.compactMap(ConfigurationText.file(inComment:)).map { [root] in system.canonical($0, in: root) })
-            unparsedFiles = Set(
-                lines.compactMap(ConfigurationText.unparsedFile(inComment:)).map { [root] in
-                    system.canonical($0, in: root)
-                })
+            var setAside: Set<String> = []
+            for line in Self.lines(of: source.text) {
+                guard
+                    let path = ConfigurationText.file(inComment: line).map({ [root] in system.canonical($0, in: root) })
+                else { continue }
+                filesInComments.insert(path)
+                if !ConfigurationText.saysNotJSON(line) { setAside.insert(path) }
+            }
+            unparsedFiles = filesInComments.subtracting(setAside)
         } catch {
             var finding: Finding = error
             finding.rule = .configuration
@@ -45,15 +47,16 @@ struct ConfigurationReader {
 
     let system: any FileSystem
     var configuration: Configuration
+    var outputPaths: Set<String> = []
 
     mutating func read(_ document: Document) throws(Finding) -> Configuration {
         if let repeated = document.duplicateKeyFindings.first { throw repeated }
         let root: Node = try document.root.fields(Self.keys)
         for member in try root["contracts"]?.mapping() ?? [] { try readContract(member) }
         for entry in root["fixtures"]?.oneOrMany ?? [] { configuration.fixtures.append(try fixture(entry)) }
-        configuration.ignored = try (root["ignore"]?.oneOrMany ?? []).map(glob).applyingNegations()
+        configuration.ignored = GlobSet(try (root["ignore"]?.oneOrMany ?? []).map(glob).applyingNegations())
         for member in try root["keys"]?.mapping() ?? [] { configuration.keys[member.name] = try key(member.value) }
-        for entry in root["generate"]?.oneOrMany ?? [] { configuration.outputs.append(try output(entry)) }
+        for entry in root["generate"]?.oneOrMany ?? [] { try readOutput(entry) }
         for member in try root["verify"]?.mapping() ?? [] { configuration.verify.append(try VerifySettings(member)) }
         if let rules = root["rules"] { configuration.rules = try Self.settings(rules) }
         try readAdoption(from: root)
@@ -77,7 +80,7 @@ struct ConfigurationReader {
         let isNegated: Bool = text.hasPrefix("!")
         let pattern: String = isNegated || text.hasPrefix("\\!") ? String(text.dropFirst()) : text
         guard !pattern.isEmpty else { throw node.configurationError("a pattern must follow the !") }
-        var glob = Glob(pattern, in: Path.join(system.workingDirectory, configuration.root))
+        var glob = Glob(pattern, in: system.absolute(configuration.root))
         glob.isNegated = isNegated
         glob.location = node.location
         return glob

@@ -111,7 +111,7 @@ struct ProjectFolder {
 extension FileSystem {
     /// Whether a file has the words of a description or an overlay. One that cannot be read may have them.
     func mayHoldDescription(_ path: String) -> Bool {
-        guard ["yaml", "yml", "json"].contains(Path.fileExtension(of: path)), kind(of: path) == .file else {
+        guard Path.isYAMLOrJSON(path), kind(of: path) == .file else {
             return false
         }
         guard let text = try? text(at: path).text else { return true }

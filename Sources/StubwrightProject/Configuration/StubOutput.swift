@@ -37,7 +37,7 @@ package struct StubOutput: Sendable {
 }
 
 extension ConfigurationReader {
-    func output(_ node: Node) throws(Finding) -> StubOutput {
+    mutating func readOutput(_ node: Node) throws(Finding) {
         try node.fields([
             "contract", "output", "backend", "typeName", "access", "checkRequests", "operations", "committed",
             "optional",
@@ -45,7 +45,7 @@ extension ConfigurationReader {
         let file: Node = try node.field("output")
         var output = StubOutput(path: try path(file))
         output.location = file.location
-        if configuration.outputs.contains(where: { $0.path == output.path }) {
+        guard outputPaths.insert(output.path).inserted else {
             throw file.configurationError("an earlier entry has the output \(file.brief) too")
         }
         output.contract = try node["contract"]?.mention()
@@ -66,7 +66,7 @@ extension ConfigurationReader {
             output.typeName = name.scalarText
         }
         output.operations = try node["operations"]?.operationNames() ?? []
-        return output
+        configuration.outputs.append(output)
     }
 }
 

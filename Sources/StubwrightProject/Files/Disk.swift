@@ -25,7 +25,8 @@ package struct Disk: FileSystem {
 
     package func kind(of path: String) -> FileKind? {
         var status = stat()
-        guard stat(path, &status) == 0 else { return lstat(path, &status) == 0 ? .other : nil }
+        guard lstat(path, &status) == 0 else { return nil }
+        guard status.st_mode & S_IFMT != S_IFLNK || stat(path, &status) == 0 else { return .other }
         return status.st_mode & S_IFMT == S_IFREG ? .file : status.st_mode & S_IFMT == S_IFDIR ? .folder : .other
     }
 

@@ -28,8 +28,11 @@ package protocol FileSystem: Sendable {
 extension FileSystem {
     /// The one spelling of a path that findings show and that comparisons use: relative to the working directory.
     package func canonical(_ path: String, in folder: String = ".") -> String {
-        Path.relative(Path.join(Path.join(workingDirectory, folder), path), to: workingDirectory)
+        if folder == ".", !Path.isAbsolute(path), Path.isNormal(path) { return path }
+        return Path.relative(Path.join(absolute(folder), path), to: workingDirectory)
     }
+
+    func absolute(_ path: String) -> String { Path.join(workingDirectory, path) }
 
     /// A file as UTF-8, whichever encoding its byte order mark gives.
     package func text(at path: String) throws(Finding) -> Source { try read(path).decoded() }
@@ -38,13 +41,10 @@ extension FileSystem {
         try Document.parse(jsonOrYAML: try text(at: path))
     }
 
-    /// Every file under `folder`, in order, without dotfiles and litter. A folder that cannot be listed goes to
-    /// `failures`.
-    package func files(under folder: String, depth: Int = .max, failures: inout [Finding]) -> [(
-        path: String, kind: FileKind
-    )] {
-        let contents = FolderContents(of: folder, depth: depth, in: self)
-        failures += contents.failures
+    /// Every file under `folder`, in order, without dotfiles and litter. Throws if a folder cannot be listed.
+    package func files(under folder: String) throws(Finding) -> [(path: String, kind: FileKind)] {
+        let contents = FolderContents(of: folder, in: self)
+        if let failure = contents.failures.first { throw failure }
         return contents.files
     }
 

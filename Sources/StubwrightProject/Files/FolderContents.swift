@@ -39,7 +39,7 @@ struct FolderContents {
             }
             let loops: Bool =
                 entry.linkTarget.map { target in
-                    (followed + [Path.join(system.workingDirectory, folder)]).contains { Path.isInside($0, target) }
+                    (followed + [system.absolute(folder)]).contains { Path.isInside($0, target) }
                 } ?? false
             guard depth > 1, !loops else { continue }
             collect(path, depth: depth - 1, followed: followed + [entry.linkTarget].compactMap { $0 }, in: system)

@@ -35,7 +35,7 @@ package struct Glob: Sendable {
     /// Whether it was written with `!` before it. A list holds these only until `applyingNegations`.
     var isNegated: Bool = false
     /// What later patterns of its list take back.
-    fileprivate var exceptions: [Glob] = []
+    fileprivate var exceptions: GlobSet = GlobSet()
     var location: Location?
 
     /// `folder` is absolute.
@@ -52,17 +52,29 @@ package struct Glob: Sendable {
         }
     }
 
-    /// Whether an absolute path matches, or lies in a folder that does.
-    package func matches(_ path: String) -> Bool {
-        guard !exceptions.contains(where: { $0.matches(path) }) else { return false }
-        let components: [String] = Path.components(path)
-        if components.starts(with: literal) { return true }
-        let names: [[Character]] = components.map(Array.init)
-        return alternatives.contains { Self.match(path: names, within: $0.components) }
+    /// Lists of trigrams. A path that matches has all those of one list, and so has one that differs only in its extension.
+    var trigrams: [[Trigram]] {
+        let patterns: [[Trigram]] = alternatives.map { alternative in
+            alternative.stem.flatMap { name in
+                name.prefix { $0 != "[" }.split { $0 == "*" || $0 == "?" }.flatMap { String($0).trigrams }
+            }
+        }
+        return patterns + [literal.flatMap(\.trigrams)]
     }
 
-    func search(_ system: any FileSystem) -> Matches {
-        func absolute(_ path: String) -> String { Path.join(system.workingDirectory, path) }
+    /// Whether an absolute path matches, or lies in a folder that does.
+    package func matches(_ path: String) -> Bool {
+        let components: [String] = Path.components(path)
+        if !components.starts(with: literal) {
+            let names: [[Character]] = components.map(Array.init)
+            guard alternatives.contains(where: { Self.match(path: names, within: $0.components) }) else { return false }
+        }
+        return exceptions.last(matching: path) == nil
+    }
+
+    /// `indexes` keeps what is listed, by folder, for the next pattern.
+    func search(_ system: any FileSystem, indexes: inout [String: FolderIndex]) -> Matches {
+        let absolute: (String) -> String = system.absolute
         let exact: String = system.canonical("/" + literal.joined(separator: "/"))
         if let kind = system.kind(of: exact), kind != .folder {
             return Matches(files: matches(absolute(exact)) ? [(exact, kind)] : [])
@@ -75,19 +87,21 @@ package struct Glob: Sendable {
             // A literal name may be composed differently on disk, so look in its folder.
             if system.kind(of: start) != .folder { start = Path.folder(of: start) }
             guard system.kind(of: start) == .folder, searched.insert(start).inserted else { continue }
-            let contents = FolderContents(of: start, in: system)
-            for (path, kind) in contents.files where seen.insert(absolute(path)).inserted && matches(absolute(path)) {
+            let index: FolderIndex = indexes[start] ?? FolderIndex(of: start, in: system)
+            indexes[start] = index
+            for (path, kind) in index.candidates(for: self)
+            where seen.insert(absolute(path)).inserted && matches(absolute(path)) {
                 found.files.append((system.canonical(path), kind))
             }
-            found.emptyFolders += contents.emptyFolders.filter { leads(into: absolute($0)) }
-            found.failures += contents.failures
+            found.emptyFolders += index.contents.emptyFolders.filter { leads(into: absolute($0)) }
+            found.failures += index.contents.failures
         }
         if alternatives.count > 1 { found.deadChoices = deadChoices(among: seen) }
         return found
     }
 
     private func leads(into folder: String) -> Bool {
-        guard !exceptions.contains(where: { $0.matches(folder) }) else { return false }
+        guard exceptions.last(matching: folder) == nil else { return false }
         let names: [[Character]] = Path.components(folder).map(Array.init)
         return matches(folder)
             || alternatives.contains { alternative in
@@ -198,10 +212,19 @@ extension [Glob] {
                 .configuration, "a pattern with ! takes back what the patterns before it match, so it cannot be first",
                 at: first.location)
         }
-        return indices.filter { !self[$0].isNegated }.map { index in
-            var glob: Glob = self[index]
-            glob.exceptions = self[index...].filter(\.isNegated)
-            return glob
+        var kept: [Glob] = []
+        var negations: [Glob] = []
+        var exceptions: GlobSet?
+        for var glob in reversed() {
+            if glob.isNegated {
+                negations.append(glob)
+                exceptions = nil
+            } else {
+                glob.exceptions = exceptions ?? GlobSet(negations)
+                exceptions = glob.exceptions
+                kept.append(glob)
+            }
         }
+        return kept.reversed()
     }
 }

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightYAML
 
 /// A file that a command means to write.
 package struct NewFile: Sendable {
@@ -20,6 +21,12 @@ package struct NewFile: Sendable {
         self.bytes = bytes
         self.replaced = replaced
         self.remark = remark
+    }
+
+    /// A contract, as JSON if the path ends in `.json`, and else as YAML.
+    package init(_ path: String, contract: JSON) {
+        let text: String = Path.fileExtension(of: path) == "json" ? contract.text(indent: 2) + "\n" : contract.yaml()
+        self.init(path, Array(text.utf8))
     }
 
     /// Whether this can be part of a file's name, and of a Swift name, as it stands.

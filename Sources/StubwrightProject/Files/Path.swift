@@ -18,9 +18,23 @@ package enum Path {
 
     /// `path` as seen from `folder`, with no `.` and no needless `..`.
     package static func join(_ folder: String, _ path: String) -> String {
-        let whole: String = isAbsolute(path) ? path : folder + "/" + path
+        guard path != "." || !isNormal(folder) else { return folder }
+        let whole: String = isAbsolute(path) || (folder == "." && !path.isEmpty) ? path : folder + "/" + path
+        guard !isNormal(whole) else { return whole }
         let text: String = components(whole).joined(separator: "/")
         return isAbsolute(whole) ? "/" + text : text.isEmpty ? "." : text
+    }
+
+    /// Whether a path is made only of names: it has no `.` or `..`, and no slash too many. Most are, and need no taking apart.
+    static func isNormal(_ path: String) -> Bool {
+        path.withUTF8Bytes { bytes in
+            var start: Int = isAbsolute(path) ? 1 : 0
+            for end in start...bytes.count where end == bytes.count || bytes[end] == "/" {
+                guard end - start > 2 || bytes[start..<end].contains(where: { $0 != "." }) else { return false }
+                start = end + 1
+            }
+            return true
+        }
     }
 
     /// Both must be absolute.
@@ -39,6 +53,11 @@ package enum Path {
 
     package static func folder(of path: String) -> String { join(path, "..") }
 
+    /// An absolute path, then each folder above it.
+    static func ancestry(of path: String) -> some Sequence<String> {
+        sequence(first: path) { $0 == "/" ? nil : folder(of: $0) }
+    }
+
     package static func name(of path: String) -> String {
         path.withUTF8Bytes { bytes in
             let start: Int = bytes.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0
@@ -51,6 +70,9 @@ package enum Path {
         let pieces: [String] = name(of: path).split(atEach: ".")
         return pieces.count > 1 ? pieces[pieces.count - 1].lowercased() : ""
     }
+
+    /// Whether it has an extension that a contract or an overlay may have.
+    static func isYAMLOrJSON(_ path: String) -> Bool { ["yaml", "yml", "json"].contains(fileExtension(of: path)) }
 
     /// The name without its extension.
     package static func stem(of path: String) -> String {

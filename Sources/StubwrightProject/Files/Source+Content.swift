@@ -9,6 +9,11 @@ extension Source {
         ("\0GITCRYPT\0", "it is encrypted by git-crypt; run `git-crypt unlock`"),
     ]
 
+    /// The same bytes under another path.
+    func named(_ path: String) -> Source {
+        path == self.path ? self : withExtendedLifetime(self) { Source(path: path, bytes: bytes) }
+    }
+
     /// Throws if this only stands in for a file. It would pass for any text or binary body, and for any invalid one.
     func requiringContent() throws(Finding) -> Source {
         guard let standIn = Self.standIns.first(where: { bytes.starts(with: $0.start.utf8) }) else { return self }

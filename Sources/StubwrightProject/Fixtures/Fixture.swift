@@ -65,4 +65,9 @@ package struct FixtureName: Equatable {
 
     /// Whether any file's name marks it as broken on purpose.
     static func marksInvalid(_ path: String) -> Bool { Path.stem(of: path).lowercased().hasSuffix(".invalid") }
+
+    /// Any file's name without its extension, and without that mark.
+    static func unmarkedStem(of path: String) -> String {
+        marksInvalid(path) ? Path.stem(of: Path.stem(of: path)) : Path.stem(of: path)
+    }
 }

@@ -6,6 +6,9 @@ import StubwrightHTTP
 package struct FixtureCatalog: Sendable {
     package var fixtures: [Fixture] = []
     package var findings: [Finding] = []
+
+    /// By the names of their contracts.
+    package var byContract: [String: [Fixture]] { Dictionary(grouping: fixtures, by: \.binding.contract) }
 }
 
 extension Project {
@@ -16,7 +19,7 @@ extension Project {
         let headerFiles: Set<String> = finder.catalog.bindHeaderFiles(in: self)
         finder.configured.formUnion(headerFiles)
         finder.configured.formUnion(contracts.map(\.path))
-        for case .file(let path) in configuration.keys.values.map(\.origin) { finder.configured.insert(path) }
+        finder.configured.formUnion(configuration.keyFiles)
         for folder in fixtureFolders { finder.bind(folder: folder) }
         finder.catalog.attachHeaders(in: system)
         if view == nil, finder.catalog.fixtures.isEmpty { finder.explainAbsence() }
@@ -41,6 +44,8 @@ private struct FixtureFinder {
     private var firstIgnored: String?
     /// The folder `fixtures`, if it has nothing but READMEs.
     private var idleFolder: String?
+    private let contractNames: Locked<Speller?> = Locked(nil)
+    private var indexes: [String: FolderIndex] = [:]
 
     init(project: Project, view: (any FileSystem)?) {
         self.project = project
@@ -48,12 +53,13 @@ private struct FixtureFinder {
     }
 
     private var system: any FileSystem { view ?? project.system }
+    private var speller: Speller { contractNames.cached { Speller(project.contracts.map(\.name)) } }
 
     /// The files that an entry's patterns match, and that are not ignored.
     private mutating func paths(of entry: Configuration.FixtureEntry) -> [String] {
         var paths: [String] = []
         for (pattern, glob) in entry.files {
-            let matches: Glob.Matches = glob.search(system)
+            let matches: Glob.Matches = glob.search(system, indexes: &indexes)
             catalog.findings += matches.failures
             if view == nil { catalog.findings += losses(of: pattern, glob, matches) }
             for file in matches.files {
@@ -71,7 +77,7 @@ private struct FixtureFinder {
     /// What a pattern was meant to match, and does not.
     private func losses(of pattern: Node, _ glob: Glob, _ matches: Glob.Matches) -> [Finding] {
         // A pattern that searches the whole project comes across the submodules of other people's code too.
-        let root: String = Path.join(system.workingDirectory, project.configuration.root)
+        let root: String = system.absolute(project.configuration.root)
         let submodules: [Finding] = matches.emptyFolders.filter {
             !glob.folders.contains(root) && !project.isIgnored($0)
         }
@@ -131,18 +137,16 @@ private struct FixtureFinder {
     }
 
     private func contractName(for entry: Configuration.FixtureEntry) throws(Finding) -> String {
-        let names: [String] = project.contracts.map(\.name)
+        var names: [String] { project.contracts.map(\.name) }
         guard let node = entry.contract else {
-            guard names.count == 1 else {
+            guard project.contracts.count == 1 else {
                 let known: String = names.isEmpty ? "none" : names.listed("and")
                 throw entry.node.configurationError("this entry needs \"contract\"; the project has \(known)")
             }
-            return names[0]
+            return project.contracts[0].name
         }
         let written: String = try node.text()
-        guard
-            let contract = project.contracts.first(where: { $0.name == written })
-                ?? project.contracts.first(where: { $0.path == project.path(written) })
+        guard let contract = project.entry(named: written) ?? project.entry(at: project.path(written))
         else { throw node.unknown("contract", among: names) }
         return contract.name
     }
@@ -168,10 +172,11 @@ private struct FixtureFinder {
         let laidOut: Set<String> = Set(
             (isOwn ? [] : contents.files).map { Array($0.path.split(atEach: "/").dropFirst(depth)) }
                 .filter { steps in
-                    steps.count == 3 && project.contracts.contains { $0.name == steps[0] }
+                    steps.count == 3 && project.entry(named: steps[0]) != nil
                         && FixtureName(steps[2]) != nil
                 }
                 .map { $0[0] })
+        let isNamedSo: Bool = name.lowercased() == "fixtures"
         let claims: [Claim] = contents.files.parallelMap(fromCount: 1000) { [self] found, kind in
             let path: String = needsRespelling ? system.canonical(found) : found
             guard !configured.contains(path) else { return .elsewhere }
@@ -183,7 +188,7 @@ private struct FixtureFinder {
             guard !project.isIgnored(path) else { return .ignored(path, steps) }
             do throws(Finding) {
                 guard let fixture = try fixture(at: path, steps) else { return Self.isKey(path) ? .elsewhere : .readMe }
-                guard name.lowercased() == "fixtures" else {
+                guard isNamedSo else {
                     throw Finding.unbound(path, "its folder is named \(name.quoted), and not \"fixtures\"")
                 }
                 return kind == .file ? .fixture(fixture) : .fault(.notAFile(path))
@@ -206,11 +211,11 @@ private struct FixtureFinder {
             }
         }
         if isOwn, readMes > 0, readMes == claims.count { idleFolder = folder }
-        guard name.lowercased() == "fixtures" else { return }
+        guard isNamedSo else { return }
         if isOwn || hasContract { catalog.findings += contents.failures }
         for empty in contents.emptyFolders where !project.isIgnored(empty) {
             let isMeant: Bool =
-                isOwn || project.contracts.contains { empty.split(atEach: "/").dropFirst(depth).first == $0.name }
+                isOwn || empty.split(atEach: "/").dropFirst(depth).first.flatMap(project.entry(named:)) != nil
             if let submodule = system.missingSubmodule(at: empty) {
                 catalog.findings.append(isMeant ? submodule : submodule.with(severity: .warning))
             } else if isMeant {
@@ -233,7 +238,7 @@ private struct FixtureFinder {
         guard steps.count > 1, let file = steps.last else { return false }
         let isNamedSo: Bool = FixtureName(file) != nil
         let fileExtension: String = Path.fileExtension(of: file)
-        guard Spelling.suggestion(for: steps[0], among: project.contracts.map(\.name)) != nil else {
+        guard speller.suggestion(for: steps[0]) != nil else {
             return besideContract && steps.count == 3 && isNamedSo && fileExtension == "json"
         }
         return fileExtension == "har" || (steps.count == 3 && (isNamedSo || fileExtension == "json"))
@@ -242,11 +247,11 @@ private struct FixtureFinder {
     /// Says why a project has no fixture, where it seems meant to have some.
     mutating func explainAbsence() {
         if let firstIgnored {
-            let absolute: String = Path.join(system.workingDirectory, firstIgnored)
+            let absolute: String = system.absolute(firstIgnored)
             catalog.findings.append(
                 Finding(
                     .configuration, "`ignore` takes every fixture, such as \(firstIgnored), so none is checked",
-                    at: project.configuration.ignored.last { $0.matches(absolute) }?.location))
+                    at: project.configuration.ignored.last(matching: absolute)?.location))
         } else if let idleFolder, catalog.findings.isEmpty {
             catalog.findings.append(.noFixture(in: idleFolder))
         }
@@ -257,7 +262,7 @@ private struct FixtureFinder {
     /// Nil for a README or a key.
     private func fixture(at path: String, _ steps: [String]) throws(Finding) -> Fixture? {
         let fileName: String = steps[steps.count - 1]
-        let isKnownContract: Bool = steps.count > 1 && project.contracts.contains { $0.name == steps[0] }
+        let isKnownContract: Bool = steps.count > 1 && project.entry(named: steps[0]) != nil
         let name: FixtureName? = steps.count == 3 ? FixtureName(fileName) : nil
         let fileExtension: String = name?.fileExtension ?? Path.fileExtension(of: fileName)
         if isKnownContract, fileExtension == "har" {
@@ -280,7 +285,7 @@ private struct FixtureFinder {
         }
         let reason: String
         if steps.count > 1, !isKnownContract {
-            let near: String? = Spelling.nearest(to: steps[0], among: project.contracts.map(\.name))
+            let near: String? = speller.nearest(to: steps[0])
             reason = "there is no contract \(steps[0].quoted)\(near.map { "; the nearest is \($0.quoted)" } ?? "")"
         } else if steps.count != 3 {
             reason = "it is not in a folder fixtures/<contract>/<operation>"

@@ -31,7 +31,7 @@ struct FixtureGuard {
         reserve(project.contracts.map(\.path), "a contract")
         reserve([configuration.path].compactMap { $0 }, "the configuration")
         reserve([project.baselinePath], "the baseline")
-        for case .file(let path) in configuration.keys.values.map(\.origin) { reserve([path], "a key") }
+        reserve(configuration.keyFiles, "a key")
         reserve(catalog.fixtures.filter(\.isInvalid).map(\.path), "marked as invalid")
     }
 

@@ -27,11 +27,10 @@ extension Project {
         }
         var known: Set<String> = configuration.filesInComments.subtracting(mended).union(catalog.fixtures.map(\.path))
         known.formUnion([configuration.path.map { system.canonical($0) }, baselinePath].compactMap { $0 })
-        for case .file(let path) in configuration.keys.values.map(\.origin) { known.insert(path) }
-        let exclusions: [Glob] = configuration.fixtures.flatMap(\.exclusions)
-        let rest: [String] = paths.filter { path in
-            !known.contains(path) && !isIgnored(path)
-                && !exclusions.contains { $0.matches(Path.join(system.workingDirectory, path)) }
+        known.formUnion(configuration.keyFiles)
+        let exclusions = GlobSet(configuration.fixtures.flatMap(\.exclusions))
+        let rest: [String] = paths.filter {
+            !known.contains($0) && !isIgnored($0) && !exclusions.matches($0, in: system)
         }
         // Learning a contract's parts means reading it.
         guard !rest.isEmpty else { return [] }

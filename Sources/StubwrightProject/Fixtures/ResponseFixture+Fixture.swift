@@ -28,8 +28,6 @@ extension Fixture {
 
     /// Its `name`, or for a file that the configuration binds without one, the file's stem.
     var ownName: String? {
-        guard name == nil, binding.location != nil else { return name }
-        let stem: String = Path.stem(of: path)
-        return FixtureName.marksInvalid(path) ? Path.stem(of: stem) : stem
+        name == nil && binding.location != nil ? FixtureName.unmarkedStem(of: path) : name
     }
 }

@@ -15,15 +15,16 @@ package struct Generation: Sendable {
 
 extension Project {
     /// Checks the fixtures that would become stubs, and makes the text only if they pass. Writes nothing.
-    package func generate(_ output: StubOutput, from catalog: FixtureCatalog) -> Generation {
+    /// `fixtures` are by contract, and `faults` are what kept other files from being bound.
+    func generate(_ output: StubOutput, from fixtures: [String: [Fixture]], faults: [Finding]) -> Generation {
         var report = Report()
         do {
-            let job = try StubJob(output, in: self, fixtures: catalog.fixtures)
+            let job = try StubJob(output, in: self, fixtures: fixtures)
             let previous: GeneratedFile? = try generatedFile(at: output.path)
-            let folder: String = Path.join(system.workingDirectory, path("fixtures/\(job.entry.name)"))
+            let folder: String = system.absolute(path("fixtures/\(job.entry.name)"))
             // A file that is bound to nothing, or a pattern that matches none, may be a stub that has gone missing.
-            let losses: [Finding] = catalog.findings.filter { finding in
-                let place: String = Path.join(system.workingDirectory, finding.location?.path ?? "")
+            let losses: [Finding] = faults.filter { finding in
+                let place: String = system.absolute(finding.location?.path ?? "")
                 guard finding.rule != .nothingChecked else { return finding.isFatal }
                 return finding.rule == .configuration || Path.isInside(place, folder)
             }
@@ -73,7 +74,7 @@ extension Project {
     /// Adds what is wrong with generated files to a finished report. They are not part of what a baseline can excuse.
     func comparing(_ outputs: [StubOutput], after report: Report) -> Report {
         guard !outputs.isEmpty else { return report }
-        let fixtures: [Fixture] = findFixtures().fixtures
+        let fixtures: [String: [Fixture]] = findFixtures().byContract
         let failing: Set<String?> = Set(report.findings.filter { $0.severity == .error }.map(\.location?.path))
         let found: [[Finding]] = outputs.parallelMap { output in
             do throws(Finding) {

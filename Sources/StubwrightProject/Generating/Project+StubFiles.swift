@@ -6,7 +6,8 @@ extension Project {
         // Read before `generate` makes sure that each is the tool's own, so that no later change goes unnoticed.
         let previous: [Source?] = outputs.map { system.existingFile(at: $0.path) }
         let catalog: FixtureCatalog = findFixtures()
-        let generations: [Generation] = outputs.parallelMap { generate($0, from: catalog) }
+        let fixtures: [String: [Fixture]] = catalog.byContract
+        let generations: [Generation] = outputs.parallelMap { generate($0, from: fixtures, faults: catalog.findings) }
         return generations.enumerated().map { index, generation in
             (
                 generation,

@@ -8,7 +8,7 @@ struct RelocatedFiles: FileSystem {
 
     init(of system: any FileSystem, from folder: String) {
         self.system = system
-        workingDirectory = Path.join(system.workingDirectory, folder)
+        workingDirectory = system.absolute(folder)
     }
 
     var isMoved: Bool { workingDirectory != system.workingDirectory }
@@ -25,9 +25,7 @@ struct RelocatedFiles: FileSystem {
 
     func read(_ path: String) throws(Finding) -> Source {
         do {
-            let source: Source = try system.read(outward(path))
-            return source.path == path
-                ? source : withExtendedLifetime(source) { Source(path: path, bytes: source.bytes) }
+            return try system.read(outward(path)).named(path)
         } catch {
             var finding: Finding = error
             finding.location = Location(path: path)

@@ -17,7 +17,8 @@ struct StubJob {
     private var identifiers: Set<String> = []
     private var isProjectContract: Bool { project.owns(entry) }
 
-    init(_ output: StubOutput, in project: Project, fixtures all: [Fixture]) throws(Finding) {
+    /// `all` are the project's fixtures, by contract.
+    init(_ output: StubOutput, in project: Project, fixtures all: [String: [Fixture]]) throws(Finding) {
         self.project = project
         self.output = output
         entry = try Self.contract(of: output, in: project)
@@ -33,7 +34,7 @@ struct StubJob {
         }
         guard isProjectContract else { return }
         var others: Set<String> = []
-        for fixture in all where fixture.binding.contract == entry.name {
+        for fixture in all[entry.name] ?? [] {
             let name: String
             switch fixture.binding.subject {
             case .body(let operation, .response), .headers(let operation, _, _, _): name = operation
@@ -64,7 +65,7 @@ struct StubJob {
         }
         // The configuration's paths start from its own folder.
         let path: String = mention.location == nil ? mention.name : project.path(mention.name)
-        let isName: Bool = project.contracts.contains { $0.name == mention.name }
+        let isName: Bool = project.entry(named: mention.name) != nil
         if mention.location != nil, !isName { try project.system.requireNoWait(for: path) }
         let isFile: Bool = project.system.kind(of: path) == .file && !isName
         do {
@@ -81,7 +82,7 @@ struct StubJob {
             of: project.system, from: isProjectContract ? project.configuration.root : Path.folder(of: entry.path))
         do {
             let before: GeneratedFile? = previous.flatMap { file in
-                GeneratedFile(Source(path: relocated.inward(file.source.path), bytes: file.source.bytes))
+                GeneratedFile(file.source.named(relocated.inward(file.source.path)))
             }
             let result: (text: String?, findings: [Finding]) = try generator(from: relocated).run(replacing: before)
             return (result.text, result.findings.map(relocated.outward))

@@ -25,7 +25,7 @@ package struct CommitHook {
         repository = try Repository(around: disk)
         path = disk.canonical(try repository.hooksFolder(from: disk) + "/pre-commit")
         let root: String = try Configuration.load(path: configurationPath, in: disk).root
-        folder = Path.relative(Path.join(disk.workingDirectory, root), to: repository.top)
+        folder = Path.relative(disk.absolute(root), to: repository.top)
         configurationName = configurationPath.map(Path.name(of:))
     }
 
@@ -139,12 +139,7 @@ package struct CommitHook {
     private func location(of program: String) -> String {
         let folders: [String] =
             program.contains(substring: "/") ? ["."] : (Disk.environment("PATH") ?? "").split(atEach: ":")
-        return folders.map { Path.join(Path.join(disk.workingDirectory, $0), program) }
+        return folders.map { Path.join(disk.absolute($0), program) }
             .first { disk.kind(of: $0) == .file } ?? program
     }
-}
-
-extension String {
-    /// As one word of a shell script, whatever it holds.
-    package var shellQuoted: String { "'" + split(atEach: "'").joined(separator: "'\\''") + "'" }
 }

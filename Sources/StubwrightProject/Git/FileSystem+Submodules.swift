@@ -3,7 +3,7 @@ import StubwrightDocument
 extension FileSystem {
     /// The error for an empty folder that `.gitmodules` lists. Nil for any other.
     func missingSubmodule(at folder: String) -> Finding? {
-        let absolute: String = Path.join(workingDirectory, folder)
+        let absolute: String = self.absolute(folder)
         let isListed: Bool = Path.ancestry(of: absolute).contains { top in
             let file: String = Path.join(top, ".gitmodules")
             guard kind(of: file) == .file, let lines = try? text(at: file).text.split(atEach: "\n") else {

@@ -72,9 +72,14 @@ package final class GitFiles: FileSystem {
     /// What the commit adds, changes or deletes, and the links that lead there. A rename is a deletion and an addition.
     package var changes: [String] {
         let direct: [String] = staged.map { Path.join(repository.top, $0) }
-        let linked: [String] = (direct.isEmpty ? [] : listing.links).flatMap { link -> [String] in
+        let links: [IndexListing.Entry] = direct.isEmpty ? [] : listing.links
+        var under: [String: [String]] = [:]
+        for path in links.isEmpty ? [] : direct {
+            for above in Path.ancestry(of: path) { under[above, default: []].append(path) }
+        }
+        let linked: [String] = links.flatMap { link -> [String] in
             targets(of: link).flatMap { target in
-                direct.filter { $0.hasPrefix(target) && Path.isInside($0, target) }.map {
+                under[target, default: []].map {
                     Path.join(Path.join(repository.top, link.path), Path.relative($0, to: target))
                 }
             }
@@ -97,12 +102,8 @@ package final class GitFiles: FileSystem {
         let reason: String
         switch place(of: path) {
         case .file(let entry) where !entry.isConflicted: return try blobs.read(entry, as: path)
-        case .disk(let real):
-            let source: Source = try disk.read(canonical(real))
-            return withExtendedLifetime(source) { Source(path: path, bytes: source.bytes) }
-        case .submodule(let inner, let real):
-            let source: Source = try inner.get().read(real)
-            return withExtendedLifetime(source) { Source(path: path, bytes: source.bytes) }
+        case .disk(let real): return try disk.read(canonical(real)).named(path)
+        case .submodule(let inner, let real): return try inner.get().read(real).named(path)
         case .brokenLink: throw .notAFile(path)
         case .file: reason = "it has an unresolved merge conflict"
         case .folder: reason = "it is a folder"
@@ -142,7 +143,7 @@ package final class GitFiles: FileSystem {
     }
 
     private func place(of path: String, linksFollowed: Int = 0) -> Place {
-        let absolute: String = Path.join(workingDirectory, path)
+        let absolute: String = self.absolute(path)
         guard Path.isInside(absolute, repository.top) else { return .disk(absolute) }
         let steps: [String] = Array(Path.components(absolute).dropFirst(Path.components(repository.top).count))
         for count in (0...steps.count).reversed() {

@@ -49,10 +49,3 @@ struct Repository: Sendable {
         return outcome.output
     }
 }
-
-extension Path {
-    /// An absolute path, then each folder above it.
-    static func ancestry(of path: String) -> some Sequence<String> {
-        sequence(first: path) { $0 == "/" ? nil : Path.folder(of: $0) }
-    }
-}

@@ -11,7 +11,7 @@ struct NarrowedFileSystem: FileSystem {
     /// The paths must exist.
     init(_ base: any FileSystem, to paths: [String]) {
         self.base = base
-        chosen = Set(paths.map { Path.join(base.workingDirectory, $0) })
+        chosen = Set(paths.map { base.absolute($0) })
         for path in chosen {
             for step in Path.ancestry(of: path) where step != "/" {
                 guard routes[Path.folder(of: step), default: []].insert(Path.name(of: step)).inserted else { break }
@@ -24,12 +24,12 @@ struct NarrowedFileSystem: FileSystem {
     func kind(of path: String) -> FileKind? { base.kind(of: path) }
 
     func isChosen(_ path: String) -> Bool {
-        Path.ancestry(of: Path.join(workingDirectory, path)).contains(where: chosen.contains)
+        Path.ancestry(of: absolute(path)).contains(where: chosen.contains)
     }
 
     func entries(in folder: String) throws(Finding) -> [FolderEntry] {
         guard !isChosen(folder) else { return try base.entries(in: folder) }
-        return (routes[Path.join(workingDirectory, folder)] ?? []).map {
+        return (routes[absolute(folder)] ?? []).map {
             FolderEntry(name: $0, kind: base.kind(of: Path.join(folder, $0)) ?? .other)
         }
     }

@@ -9,9 +9,9 @@ extension Linter {
     func looseFiles(besides planned: [LintedFile]) -> [LintedFile] {
         guard !folders.isEmpty else { return [] }
         let disk = Disk()
-        let root: String = Path.join(disk.workingDirectory, project.configuration.root)
+        let root: String = disk.absolute(project.configuration.root)
         let hasProject: Bool = project.configuration.path != nil || !project.contracts.isEmpty
-        let contractFolders: Set<String> = Set(project.contractFolders.map { Path.join(disk.workingDirectory, $0) })
+        let contractFolders: Set<String> = Set(project.contractFolders.map { disk.absolute($0) })
         var foreignFolders: [String: Bool] = [:]
         func isForeign(_ folder: String) -> Bool {
             if let known = foreignFolders[folder] { return known }
@@ -19,15 +19,15 @@ extension Linter {
             foreignFolders[folder] = isOtherProject || contractFolders.contains(folder)
             return foreignFolders[folder, default: false]
         }
-        var own: [String] = planned.map(\.path) + [project.baselinePath] + project.contracts.flatMap(project.files(of:))
-        for case .file(let path) in project.configuration.keys.values.map(\.origin) { own.append(path) }
+        var own: [String] = planned.map(\.path) + project.contracts.flatMap(project.files(of:))
+        own += [project.baselinePath] + project.configuration.keyFiles
         var taken: Set<FileIdentity?> = Set(own.map { FileIdentity(at: $0) })
         var files: [LintedFile] = []
         // To name the project itself is to ask for what it binds.
-        for folder in folders where !hasProject || !Path.isInside(root, Path.join(disk.workingDirectory, folder)) {
+        for folder in folders where !hasProject || !Path.isInside(root, disk.absolute(folder)) {
             let survey = ProjectSurvey(RelocatedFiles(of: disk, from: folder))
             for path in (survey.payloads + survey.captures).map({ disk.canonical($0, in: folder) }) {
-                let above: String = Path.folder(of: Path.join(disk.workingDirectory, path))
+                let above: String = Path.folder(of: disk.absolute(path))
                 guard !project.isIgnored(path), !Path.ancestry(of: above).contains(where: isForeign),
                     taken.insert(FileIdentity(at: path)).inserted
                 else { continue }

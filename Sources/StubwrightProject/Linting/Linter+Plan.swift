@@ -18,10 +18,6 @@ extension Linter {
     private var system: any FileSystem { project.system }
     private var configuration: Configuration { project.configuration }
 
-    private var keyFiles: [String] {
-        configuration.keys.values.compactMap { if case .file(let path) = $0.origin { path } else { nil } }
-    }
-
     func plan() -> (selection: Selection, files: [LintedFile]) {
         guard var changes else {
             let whole: Selection = project.select()
@@ -85,7 +81,8 @@ extension Linter {
         -> [ContractEntry]?
     {
         guard !others.isEmpty else { return [] }
-        let settings: [String] = [configuration.path].compactMap { $0 } + keyFiles + [project.baselinePath]
+        let settings: [String] =
+            [configuration.path].compactMap { $0 } + configuration.keyFiles + [project.baselinePath]
         guard !settings.contains(where: isTouched), !deleted.contains(where: isContractByName),
             !deleted.contains(where: isConfigurationByName)
         else { return nil }
@@ -110,20 +107,19 @@ extension Linter {
 
     private func isConfigurationByName(_ path: String) -> Bool {
         ProjectFolder.resemblesConfiguration(Path.name(of: path))
-            && absolute(Path.folder(of: path)) == absolute(configuration.root)
+            && system.absolute(Path.folder(of: path)) == system.absolute(configuration.root)
     }
 
     private func isContractByName(_ path: String) -> Bool {
-        ["yaml", "yml", "json"].contains(Path.fileExtension(of: path))
-            && Path.isInside(absolute(path), absolute(project.path("contracts")))
+        Path.isYAMLOrJSON(path)
+            && Path.isInside(system.absolute(path), system.absolute(project.path("contracts")))
     }
 
     private func isInAnyEntry(_ paths: [String]) -> Bool {
-        let globs: [Glob] = configuration.fixtures.flatMap(\.files).map(\.glob)
-        return !globs.isEmpty && paths.lazy.map(absolute).contains { path in globs.contains { $0.matches(path) } }
+        guard !paths.isEmpty else { return false }
+        let globs = GlobSet(configuration.fixtureGlobs)
+        return paths.contains { globs.matches($0, in: system) }
     }
-
-    private func absolute(_ path: String) -> String { Path.join(system.workingDirectory, path) }
 
     /// The fixtures, each once, and whatever else lies in `fixtures`, where a stray private key is most at home.
     private func lintedFiles(_ fixtures: [Fixture], in view: any FileSystem) -> [LintedFile] {
@@ -153,7 +149,7 @@ extension Linter {
                 files[path] = files[path] ?? Hygiene(holdsHeaders ? .headers : .verbatim)
             }
         }
-        for path in keyFiles + project.contracts.map(\.path) { files[path] = nil }
+        for path in configuration.keyFiles + project.contracts.map(\.path) { files[path] = nil }
         return files.map { LintedFile(path: $0.key, hygiene: $0.value) }.sorted { $0.path < $1.path }
     }
 

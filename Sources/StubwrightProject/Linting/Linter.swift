@@ -32,8 +32,8 @@ package struct Linter: Sendable {
         for path in paths where system is Disk && system.kind(of: path) == .folder {
             let owner: Int? = linters.lastIndex { linter in
                 Path.isInside(
-                    Path.join(system.workingDirectory, path),
-                    Path.join(system.workingDirectory, linter.project.configuration.root))
+                    system.absolute(path),
+                    system.absolute(linter.project.configuration.root))
             }
             linters[owner ?? 0].folders.append(path)
         }
@@ -49,7 +49,7 @@ package struct Linter: Sendable {
         var linters: [Linter] = [nearest]
         for path in paths {
             // From the top down, so that a project's `ignore` covers the projects within it.
-            let unseen: [String] = Path.ancestry(of: Path.join(system.workingDirectory, path)).prefix {
+            let unseen: [String] = Path.ancestry(of: system.absolute(path)).prefix {
                 folders.insert($0).inserted
             }
             for folder in unseen.reversed() where Configuration.mayStart(at: folder, system) {
@@ -87,7 +87,7 @@ package struct Linter: Sendable {
 
     /// Resolves the links on the way to the working directory, and leaves those in the project as they are written.
     private static func withoutLinks(above path: String, on disk: Disk) -> String {
-        let whole: String = Path.join(disk.workingDirectory, path)
+        let whole: String = disk.absolute(path)
         for folder in Path.ancestry(of: whole) where folder != "/" {
             guard let real = Disk.realPath(folder), Path.isInside(disk.workingDirectory, real) else { continue }
             return Path.join(real, Path.relative(whole, to: folder))

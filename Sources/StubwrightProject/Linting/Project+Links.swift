@@ -5,12 +5,12 @@ extension Project {
     func aliases(of paths: [String]) -> [String] {
         let folders: Set<String> = Set(
             contractFolders + fixtureFolders
-                + configuration.fixtures.flatMap(\.files).flatMap(\.glob.folders).map { system.canonical($0) })
+                + configuration.fixtureGlobs.flatMap(\.folders).map { system.canonical($0) })
         let named: [String] =
             contracts.flatMap { [$0.path] + $0.overlays.map(\.path) } + [configuration.path].compactMap { $0 }
         let links: [(path: String, target: String)] =
             (named + folders.sorted()).compactMap { path in Disk.realPath(path).map { (path, $0) } }
-            .filter { Path.join(system.workingDirectory, $0.path) != $0.target }
+            .filter { system.absolute($0.path) != $0.target }
             + folders.sorted().flatMap { FolderContents(of: $0, in: system).links }
         guard !links.isEmpty else { return [] }
         let real: Set<String> = Set(paths.compactMap(Disk.realPath))

@@ -9,8 +9,11 @@ extension Project {
         for folder in folders {
             addContracts(in: folder, to: &entries, configuration, system, problems: &problems)
         }
+        let positions: [String?: Int] =
+            configuration.contractSettings.isEmpty
+            ? [:] : Dictionary(zip(entries.map(\.name), 0...), uniquingKeysWith: min)
         for (name, settings) in configuration.contractSettings {
-            guard let index = entries.firstIndex(where: { $0.name == name.scalarText }) else {
+            guard let index = positions[name.scalarText] else {
                 throw name.unknown("contract", among: entries.map(\.name)).noting(
                     Note("a contract that is not in contracts/ needs \"file\""))
             }
@@ -29,27 +32,31 @@ extension Project {
     ) {
         guard !configuration.ignores(folder, in: system) || system.kind(of: folder) == .folder else { return }
         let contents = FolderContents(of: folder, depth: 2, in: system)
-        let isOwn: Bool = Path.name(of: Path.join(system.workingDirectory, folder)) == "contracts"
+        let isOwn: Bool = Path.name(of: system.absolute(folder)) == "contracts"
         problems += contents.failures
         problems += contents.emptyFolders.filter { isOwn && !configuration.ignores($0, in: system) }
             .compactMap(system.missingSubmodule)
+        let configuredPaths: Set<String> = Set(configuration.contracts.map(\.path))
+        let configuredNames: Set<String> = Set(configuration.contracts.map(\.name))
+        var paths: [String: String] = Dictionary(entries.map { ($0.name, $0.path) }) { first, _ in first }
         for (found, kind) in contents.files {
             let path: String = system.canonical(found)
             let isNested: Bool = Path.folder(of: found) != folder
             let name: String = isNested ? Path.name(of: Path.folder(of: found)) : Path.stem(of: path)
             // A broken link with no extension may have led to a contract's folder.
-            guard ["yaml", "yml", "json", kind == .other ? "" : nil].contains(Path.fileExtension(of: path)),
+            guard Path.isYAMLOrJSON(path) || (kind == .other && Path.fileExtension(of: path).isEmpty),
                 !configuration.ignores(path, in: system),
                 !isNested || ["openapi", "swagger"].contains(Path.stem(of: path).lowercased()),
-                !configuration.contracts.contains(where: { $0.path == path || $0.name == name }),
+                !configuredPaths.contains(path), !configuredNames.contains(name),
                 isOwn || system.mayHoldDescription(path)
             else { continue }
             if kind != .file {
                 problems.append(.notAFile(path))
-            } else if let twin = entries.first(where: { $0.name == name }) {
-                let message = "this and \(twin.path) would both be the contract \(name.quoted); rename or ignore one"
+            } else if let twin = paths[name] {
+                let message = "this and \(twin) would both be the contract \(name.quoted); rename or ignore one"
                 problems.append(Finding(.configuration, message, at: Location(path: path)))
             } else {
+                paths[name] = path
                 entries.append(ContractEntry(name: name, path: path))
             }
         }

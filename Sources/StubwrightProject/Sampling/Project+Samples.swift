@@ -18,22 +18,17 @@ extension Project {
             contract: contract, operation: operation, part: part, mediaType: mediaType, seed: seed, cipher: keyring)
     }
 
-    /// A sample for each body that has no valid fixture. None replaces a file. Nil stands for every operation,
+    /// A sample for each body that has no valid one among `fixtures`. None replaces a file. Nil stands for every operation,
     /// or for every body of one. A body that cannot be sampled is reported, and does not stop the rest.
     package func planMissingFixtures(
-        of entry: ContractEntry, operation name: String?, part wanted: BodyPart?, mediaType: MediaType?, seed: UInt64
+        of entry: ContractEntry, among fixtures: [Fixture], operation name: String?, part wanted: BodyPart?,
+        mediaType: MediaType?, seed: UInt64
     ) throws(Finding) -> SamplePlan {
-        guard contracts.contains(where: { $0.path == entry.path }) else {
-            throw Finding(
-                .usage,
-                "fixtures belong to a contract of the project; put \(entry.path) in contracts/ or in stubwright.yaml",
-                at: nil)
-        }
+        guard self.entry(at: entry.path) != nil else { throw .foreignContract(entry) }
         let contract: Contract = try checker(for: entry).contract
         let only: APIOperation? = try name.map(contract.operation(namedByUser:))
         let folders = FixtureFolders(of: contract, in: self)
         var plan = SamplePlan(findings: only == nil ? contract.unreadablePaths : [])
-        let fixtures: [Fixture] = findFixtures().fixtures
         let covered: [OperationCoverage] =
             only == nil
             ? try coverage(of: entry, in: contract, by: fixtures)

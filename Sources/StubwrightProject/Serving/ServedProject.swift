@@ -34,7 +34,10 @@ final class ServedProject: Sendable {
             files.watch(previous.definition)
         }
         let contracts: [(entry: ContractEntry, checker: ContractChecker)] = try Self.contracts(of: project, options)
-        for (_, checker) in contracts { try Self.requireNoLoss(in: checker.contract, since: previous) }
+        let former: [String: [Contract]] = Dictionary(grouping: previous?.contracts ?? [], by: \.name)
+        for (entry, checker) in contracts {
+            try Self.requireNoLoss(in: checker.contract, since: former[entry.name]?.first)
+        }
         definition = files.stamps
 
         let fixtures = ServedFixtures(
@@ -80,12 +83,7 @@ final class ServedProject: Sendable {
     {
         var contracts: [(entry: ContractEntry, checker: ContractChecker)] = []
         for entry in try options.contract.map(project.contract(named:)).map({ [$0] }) ?? project.contracts {
-            guard !options.records || project.owns(entry) else {
-                throw Finding(
-                    .usage,
-                    "fixtures belong to a contract of the project; put \(entry.path) in contracts/ or in stubwright.yaml",
-                    at: nil)
-            }
+            guard !options.records || project.owns(entry) else { throw .foreignContract(entry) }
             do {
                 contracts.append((entry, try project.checker(for: entry)))
             } catch {
@@ -109,8 +107,8 @@ final class ServedProject: Sendable {
     }
 
     /// A contract can be read with a reference that leads nowhere, but an edit that brings one in is a broken edit.
-    private static func requireNoLoss(in contract: Contract, since previous: ServedProject?) throws(Finding) {
-        guard let old = previous?.contracts.first(where: { $0.name == contract.name }), old !== contract else { return }
+    private static func requireNoLoss(in contract: Contract, since old: Contract?) throws(Finding) {
+        guard let old, old !== contract else { return }
         let known: Set<String> = Set(old.unreadableParts.map(\.message))
         if let loss = contract.unreadableParts.first(where: { !known.contains($0.message) }) { throw loss }
     }

@@ -74,10 +74,10 @@ final class WatchedFiles: FileSystem {
 
     /// The search for a project lists the folders above it, where files come and go that are none of its business.
     func ignoreFolders(above root: String) {
-        let inner: String = Path.join(workingDirectory, root)
+        let inner: String = absolute(root)
         seen.withLock { seen in
             seen.folders = seen.folders.filter {
-                let folder: String = Path.join(workingDirectory, $0.key)
+                let folder: String = absolute($0.key)
                 return folder == inner || !Path.isInside(inner, folder)
             }
         }

@@ -17,6 +17,8 @@ struct FixtureDrift {
     private let checker: ContractChecker
     private let options: VerifyOptions
     private let catalog: FixtureCatalog
+    /// Those of the contract.
+    let fixtures: [Fixture]
     /// For `--update`, the response fixtures as they were before the first request.
     private var originals: [String: Source] = [:]
     /// The fixtures that the command line names.
@@ -26,6 +28,7 @@ struct FixtureDrift {
     private var findings: [Finding] = []
     /// Redacted only at the end, since a later answer may show that a value of an earlier one is secret.
     private var updates: [Update] = []
+    private var updatedPaths: Set<String> = []
 
     init(project: Project, entry: ContractEntry, checker: ContractChecker, options: VerifyOptions)
         throws(Finding)
@@ -34,14 +37,15 @@ struct FixtureDrift {
         self.checker = checker
         self.options = options
         catalog = project.findFixtures()
-        let all: [Fixture] = project.contracts.contains { $0.path == entry.path } ? catalog.fixtures : []
+        fixtures =
+            project.entry(at: entry.path) == nil ? [] : catalog.fixtures.filter { $0.binding.contract == entry.name }
         findings = catalog.findings.filter { $0.rule == .configuration }
-        var operations: [String: APIOperation?] = [:]
-        for fixture in all where fixture.binding.contract == entry.name && !fixture.isInvalid {
+        var responses: Set<String> = []
+        for fixture in fixtures where !fixture.isInvalid {
             guard case .body(let name, let part) = fixture.binding.subject else { continue }
-            if operations[name] == nil { operations[name] = .some(try? checker.contract.operation(named: name)) }
-            if case let operation?? = operations[name] {
+            if let operation = try? checker.contract.operation(named: name) {
                 byOperation[operation.node, default: []].append((fixture, part))
+                if part != .request { responses.insert(fixture.path) }
             }
             if options.updates, part != .request {
                 originals[fixture.path] = project.system.existingFile(at: fixture.path)
@@ -49,7 +53,7 @@ struct FixtureDrift {
         }
         for given in options.fixtures {
             let path: String = project.system.canonical(given)
-            guard byOperation.values.joined().contains(where: { $0.fixture.path == path && $0.part != .request }) else {
+            guard responses.contains(path) else {
                 throw Finding(.usage, "\(given) is not a valid response fixture of \(entry.name)", at: nil)
             }
             chosen.insert(path)
@@ -105,7 +109,7 @@ struct FixtureDrift {
                 let differences: [Finding] = differences(of: saved, from: live, isCut: isCut, as: part, of: operation)
                 isStale = isStale || !differences.isEmpty
                 findings += differences
-                guard options.updates, !differences.isEmpty, !updates.contains(where: { $0.path == fixture.path })
+                guard options.updates, !differences.isEmpty, !updatedPaths.contains(fixture.path)
                 else { continue }
                 guard !isCut else { throw .notSaved("--timeout cut the live stream short") }
                 guard fixtures.count == 1 || !chosen.isEmpty else {
@@ -113,6 +117,7 @@ struct FixtureDrift {
                 }
                 guard isChecked else { throw .notSaved("the live answer could not be checked against the contract") }
                 if let reason = reason(toKeep: saved, over: live, as: part, of: operation) { throw .notSaved(reason) }
+                updatedPaths.insert(fixture.path)
                 updates.append(Update(path: fixture.path, saved: saved, live: live, part: part, operation: operation))
             } catch {
                 findings.append(Self.notRefreshed(fixture.path, because: error))

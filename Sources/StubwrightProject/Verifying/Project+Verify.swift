@@ -26,7 +26,7 @@ extension Project {
         let base: String = options.baseURL.trimmed
         let origin: String = try Curl.origin(ofBase: base, option: "--base-url", credentialsFrom: "the environment")
         for case let name? in configuration.verify.map(\.contract)
-        where !contracts.contains(where: { $0.name == name.scalarText }) {
+        where self.entry(named: name.scalarText ?? "") == nil {
             throw name.unknown("contract", among: contracts.map(\.name))
         }
         let checker = ExchangeChecker(try checker(for: entry), baseURL: base)
@@ -35,20 +35,20 @@ extension Project {
         let maker = try RequestMaker(router: checker.router, settings: settings, options: options)
         var policy = SecretPolicy(checker.router.contract)
         for secret in maker.secrets { policy.learn(credential: secret) }
+        let drift = try FixtureDrift(project: self, entry: entry, checker: checker.bodies, options: options)
         var run = LiveRun(
             checker: checker, maker: maker, policy: policy,
             curl: Curl(
                 origin: origin, seconds: options.seconds, megabytes: options.megabytes, withheld: maker.variables),
-            refusals: Refusals(of: entry, in: self, checker: checker),
-            drift: try FixtureDrift(
-                project: self, entry: entry, checker: checker.bodies, options: options))
+            refusals: Refusals(fixtures: drift.fixtures, checker: checker), drift: drift)
         var operations: [APIOperation] = []
+        let requestable: Set<APIOperation> = Set(checker.router.contract.operations)
         for name in options.operations {
             let operation: APIOperation = try checker.router.contract.operation(namedByUser: name)
-            guard checker.router.contract.operations.contains(operation) else {
+            guard requestable.contains(operation) else {
                 throw Finding(.usage, "\(name.quoted) is a webhook, which the API sends and does not answer", at: nil)
             }
-            if !operations.contains(operation) { operations.append(operation) }
+            operations.append(operation)
         }
         if options.operations.isEmpty {
             // A fixture that the command line names is compared whatever the list says.
@@ -67,7 +67,7 @@ extension Project {
                 )
             }
         }
-        run.call(operations, progress: progress)
+        run.call(operations.uniqued, progress: progress)
         run.report.findings += run.drift.conclude(
             redactor: Redactor(run.policy), writing: !run.hasFailed, progress: progress)
         run.report.findings += checker.router.contract.slips(bearingOn: run.report.exchanges)

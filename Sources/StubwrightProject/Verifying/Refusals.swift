@@ -11,11 +11,11 @@ struct Refusals {
     /// For each operation, a fixture in which it succeeds.
     private var successes: [Node: String] = [:]
 
-    init(of entry: ContractEntry, in project: Project, checker: ExchangeChecker) {
+    /// `fixtures` are the contract's.
+    init(fixtures: [Fixture], checker: ExchangeChecker) {
         self.checker = checker
-        guard project.contracts.contains(where: { $0.path == entry.path }) else { return }
         var names: Set<String> = []
-        for fixture in project.findFixtures().fixtures where fixture.binding.contract == entry.name {
+        for fixture in fixtures {
             guard !fixture.isInvalid, case .body(let name, .response(let key)) = fixture.binding.subject,
                 !key.isFailure, let operation = try? checker.router.contract.operation(named: name),
                 key != .fallback || Self.succeedsByDefault(operation, in: checker.router.contract),

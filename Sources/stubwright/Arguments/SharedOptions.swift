@@ -68,6 +68,12 @@ extension Arguments {
         return .response(key)
     }
 
+    /// Nil for standard output.
+    func outputPath(_ option: Option) throws(Finding) -> String? {
+        guard self[option] != "" else { throw .usage("\(option.name) needs a file") }
+        return self[option] == "-" ? nil : self[option]
+    }
+
     var reportFormat: ReportFormat { self[.format].flatMap(ReportFormat.init) ?? .text }
 
     /// Prints a report as the options ask. As text, it ends with `nextStep`.

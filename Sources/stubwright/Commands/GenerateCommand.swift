@@ -55,9 +55,10 @@ private func runGenerate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     }
     let saving: Disk.Saving = Disk().save(arguments.has(.onlyCheck) ? [] : files)
     report.findings += saving.failures
+    let planned: Set<String> = Set(files.map(\.path))
     let outcomes: [String] = outputs.compactMap { output in
         let path: String = output.path.printable
-        guard saving.failures.isEmpty, files.contains(where: { $0.path == output.path }) else {
+        guard saving.failures.isEmpty, planned.contains(output.path) else {
             return arguments.has(.onlyCheck) ? nil : "Did not write \(path)."
         }
         return saving.written.contains(output.path) ? "Wrote \(path)." : "\(path) is up to date."
@@ -106,10 +107,11 @@ extension Arguments {
             return committed
         }
         guard !folder.isEmpty else { throw .usage("--output-dir needs a folder") }
+        var paths: Set<String> = []
         for index in outputs.indices {
             let name: String = Path.name(of: outputs[index].path)
             outputs[index].path = Path.join(folder, name)
-            guard outputs[..<index].contains(where: { $0.path == outputs[index].path }) else { continue }
+            guard !paths.insert(outputs[index].path).inserted else { continue }
             throw Finding(
                 .configuration, "two outputs are named \(name.quoted), so they cannot share a folder",
                 at: outputs[index].location)

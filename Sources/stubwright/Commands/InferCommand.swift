@@ -34,8 +34,7 @@ extension Command {
 private func runInfer(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     let paths: [String] = arguments.operands
     guard !paths.isEmpty else { throw .usage("name a JSON file, or - for standard input") }
-    let output: String? = arguments[.file] == "-" ? nil : arguments[.file]
-    guard output != "" else { throw .usage("--output needs a file") }
+    let output: String? = try arguments.outputPath(.file)
     let target: InferenceOutput? = output.map { InferenceOutput(path: $0, isForced: arguments.has(.force)) }
     let endpoint: String = try arguments.require(.endpoint)
     let given: BodyPart? = arguments.has(.status) || arguments.has(.request) ? try arguments.bodyPart() : nil

@@ -23,16 +23,17 @@ private func runList(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     guard !entries.isEmpty else {
         throw .usage("there is no contract in \(project.path("contracts"))/; name one with --contract")
     }
-    let fixtures: [Fixture] = project.findFixtures().fixtures
+    let byContract: [String: [Fixture]] = project.findFixtures().byContract
     var report = Report(findings: arguments.has(.contract) ? [] : project.problems)
     var listings: [Listing] = []
     for entry in entries {
         do {
             let contract: Contract = try project.checker(for: entry).contract
-            let isOwn: Bool = project.contracts.contains { $0.path == entry.path }
+            let isOwn: Bool = project.entry(at: entry.path) != nil
+            let fixtures: [Fixture] = isOwn ? byContract[entry.name] ?? [] : []
             let operations: [OperationCoverage] =
                 arguments.has(.everyOperation) || !isOwn
-                ? contract.coverage(by: isOwn ? fixtures : [])
+                ? contract.coverage(by: fixtures)
                 : try project.coverage(of: entry, in: contract, by: fixtures)
             listings.append((entry, operations, contract.operations.count + contract.webhooks.count - operations.count))
             report.findings += contract.unreadablePaths.map { $0.with(severity: .warning) }

@@ -60,10 +60,12 @@ private func writeFixtures(_ arguments: Arguments, mediaType: MediaType?, seed: 
     let isNarrowed: Bool = arguments.has(.contract) || arguments.has(.operation) || project.contracts.isEmpty
     var findings: [Finding] = isNarrowed ? [] : project.problems
     var files: [NewFile] = []
+    let fixtures: [String: [Fixture]] = project.findFixtures().byContract
     for entry in isNarrowed ? [try arguments.contract(in: project)] : project.contracts {
         do {
             let plan: SamplePlan = try project.planMissingFixtures(
-                of: entry, operation: arguments[.operation], part: part, mediaType: mediaType, seed: seed)
+                of: entry, among: fixtures[entry.name] ?? [], operation: arguments[.operation], part: part,
+                mediaType: mediaType, seed: seed)
             files += plan.files
             findings += plan.findings
         } catch {

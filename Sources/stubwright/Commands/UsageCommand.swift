@@ -23,8 +23,7 @@ extension Command {
 
 private func runUsage(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     guard !arguments.operands.isEmpty else { throw .usage("name the folder that STUBWRIGHT_USAGE named") }
-    let output: String? = arguments[.file] == "-" ? nil : arguments[.file]
-    guard output != "" else { throw .usage("--output needs a file") }
+    let output: String? = try arguments.outputPath(.file)
     let old: Source? = output.flatMap(Disk().existingFile(at:))
     var records: [UsageRecord] = []
     for folder in arguments.operands { records += try recordsIn(folder) }
@@ -34,8 +33,7 @@ private func runUsage(_ arguments: Arguments) throws(Finding) -> ExitStatus {
         Console.output.write(contract.yaml())
         return .success
     }
-    let text: String = Path.fileExtension(of: output) == "json" ? contract.text(indent: 2) + "\n" : contract.yaml()
-    var file = NewFile(output, Array(text.utf8))
+    var file = NewFile(output, contract: contract)
     if let old {
         let owner: String? = (try? Document.parse(jsonOrYAML: try old.decoded()))?.root[UsageContract.marker]?.string
         file.replaced = old.isBlank || owner == name ? old : nil
@@ -48,11 +46,8 @@ private func runUsage(_ arguments: Arguments) throws(Finding) -> ExitStatus {
 
 /// Those in subfolders too, as CI leaves them when it gathers the results of several machines.
 private func recordsIn(_ folder: String) throws(Finding) -> [UsageRecord] {
-    var failures: [Finding] = []
-    let files: [(path: String, kind: FileKind)] = Disk().files(under: folder, failures: &failures)
-    if let failure = failures.first { throw failure }
     var records: [UsageRecord] = []
-    for (path, kind) in files where path.hasSuffix(UsageRecord.suffix) {
+    for (path, kind) in try Disk().files(under: folder) where path.hasSuffix(UsageRecord.suffix) {
         guard kind == .file else { throw Finding(.unreadable, "this is not a plain file", at: Location(path: path)) }
         records.append(try UsageRecord(try Disk().read(path)))
     }

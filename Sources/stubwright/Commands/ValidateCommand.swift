@@ -46,7 +46,7 @@ private func runValidate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     if let bodyOption, !archives.isEmpty, !arguments.has(.mediaType) {
         throw .usage("\(bodyOption.name) does not go with a HAR file, whose entries are routed by method and URL")
     }
-    if bodyOption == nil, paths.allSatisfy({ $0 == "-" || archives.contains($0) }) {
+    if bodyOption == nil, archives.count == paths.count(where: { $0 != "-" }) {
         let project: Project = try arguments.project()
         return arguments.deliver(try project.validate(archives: paths, in: try arguments.contract(in: project)))
     }
