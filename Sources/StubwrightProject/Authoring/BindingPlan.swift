@@ -30,6 +30,13 @@ struct BindingPlan {
         let part: BodyPart
     }
 
+    /// The operations that each kind of file speaks for.
+    private struct Uses {
+        var bound: Set<APIOperation> = []
+        var doubtful: Set<APIOperation> = []
+        var existing: Set<APIOperation> = []
+    }
+
     /// How many operations get an error's body, where nothing says which of them the app calls.
     private static let mostSharingAnError: Int = 8
 
@@ -39,6 +46,9 @@ struct BindingPlan {
     private let checkers: [String: ContractChecker]
     /// The fixtures that the project has already, and what each is bound to.
     private let existing: [(fixture: Fixture, binding: Binding)]
+
+    /// By contract.
+    private var uses: [String: Uses] = [:]
 
     var total: Int { bound.count + doubtful.count + unmatched.count }
 
@@ -74,6 +84,9 @@ struct BindingPlan {
         unmatched.removeAll { !isFixtureLike($0.path) && !folders.contains(Path.folder(of: $0.path)) }
         narrowErrors(to: called)
         giveNames()
+        for new in bound.flatMap(\.bindings) { uses[new.contract, default: Uses()].bound.insert(new.operation) }
+        for new in doubtful.flatMap(\.bindings) { uses[new.contract, default: Uses()].doubtful.insert(new.operation) }
+        for (_, old) in existing { uses[old.contract, default: Uses()].existing.insert(old.operation) }
     }
 
     /// A file with comments still has keys to go by, and `check` will say what is wrong with it.
@@ -107,23 +120,19 @@ struct BindingPlan {
     }
 
     /// Those of one contract that the new files are bound to, in the contract's order.
-    func newOperations(of contract: String) -> [APIOperation] { ordered(bound.flatMap(\.bindings), of: contract) }
+    func newOperations(of contract: String) -> [APIOperation] { operations(of: contract) { $0.bound } }
 
     /// The same with those of the fixtures that the project has already.
-    func operations(of contract: String) -> [APIOperation] {
-        ordered(bound.flatMap(\.bindings) + existing.map(\.binding), of: contract)
-    }
+    func operations(of contract: String) -> [APIOperation] { operations(of: contract) { $0.bound.union($0.existing) } }
 
     /// Those that only doubtful files speak for.
     func doubtfulOperations(of contract: String) -> [APIOperation] {
-        let known: Set<APIOperation> = Set(operations(of: contract))
-        return ordered(doubtful.flatMap(\.bindings), of: contract).filter { !known.contains($0) }
+        operations(of: contract) { $0.doubtful.subtracting($0.bound).subtracting($0.existing) }
     }
 
-    private func ordered(_ bindings: [Binding], of name: String) -> [APIOperation] {
-        guard let contract = checkers[name]?.contract else { return [] }
-        let used: Set<APIOperation> = Set(bindings.filter { $0.contract == name }.map(\.operation))
-        return (contract.operations + contract.webhooks).filter(used.contains)
+    private func operations(of name: String, choosing choose: (Uses) -> Set<APIOperation>) -> [APIOperation] {
+        guard let contract = checkers[name]?.contract, let chosen = uses[name].map(choose) else { return [] }
+        return (contract.operations + contract.webhooks).filter(chosen.contains)
     }
 
     private mutating func add(_ source: Source, at path: String, _ proposal: Binder.Proposal) {

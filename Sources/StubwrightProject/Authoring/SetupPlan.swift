@@ -45,6 +45,7 @@ private struct FirstSetup {
     private let path: String
     private let old: Source?
     private var entries: [ContractEntry] = []
+    private var names: Set<String> = []
     private var contracts: [Contract] = []
     /// Every file that a contract is made of.
     private var parts: Set<String> = []
@@ -100,10 +101,11 @@ private struct FirstSetup {
             if NewFile.isPlainName(title) { name = title }
         }
         let free: String =
-            (1...).lazy.map { $0 == 1 ? name : "\(name)\($0)" }.first { name in !entries.contains { $0.name == name } }
+            (1...).lazy.map { $0 == 1 ? name : "\(name)\($0)" }.first { [names] in !names.contains($0) }
             ?? name
         let contract = try Contract(name: free, document: document, loader: ReferenceLoader(system))
         entries.append(ContractEntry(name: free, path: path))
+        names.insert(free)
         contracts.append(contract)
         parts.formUnion(contract.allDocuments().map { system.canonical($0.source.path) })
     }
@@ -119,9 +121,12 @@ private struct FirstSetup {
         // A description that no fixture speaks for may be somebody else's.
         let used: [Contract] = contracts.filter { !plan.operations(of: $0.name).isEmpty }
         var placement = StubPlacement(swiftFiles: survey.swiftFiles, in: system)
-        let outputs: [StubPlacement.Output] = (used.isEmpty ? contracts : used).map { contract in
-            let own: [BindingPlan.File] = plan.bound.filter { $0.bindings.contains { $0.contract == contract.name } }
-            return placement.output(for: contract, fixtures: own.map(\.path))
+        var paths: [String: [String]] = [:]
+        for file in plan.bound {
+            for name in Set(file.bindings.map(\.contract)) { paths[name, default: []].append(file.path) }
+        }
+        let outputs: [StubPlacement.Output] = (used.isEmpty ? contracts : used).map {
+            placement.output(for: $0, fixtures: paths[$0.name] ?? [])
         }
         files = [
             configuration(
@@ -137,7 +142,7 @@ private struct FirstSetup {
     private func conventionalFixture(at path: String) -> Fixture? {
         let steps: [String] = path.split(atEach: "/")
         guard steps.count == 4, steps[0] == "fixtures", let name = FixtureName(steps[3]),
-            entries.contains(where: { $0.name == steps[1] })
+            names.contains(steps[1])
         else { return nil }
         let binding = Fixture.Binding(contract: steps[1], subject: .body(operation: steps[2], name.part))
         return Fixture(path: path, binding: binding, name: name.name, isInvalid: name.isInvalid)

@@ -12,13 +12,17 @@ struct StubPlacement {
     }
 
     private let system: any FileSystem
-    private let swiftFiles: [String]
+    /// By their stems, in lower case.
+    private let swiftFiles: [String: [String]]
+    /// How many Swift files each test target has.
+    private let targets: [String: Int]
     /// In lower case, the types chosen so far, and the folders of code, which are named after modules.
     private var taken: Set<String>
 
     init(swiftFiles: [String], in system: any FileSystem) {
         self.system = system
-        self.swiftFiles = swiftFiles
+        self.swiftFiles = Dictionary(grouping: swiftFiles) { Path.stem(of: $0).lowercased() }
+        targets = Self.targets(of: swiftFiles)
         taken = Set(swiftFiles.flatMap { Path.folder(of: $0).lowercased().split(atEach: "/") })
     }
 
@@ -32,7 +36,7 @@ struct StubPlacement {
             let name: String = number == 0 ? usual : base + "Stubs" + (number == 1 ? "" : "\(number)")
             number += 1
             // A file of the app's own most likely has a type of its name, which the generated one would hide.
-            let namesakes: [String] = swiftFiles.filter { Path.stem(of: $0).lowercased() == name.lowercased() }
+            let namesakes: [String] = swiftFiles[name.lowercased()] ?? []
             guard namesakes.allSatisfy(isGenerated), taken.insert(name.lowercased()).inserted else { continue }
             let path: String = namesakes.first ?? Path.join(folder(for: fixtures), name + ".swift")
             return Output(contract: contract.name, path: path, typeName: name == usual ? nil : name)
@@ -46,16 +50,17 @@ struct StubPlacement {
     /// The test target that holds most of the fixtures, else the one with most code. Never a folder of resources,
     /// whose Swift files no target compiles.
     private func folder(for fixtures: [String]) -> String {
-        let ofCode: [String] = swiftFiles.compactMap(Self.testTarget)
-        let withCode: Set<String> = Set(ofCode)
-        let ofFixtures: [String] = fixtures.compactMap(Self.testTarget)
-        let choices: [[String]] = [
-            ofFixtures.filter(withCode.contains), ofCode.filter { !$0.hasSuffix("UITests") }, ofCode,
-            ofFixtures.filter { $0.hasSuffix("Tests") },
+        let ofFixtures: [String: Int] = Self.targets(of: fixtures)
+        let choices: [[String: Int]] = [
+            ofFixtures.filter { targets[$0.key] != nil }, targets.filter { !$0.key.hasSuffix("UITests") }, targets,
+            ofFixtures.filter { $0.key.hasSuffix("Tests") },
         ]
-        let counts: [String: Int] = Dictionary(
-            (choices.first { !$0.isEmpty } ?? []).map { ($0, 1) }, uniquingKeysWith: +)
-        return counts.max { ($0.value, $1.key) < ($1.value, $0.key) }?.key ?? "Tests"
+        return choices.first { !$0.isEmpty }?.max { ($0.value, $1.key) < ($1.value, $0.key) }?.key ?? "Tests"
+    }
+
+    /// How many of the files each test target holds.
+    private static func targets(of paths: [String]) -> [String: Int] {
+        Dictionary(paths.compactMap(testTarget).map { ($0, 1) }, uniquingKeysWith: +)
     }
 
     /// Xcode's `AppTests`, or a package's `Tests/AppTests`.

@@ -119,6 +119,7 @@ ROWS = [
     Row("n contracts", contracts, 200, "check"),
     Row("n contracts", contracts, 200, "lint fixtures"),
     Row("n contracts", contracts, 200, "list"),
+    Row("n contracts", contracts, 200, "init", prints="in place"),
     Row("n overlay actions", overlay_actions, 100, "list"),
     Row("n loose files, and n operations", loose_files, 100, "init", prints="bound"),
     Row("n loose files, with a word in every name", alike_names, 100, "init", prints="bound"),
