@@ -10,9 +10,11 @@ package struct InferredContract: Sendable {
 
     private var contract: JSON
     /// The draft's schemas, and the name that each has been given here.
-    private var drafted: JSON = [:]
+    private var drafted: [String: JSON] = [:]
     private var adopted: [String: String] = [:]
-    private var schemaNames: Set<String> = []
+    private var schemaNames: NamePool = NamePool()
+    /// The names that the contract had for each of its schemas.
+    private var namesOfSchemas: [JSON: [String]] = [:]
     private var newSchemas: [JSON.Member] = []
 
     /// Nil without the mark, or in a version that does not read a draft's schemas as they are meant.
@@ -36,7 +38,9 @@ package struct InferredContract: Sendable {
         let whole: String = (origin ?? "") + path
         let server: String? = servers.first { origin != nil && whole.hasPrefix($0 + "/") }
         let own: String = server.map { String(whole.dropFirst($0.count)) } ?? path
-        return (server ?? origin, contract["paths"].members.first { shape($0.key) == shape(own) }?.key ?? own)
+        return (
+            server ?? origin, (contract["paths"] ?? .null).members.first { shape($0.key) == shape(own) }?.key ?? own
+        )
     }
 
     /// With the operation of a finished draft, or with those of its bodies that the operation here lacks.
@@ -59,20 +63,23 @@ package struct InferredContract: Sendable {
     private mutating func add(_ operation: OperationDraft, from draft: JSON) {
         let steps: [String] = ["paths", operation.path, operation.method.lowercased()]
         guard var new = draft[at: steps] else { return }
-        drafted = draft[at: ["components", "schemas"]] ?? [:]
-        schemaNames = Set(contract[at: ["components", "schemas"]].members.map(\.key))
+        for schema in (draft[at: ["components", "schemas"]] ?? .null).members { drafted[schema.key] = schema.value }
+        for schema in (contract[at: ["components", "schemas"]] ?? .null).members {
+            schemaNames.reserve(schema.key)
+            namesOfSchemas[schema.value, default: []].append(schema.key)
+        }
         if let old = contract[at: steps], old != .null {
             let completed: JSON = completing(old, from: new)
             contract[at: steps] = completed
         } else {
             new = adopting(new)
-            var identifiers: Set<String> = operationIdentifiers
+            var identifiers: NamePool = operationIdentifiers
             new["operationId"] = .string(identifiers.claim(operation.identifiers))
             if case .array(let wanted)? = draft["servers"],
                 !servers.contains(where: { wanted == [["url": .string($0)]] })
             {
                 // At the top, they would be those of the other operations too.
-                if contract["servers"] == nil, contract["paths"].members.isEmpty {
+                if contract["servers"] == nil, (contract["paths"] ?? .null).members.isEmpty {
                     contract["servers"] = .array(wanted)
                 } else {
                     new["servers"] = .array(wanted)
@@ -84,16 +91,16 @@ package struct InferredContract: Sendable {
             }
         }
         guard !newSchemas.isEmpty else { return }
-        let schemas: [JSON.Member] = contract[at: ["components", "schemas"]].members + newSchemas
+        let schemas: [JSON.Member] = (contract[at: ["components", "schemas"]] ?? .null).members + newSchemas
         contract[at: ["components", "schemas"]] = .object(schemas)
     }
 
     /// As folders and generated code spell them.
-    private var operationIdentifiers: Set<String> {
-        var identifiers: Set<String> = []
-        for operation in contract["paths"].members.flatMap({ Optional($0.value).members }) {
+    private var operationIdentifiers: NamePool {
+        var identifiers = NamePool()
+        for operation in (contract["paths"] ?? .null).members.flatMap({ $0.value.members }) {
             if case .string(let name)? = operation.value["operationId"] {
-                identifiers.insert(Identifier.camelCase(name))
+                identifiers.reserve(Identifier.camelCase(name))
             }
         }
         return identifiers
@@ -104,7 +111,7 @@ package struct InferredContract: Sendable {
         if old["requestBody"] == nil, let body = new["requestBody"] { operation["requestBody"] = adopting(body) }
         guard new["responses"] != OperationDraft.unknownResponses else { return operation }
         if old["responses"] == OperationDraft.unknownResponses { operation["responses"] = [:] }
-        for response in new["responses"].members where operation[at: ["responses", response.key]] == nil {
+        for response in (new["responses"] ?? .null).members where operation[at: ["responses", response.key]] == nil {
             operation[at: ["responses", response.key]] = adopting(response.value)
         }
         return operation
@@ -134,18 +141,17 @@ package struct InferredContract: Sendable {
         adopted[name] = free
         let position: Int = newSchemas.count
         let schema: JSON = adopting(drafted[name] ?? [:])
-        let twins: [String] = contract[at: ["components", "schemas"]].members.filter { $0.value == schema }.map(\.key)
-        guard let twin = twins.contains(name) ? name : schema["properties"].members.count > 1 ? twins.first : nil else {
+        let twins: [String] = namesOfSchemas[schema] ?? []
+        guard
+            let twin = twins.contains(name)
+                ? name : (schema["properties"] ?? .null).members.count > 1 ? twins.first : nil
+        else {
             newSchemas.insert(JSON.Member(free, schema), at: position)
             return free
         }
         adopted[name] = twin
         return twin
     }
-}
-
-extension JSON? {
-    fileprivate var members: [JSON.Member] { self?.members ?? [] }
 }
 
 extension JSON {

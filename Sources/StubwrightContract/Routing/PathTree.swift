@@ -55,8 +55,7 @@ final class PathTree: Sendable {
                 guard names.count <= PathTree.mostSpelled else {
                     return [segment, speller.suggestion(for: segment) ?? segment]
                 }
-                let limit: Int = min(3, (Spelling.fold(segment).count + 1) / 3)
-                return [segment] + speller.positions(within: limit, of: segment).map { names[$0] }
+                return [segment] + speller.positions(near: segment).map { names[$0] }
             }
             return near.uniqued.compactMap { literal[$0] }
         }

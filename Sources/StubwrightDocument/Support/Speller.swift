@@ -42,9 +42,16 @@ package struct Speller: Sendable {
     /// The name that `word` most likely misspells, if any is close enough to suggest.
     package func suggestion(for word: String) -> String? {
         let folded: [UInt8] = Spelling.fold(word)
-        // One letter is a single edit from every other.
-        return closest(to: folded, limits: Array(0...min(3, (folded.count + 1) / 3)))
+        return closest(to: folded, limits: Array(0...Self.mostEdits(toSuggestFor: folded)))
     }
+
+    /// The positions of all the names that are close enough to suggest, in the order given.
+    package func positions(near word: String) -> [Int] {
+        positions(within: Self.mostEdits(toSuggestFor: Spelling.fold(word)), of: word)
+    }
+
+    /// One letter is a single edit from every other.
+    private static func mostEdits(toSuggestFor word: [UInt8]) -> Int { min(3, (word.count + 1) / 3) }
 
     /// The closest name, however far it is.
     package func nearest(to word: String) -> String? {

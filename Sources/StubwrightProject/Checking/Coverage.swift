@@ -39,7 +39,7 @@ extension Project {
 
     /// Over all of the project's contracts together. One that cannot be read leaves the total unknown.
     package func coverageFindings(floor: Double) -> [Finding] {
-        let fixtures: [Fixture] = findFixtures().fixtures
+        let fixtures: [String: [Fixture]] = findFixtures().byContract
         var parts: [(entry: ContractEntry, operations: [OperationCoverage])] = []
         for entry in contracts {
             do {
@@ -48,7 +48,7 @@ extension Project {
                 for operation in try calledOperations(of: entry, in: contract) {
                     _ = try contract.responses(of: operation)
                 }
-                parts.append((entry, try coverage(of: entry, in: contract, by: fixtures)))
+                parts.append((entry, try coverage(of: entry, in: contract, by: fixtures[entry.name] ?? [])))
             } catch {
                 if !isAboutFragment(error) { return [error] }
             }
@@ -74,7 +74,7 @@ extension Contract {
         }
         var covered: [Node: [BodyPart: Int]] = [:]
         for case (.body(let name, var part), let count) in counts {
-            guard let operation = try? operation(named: name) else { continue }
+            guard let operation = operation(ifNamed: name) else { continue }
             if case .response(let key) = part { part = .response((try? response(of: operation, for: key))?.key ?? key) }
             covered[operation.node, default: [:]][part, default: 0] += count
         }

@@ -44,7 +44,7 @@ extension Project {
         guard !fixture.statesMediaType, case .body(let name, let part) = fixture.binding.subject,
             let own = fixture.binding.mediaType,
             let checker = try? checker(for: contract(named: fixture.binding.contract)),
-            let operation = try? checker.contract.operation(named: name),
+            let operation = checker.contract.operation(ifNamed: name),
             let declaration = try? checker.contract.body(part, of: operation)
         else { return nil }
         return declaration.contents.map(\.mediaType).first { declared in

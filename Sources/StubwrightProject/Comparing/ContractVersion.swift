@@ -26,11 +26,21 @@ struct ContractVersion: Sendable {
             throw Finding(.usage, "diff reads no URL: download the description, and give the file's path", at: nil)
         }
         let files = try GitFiles(revision: revision)
-        let past: Project = try Self.project(in: files, revision: revision, options: options)
         let fromTop: String = files.canonical(path, in: files.top)
         let isFromTop: Bool = !path.hasPrefix("./") && !path.hasPrefix("../") && files.kind(of: fromTop) == .file
+        let wanted: String = isFromTop ? fromTop : path
+        let past: Project
+        do {
+            past = try Self.project(in: files, revision: revision, options: options)
+        } catch {
+            // Without that revision's overlays, the comparison could pass a break. So the choice is the user's.
+            throw error.noting(
+                Note(
+                    "to compare the file with no overlay, save it with `git show \(name.printable)`, and name the copy")
+            )
+        }
         let entry: ContractEntry
-        do { entry = try past.contract(named: isFromTop ? fromTop : path) } catch {
+        do { entry = try past.contract(named: wanted) } catch {
             throw Finding(.usage, "at \(revision.printable), \(error.message)", at: nil)
         }
         try self.init(entry, of: past, revision: revision)

@@ -24,7 +24,7 @@ struct FixtureFolders {
         let responses: [ResponseFixture] = fixtures.compactMap { fixture in
             guard fixture.binding.contract == contract.name,
                 case .body(let name, .response(let key)) = fixture.binding.subject,
-                let operation = try? contract.operation(named: name)
+                let operation = contract.operation(ifNamed: name)
             else { return nil }
             return ResponseFixture(
                 fixture, holding: Source(path: fixture.path, text: ""), operation: operation, key: key)

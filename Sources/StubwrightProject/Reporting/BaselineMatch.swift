@@ -42,7 +42,11 @@ extension Project {
 
     /// Nil for a finding that no baseline accepts.
     func baselineKey(for finding: Finding) -> Baseline.Key? {
-        finding.rule.canBeAccepted && !leavesFileUnchecked(finding) ? key(for: finding) : nil
+        canAccept(finding) ? key(for: finding) : nil
+    }
+
+    func canAccept(_ finding: Finding) -> Bool {
+        finding.location != nil && finding.rule.canBeAccepted && !leavesFileUnchecked(finding)
     }
 
     func key(for finding: Finding) -> Baseline.Key? {
@@ -52,8 +56,7 @@ extension Project {
     }
 
     private func baselineName(of path: String) -> String {
-        Path.relative(
-            Path.join(system.workingDirectory, path), to: Path.join(system.workingDirectory, configuration.root))
+        Path.relative(system.absolute(path), to: system.absolute(configuration.root))
     }
 
     /// Whether the finding kept a file from being held to a schema, so that accepting it would pass any content.

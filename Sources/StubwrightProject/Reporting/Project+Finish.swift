@@ -8,9 +8,8 @@ extension Project {
     package func rules(at path: String?) -> RuleSettings {
         guard let path, !configuration.overrides.isEmpty else { return configuration.rules }
         var settings: RuleSettings = configuration.rules
-        for (globs, rules) in configuration.overrides
-        where globs.contains(where: { $0.matches(Path.join(system.workingDirectory, path)) }) {
-            settings.severities.merge(rules.severities) { $1 }
+        for position in overridePatterns.set.positions(matching: system.absolute(path)) {
+            settings.severities.merge(overridePatterns.rules[position].severities) { $1 }
         }
         return settings
     }

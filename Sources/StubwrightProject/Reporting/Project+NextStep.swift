@@ -31,7 +31,7 @@ extension Project {
         if pressing.allSatisfy({ $0.rule == .staleBaseline }) { return "Next, run `stubwright baseline --prune`." }
         let faults: [Finding] = pressing.filter { $0.rule != .staleStubs }
         let mayAccept: Bool = isWhole && system.kind(of: baselinePath) == nil
-        let acceptable: Int = mayAccept ? faults.filter { baselineKey(for: $0) != nil }.total : 0
+        let acceptable: Int = mayAccept ? faults.lazy.filter(canAccept).total : 0
         guard acceptable > 0 else {
             return "Next, mend what is reported; `stubwright explain \(faults[0].rule.rawValue)` says how."
         }

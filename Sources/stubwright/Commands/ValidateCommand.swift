@@ -47,13 +47,13 @@ private func runValidate(_ arguments: Arguments) throws(Finding) -> ExitStatus {
     if let bodyOption, !archives.isEmpty, !arguments.has(.mediaType) {
         throw .usage("\(bodyOption.name) does not go with a HAR file, whose entries are routed by method and URL")
     }
-    if bodyOption == nil, paths.allSatisfy({ $0 == "-" || archives.contains($0) }) {
-        let project: Project = try Project(options: arguments.reportingOptions())
+    if bodyOption == nil, archives.count == paths.count(where: { $0 != "-" }) {
+        let project = try Project(options: arguments.reportingOptions())
         return arguments.deliver(try project.validate(archives: paths, in: try arguments.contract(in: project)))
     }
     let operation: String = try arguments.require(.operation)
     let part: BodyPart = try arguments.bodyPart()
-    let project: Project = try Project(options: arguments.reportingOptions())
+    let project = try Project(options: arguments.reportingOptions())
     return arguments.deliver(
         try project.validate(
             paths, as: part, of: operation, in: try arguments.contract(in: project),
