@@ -31,7 +31,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
-      - run: bash Tests/Tools/require.sh make
+      - run: bash Tests/Tools/shell/require.sh make
       - run: make dist
       - name: The tool needs no shared library
         run: readelf --dynamic .build/release/stubwright | grep 'no dynamic section'

@@ -26,7 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
-      - run: bash Tests/Tools/require.sh make
+      - run: bash Tests/Tools/shell/require.sh make
       - run: make check
       - run: make test
         if: ${{ !cancelled() }}

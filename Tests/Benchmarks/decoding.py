@@ -12,7 +12,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tools"))
 
-from swift_compiler import REPOSITORY, DebugLibrary, corpus_folder, require
+from support.corpus import corpus_folder
+from support.swift_compiler import DebugLibrary, require
+from support.tally import REPOSITORY
 
 RUNS = 5
 DRIVER = """

@@ -15,8 +15,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tools"))
 
 from peers import SPECMATIC_ENVIRONMENT, specmatic_command
-from swift_compiler import corpus_folder
-from tally import commit, must, write
+from support.corpus import corpus_folder
+from support.tally import commit, must, write
 from timing import Job, alternate
 
 MOST_TIMES_LOADING = 5

@@ -25,9 +25,9 @@ from urllib.parse import urlparse
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tools"))
 
 from peers import SPECMATIC_ENVIRONMENT, specmatic_command
-from serving import serving
-from swift_compiler import corpus_folder
-from tally import write
+from support.corpus import corpus_folder
+from support.serving import serving
+from support.tally import write
 
 ROUNDS = 3
 SECONDS = 2

@@ -14,7 +14,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tools"))
 
-from swift_compiler import DebugLibrary, corpus_folder, require
+from support.corpus import corpus_folder
+from support.swift_compiler import DebugLibrary, require
 
 RUNS = 5
 DRIVER = """

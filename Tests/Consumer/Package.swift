@@ -1,5 +1,5 @@
 // swift-tools-version: 6.0
-// An app's package. Tests/Tools/compare_consumer.py copies it out of the checkout, generates its stubs and runs it.
+// An app's package. Tests/Tools/check_outside_package.py copies it elsewhere, generates its stubs and runs it.
 import PackageDescription
 
 let testing: Target.Dependency = .product(name: "StubwrightTesting", package: "stubwright")

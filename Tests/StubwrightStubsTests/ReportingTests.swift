@@ -1,7 +1,7 @@
 import StubwrightTesting
 
 /// `withKnownIssue` fails unless the issue is recorded, and for this test. XCTest's side, and the output of a real
-/// run, are read by Tests/Tools/compare_consumer.py.
+/// run, are read by Tests/Tools/check_outside_package.py.
 @Suite struct ReportingTests {
     func isIssue(_ rule: String, at line: Int) -> KnownIssueMatcher {
         { $0.sourceLocation?.line == line && rules(in: $0.comments.map(\.rawValue)) == [rule] }

@@ -11,12 +11,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-import swift_symbols
-from apple_sdk import PLUGIN_FLAGS, Setting, real_target, swapped_conditions
-from swift_branches import Branches, marks_in, without_marks
-from swift_compiler import MODULES, SWIFT_60, SWIFT_FLAGS, build_with_60, misjudged_lines, require, run
-from swift_package import Target, package
-from tally import Tally, write
+from support import swift_symbols
+from support.apple_sdk import PLUGIN_FLAGS, Setting, real_target, swapped_conditions
+from support.swift_branches import Branches, marks_in, without_marks
+from support.swift_compiler import BUILD_DEBUG, MODULES, SWIFT_60, build_with_60, misjudged_lines, require, run
+from support.swift_package import Target, package
+from support.tally import Tally, write
 
 # One object for each source, in the current folder. In a job of its own for the module, Swift 6.0 crashes on the marks.
 OBJECTS = ("-c", "-num-threads", "1", "-no-emit-module-separately-wmo")
@@ -156,7 +156,7 @@ class Check:
 
 
 def main() -> int:
-    require("swift", "build", *SWIFT_FLAGS)
+    require(*BUILD_DEBUG)
     build_with_60()
     with tempfile.TemporaryDirectory() as scratch:
         check = Check(Path(scratch))

@@ -1,12 +1,16 @@
 #!/usr/bin/env python3
-"""With Swift 6.0, the oldest that is supported, run `make check` and build every target in debug."""
+"""With Swift 6.0, the oldest that is supported, run `make check` and build every module and test in debug.
+
+Neither build can stand in for the other. The optimiser crashes on code that a debug build accepts, and the release
+build has neither the libraries nor the tests.
+"""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from swift_compiler import SWIFT_60, build_with_60, misjudged_lines, run
-from tally import Tally, write
+from support.swift_compiler import SWIFT_60, build_with_60, misjudged_lines, run
+from support.tally import Tally, write
 
 # Swift 6.1 or 6.2 accepts each.
 SLIPS = """\

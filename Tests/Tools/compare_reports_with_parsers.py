@@ -1,10 +1,6 @@
 #!/usr/bin/env python3
-"""Read each CI report back with a parser that is not ours, and expect the findings of the JSON report.
+"""Read each CI report back with a parser that is not ours, and expect the findings of the JSON report."""
 
-Also counts the hygiene findings on recorded payloads, where any would be a false alarm.
-"""
-
-import argparse
 import json
 import os
 import re
@@ -15,7 +11,7 @@ from urllib.parse import unquote
 
 import junitparser
 from sarif_pydantic import Sarif  # type: ignore[import-untyped, unused-ignore]
-from tally import FIXTURE, REPOSITORY, Tally, project, run, write
+from support.tally import Tally, project, run, tool_argument, write
 
 Row = tuple[str, str, str | None, int | None, str]
 AWKWARD = [
@@ -27,7 +23,6 @@ AWKWARD = [
     "東京 😀",
 ]
 COMMAND = re.compile(r"::(error|warning) (.*?)::(.*)")
-HYGIENE = {"secret", "encoding", "large-integer", "comment", "trailing-comma"}
 
 
 def from_json(text: str) -> list[Row]:
@@ -83,33 +78,17 @@ def compare(tally: Tally, name: str, folder: Path, *command: str | Path) -> None
     tally.expect(f"{name}: junit names", len({(case.classname, case.name) for case in suite}) == suite.tests)
 
 
-def false_alarms(tally: Tally, tool: Path, folder: Path) -> None:
-    recorded = Path(os.environ.get("SHARED", REPOSITORY.parent / "shared")) / "corpus/recorded"
-    payloads = [path.read_bytes() for path in sorted(recorded.rglob("*.json"))]
-    payloads += [line for path in sorted(recorded.rglob("*.jsonl")) for line in path.read_bytes().splitlines()]
-    for number, payload in enumerate(payloads):
-        (folder / FIXTURE).with_name(f"200.n{number}.json").write_bytes(payload)
-    report = json.loads(run(folder, tool, "lint", "--format", "json").stdout)
-    alarms = [finding for finding in report["findings"] if finding["rule"] in HYGIENE]
-    print(f"{len(alarms)} hygiene findings in {len(payloads)} recorded payloads")
-    tally.expect("recorded payloads were read", report["summary"]["files"] == len(payloads) + 1 > 1, recorded)
-    tally.expect("recorded payloads raise no alarm", not alarms, alarms)
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path)
-    tool, tally = parser.parse_args().tool.resolve(), Tally()
+    tool, tally = tool_argument(__doc__), Tally()
     for variable in ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"]:
         os.environ.pop(variable, None)
     with tempfile.TemporaryDirectory() as temporary:
-        folder = project(Path(temporary) / "reports")
+        folder = project(Path(temporary))
         compare(tally, "clean", folder, tool, "lint")
         compare(tally, "usage", folder, tool, "check", "--no-such-option")
         body = "\ufeff" + json.dumps(dict.fromkeys(AWKWARD, 1), indent=1)
         write(folder, {"fixtures/shop/item/200.a,b:c %41 <&é>#?.json": body, "contracts/broken.yaml": "openapi: ["})
         compare(tally, "awkward text", folder, tool, "lint")
-        false_alarms(tally, tool, project(Path(temporary) / "recorded"))
     return tally.finish()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from swift_compiler import run
+from support.swift_compiler import run
 
 DIRECTIVE = re.compile(r"\s*#(if|elseif|else|endif)\b")
 MARK = re.compile(r"(?m)^\S.*?: warning: branch at (.+:\d+)$")

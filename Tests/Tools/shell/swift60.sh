@@ -7,7 +7,7 @@
 # .build is the checkout's .build/swift60. So the two compilers never undo each other's work.
 set -euo pipefail
 
-repository="$(cd "$(dirname "$0")/../.." && pwd -P)"
+repository="$(cd "$(dirname "$0")/../../.." && pwd -P)"
 root="${XDG_CACHE_HOME:-$HOME/.cache}/stubwright/swift60"
 packages=swiftlang,swiftlang-dev,libc6-dev,libstdc++-14-dev,make,pkg-config,libyaml-dev,libssl-dev,git,curl,ca-certificates
 
@@ -17,7 +17,7 @@ if [ "$(uname -s)" != Linux ] || [ "$(id -u)" != 0 ]; then
 fi
 
 if [ "$(cat "$root/packages" 2>/dev/null)" != "$packages" ]; then
-    bash "$repository/Tests/Tools/require.sh" mmdebstrap >&2
+    bash "$repository/Tests/Tools/shell/require.sh" mmdebstrap >&2
     echo "Installing Debian 13 with Swift 6.0 in $root" >&2
     rm -rf --one-file-system "$root"
     mkdir -p "$root"
@@ -25,7 +25,8 @@ if [ "$(cat "$root/packages" 2>/dev/null)" != "$packages" ]; then
     echo "$packages" >"$root/packages"
 fi
 
-mkdir -p "$repository/.build/swift60"
+# SwiftPM keeps its lock for .build in TMPDIR, so with a TMPDIR of its own neither compiler waits for the other.
+mkdir -p "$repository/.build/swift60/tmp"
 # The mounts are private to the command, and end with it.
 # shellcheck disable=SC2016
 exec unshare --mount bash -euc '
@@ -36,6 +37,6 @@ exec unshare --mount bash -euc '
         mount --rbind "$place" "$root$place"
     done
     mount --bind "$repository/.build/swift60" "$root$repository/.build"
-    exec chroot "$root" env -i -C "$folder" HOME=/root PATH=/usr/bin TMPDIR="${TMPDIR:-/tmp}" \
+    exec chroot "$root" env -i -C "$folder" HOME=/root PATH=/usr/bin TMPDIR="$repository/.build/tmp" \
         SWIFT_FLAGS="${SWIFT_FLAGS:-}" "$@"
 ' swift60 "$root" "$repository" "$(pwd -P)" "$@"

@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
-"""Use the libraries as an app does, and show that each violation fails the right test at the right line.
+"""Use the libraries and then the plugin as an app does, in one package that depends on this one by git URL.
 
-Tests/Consumer is copied out of the checkout and depends, by git URL, on a copy of this package whose C headers
-refuse to compile. Its tests mark the lines at which they must fail, and those marks are compared with real output.
+Tests/Consumer is copied out of the checkout. Its tests mark the lines at which they must fail, and those marks are
+compared with real output. Then it gets a target whose stubs the plugin generates.
 """
 
-import argparse
 import json
 import os
 import re
@@ -14,14 +13,49 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parents[2]
+from support.tally import BAD, GOOD, REPOSITORY, Tally, project, publish, tool_argument, write
+
 TARGETS = ["Sources/Preview", "Tests/SwiftTestingTests", "Tests/XCTestTests", "Tests/UITests"]
 # A failure's message runs on over indented lines, or lines that start with an arrow.
 SWIFT_TESTING = re.compile(r"Test (\w+)\(.*recorded an issue(.*) at Cases\.swift:(\d+):\d+:(.*(?:\n(?:↳|  ).*)*)")
 XCTEST = re.compile(r"(Tests/\w+)/Cases\.swift:(\d+): error: \S*?[. ]\S*?(test\w+)\]? : (.*)")
+PLUGIN_TARGET = """
+package.targets.append(
+    .testTarget(
+        name: "AppTests", dependencies: [testing], plugins: [.plugin(name: "StubwrightPlugin", package: "stubwright")]))
+"""
+CONFIGURATION = """\
+fixtures:
+  - files: Old JSON/*.json  # a folder that only the configuration knows
+    operation: item
+    status: 200
+generate:
+  # - {output: Tests/AppTests/Retired.swift}
+  - {contract: shop, output: "Tests/AppTests/ShopAPI.swift", committed: false}
+  - {contract: shop, output: Tests/OtherTests/Other.swift, committed: false}
+"""
+TEST = """\
+import Foundation
+import StubwrightTesting
+import Testing
+
+#if canImport(FoundationNetworking)
+    import FoundationNetworking
+#endif
+
+@Test(arguments: [ShopAPI.item.ok, ShopAPI.item.legacy])
+func served(stub: Stub) async throws {
+    try await withStubs(ShopAPI.contract) { stubs in
+        stubs.add(stub)
+        let (body, _) = try await stubs.session.data(from: URL(string: "https://shop.example/item")!)
+        print("served", String(decoding: body, as: UTF8.self))
+    }
+}
+"""
 
 Result = tuple[str, bool]
 
@@ -37,30 +71,15 @@ def run(*command: str | Path, cwd: Path, check: bool = True) -> subprocess.Compl
         command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=1800, check=False
     )
     if check and done.returncode != 0:
-        sys.exit(f"{done.stdout}\n{' '.join(map(str, command))} failed\n0 passed, 1 failed")
+        sys.exit(f"{done.stdout}\n{' '.join(map(str, command))} failed")
     return done
 
 
-def publish(folder: Path) -> None:
-    """Makes a tagged repository of the working tree, so that changes are tried before they are committed."""
-    for name in ["Sources", "Tests"]:
-        shutil.copytree(ROOT / name, folder / name)
-    shutil.copy(ROOT / "Package.swift", folder)
-    headers = list(folder.glob("Sources/CStubwright*/**/*.h"))
-    if not headers:
-        sys.exit("there are no C headers to take away\n0 passed, 1 failed")
-    for header in headers:
-        header.write_text('#error "the libraries must build without this header"\n')
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@stubwright.example", "-c", "commit.gpgsign=false"]
-    for step in [["init"], ["add", "."], ["commit", "--no-verify", "--message", "Release"], ["tag", "1.0.0"]]:
-        run(*git, *step, cwd=folder)
-
-
 def set_up(app: Path, tool: Path) -> None:
-    shutil.copytree(ROOT / "Tests/Consumer", app)
-    shutil.copytree(ROOT / "fixtures/receipts", app / "fixtures/receipts")
+    shutil.copytree(REPOSITORY / "Tests/Consumer", app)
+    shutil.copytree(REPOSITORY / "fixtures/receipts", app / "fixtures/receipts")
     (app / "contracts").mkdir()
-    shutil.copy(ROOT / "contracts/receipts.yaml", app / "contracts")
+    shutil.copy(REPOSITORY / "contracts/receipts.yaml", app / "contracts")
     for target in TARGETS:
         run(tool, "generate", "--contract", "receipts", "--output", f"{target}/ReceiptsAPI.swift", cwd=app)
 
@@ -83,9 +102,15 @@ def compare(source: Path, reported: list[Failure]) -> Iterator[Result]:
     yield f"nothing else fails in {source.parent.name}: {others}", bool(expected) and not others
 
 
-def results(app: Path, tool: Path) -> Iterator[Result]:
+def headers_read(app: Path) -> set[str]:
+    """The package's C modules that a compiler has loaded. An app's machine may lack their headers."""
+    return {module.name.partition("-")[0] for module in (app / ".build").rglob("CStubwright*.pcm")}
+
+
+def library_results(app: Path, tool: Path) -> Iterator[Result]:
     built = run("swift", "build", "--build-tests", cwd=app).stdout
     yield "the app builds without warnings", "warning:" not in built
+    yield "the libraries need no C header", not headers_read(app)
     tested = run("swift", "test", "--skip-build", "--skip", "detachedScope", cwd=app, check=False)
     output = tested.stdout
     yield "the run fails", tested.returncode != 0
@@ -116,21 +141,30 @@ def results(app: Path, tool: Path) -> Iterator[Result]:
     yield "check finds the one bad request in the HAR", [item["rule"] for item in report["findings"]] == ["minimum"]
 
 
+def plugin_results(app: Path) -> Iterator[Result]:
+    for folder in ["contracts", "fixtures"]:
+        shutil.rmtree(app / folder)
+    files = {"Package.swift": (app / "Package.swift").read_text() + PLUGIN_TARGET, "stubwright.yaml": CONFIGURATION}
+    write(project(app), files | {"Tests/AppTests/Test.swift": TEST, "Old JSON/legacy.json": GOOD})
+    test = ["swift", "test", "--filter", "AppTests"]
+    yield "the plugin's stubs are served", 'served {"name": "Tea"}' in run(*test, cwd=app).stdout
+    yield "the C headers that the tool needs are noticed", headers_read(app) == {"CStubwrightCrypto", "CStubwrightYAML"}
+    write(app, {"Old JSON/legacy.json": '{"name": "Coffee"}'})
+    yield "a changed fixture is generated again", "Coffee" in run(*test, cwd=app).stdout
+    write(app, {"fixtures/shop/item/200.new.json": BAD})
+    broken = run("swift", "build", "--build-tests", cwd=app, check=False)
+    yield "a new, stale fixture fails the build", broken.returncode != 0 and "(required)" in broken.stdout
+
+
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path, help="the stubwright executable")
-    tool = parser.parse_args().tool.resolve()
+    tool, tally = tool_argument(__doc__), Tally()
     with tempfile.TemporaryDirectory() as temporary:
-        package, app = Path(temporary, "stubwright"), Path(temporary, "app")
-        publish(package)
-        os.environ["STUBWRIGHT_URL"] = package.as_uri()
-        set_up(app, tool)
-        outcomes = list(results(app, tool))
-    failed = [claim for claim, holds in outcomes if not holds]
-    for claim in failed:
-        print(f"not so: {claim}")
-    print(f"{len(outcomes) - len(failed)} passed, {len(failed)} failed")
-    return 1 if failed else 0
+        work = Path(temporary).resolve()
+        os.environ["STUBWRIGHT_URL"] = publish(work / "stubwright")
+        set_up(work / "app", tool)
+        for claim, holds in chain(library_results(work / "app", tool), plugin_results(work / "app")):
+            tally.expect(claim, holds)
+    return tally.finish()
 
 
 if __name__ == "__main__":

@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
-"""Show that a file too large for the memory at hand is refused by name, and that the other files are still checked."""
+"""Show that a file too large for the memory at hand is refused by name, and that the other files are still checked.
+
+Only Linux enforces a cap on a process's address space.
+"""
 
 import json
 import sys
 import tempfile
 from pathlib import Path
 
-from tally import Tally, run, write
+from support.tally import Tally, run, tool_argument, write
 
 CAP_KILOBYTES = 300_000
 # Each takes 16 bytes once it is read, so the file fits under the cap and its values do not.
@@ -14,10 +17,7 @@ VALUES = 20_000_000
 
 
 def main() -> int:
-    if sys.platform != "linux":
-        print("skipped: only Linux enforces a cap on a process's address space")
-        return 0
-    tool, tally = Path(sys.argv[1]), Tally()
+    tool, tally = tool_argument(__doc__), Tally()
     cases = {
         "numbers.json": "[" + "0," * VALUES + "0]",
         "arrays.json": "[" + "[]," * VALUES + "0]",

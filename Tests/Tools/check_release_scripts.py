@@ -10,7 +10,7 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from tally import REPOSITORY, Tally, must, run, write
+from support.tally import REPOSITORY, Tally, must, run, tool_argument, write
 
 SCRIPTS = REPOSITORY / ".github/scripts"
 URL = "https://github.example/some-team/stubwright"
@@ -38,7 +38,7 @@ def release(tally: Tally, tool: Path, work: Path) -> None:
         outcome = run(work, "bash", SCRIPTS / "check_tag.sh", tag)
         tally.expect(f"the tag '{tag}'", (outcome.returncode == 0) == (tag == version), outcome)
 
-    must(REPOSITORY, "bash", "Tests/Tools/install.sh", tool, work / "files")
+    must(REPOSITORY, "bash", "Tests/Tools/shell/install.sh", tool, work / "files")
     folder = work / "files"
     for system in SYSTEMS:
         folder = folder.rename(work / f"stubwright-{version}-{system}")
@@ -99,7 +99,7 @@ def main() -> int:
     tally = Tally()
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary).resolve()
-        release(tally, Path(sys.argv[1]).resolve(), work)
+        release(tally, tool_argument(__doc__), work)
         xcodes(tally, work / "Applications")
         libraries(tally, work / "Stubwright")
     return tally.finish()

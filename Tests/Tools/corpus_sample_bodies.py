@@ -17,42 +17,22 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote, urldefrag, urljoin, urlparse
+from urllib.parse import urldefrag, urljoin
 
 import jsonschema_rs
-import yaml
+from support.corpus import descriptions
+from support.openapi import METHODS, child, follow, load, value_at
 
 LEAST_SHARE = 0.99
 SECONDS_PER_BODY = 10
-METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"]
 JSON_TYPE = re.compile(r"[^;]*[/+]json\s*(;.*)?")
 SCHEMA_KEYWORDS = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "propertyNames", "prefixItems"}
 SCHEMA_KEYWORDS |= {"items", "additionalItems", "unevaluatedItems", "additionalProperties", "unevaluatedProperties"}
 SCHEMA_MAPS = {"properties", "patternProperties", "dependencies", "dependentSchemas"}
 # Of no effect on a verdict once references are resolved. `required` is put back, without what is excused.
 DROPPED = {"$id", "$schema", "$defs", "definitions", "$recursiveAnchor", "examples", "required"}
-
-
-class CoreLoader(yaml.CSafeLoader):
-    """YAML 1.2, in which dates, `NO` and `12:30` are strings, and so are keys."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        self.flatten_mapping(node)
-        return {key.value: self.construct_object(value, deep=True) for key, value in node.value}
-
-
-CoreLoader.yaml_implicit_resolvers = {}
-for tag, spelling in {
-    "null": r"null|Null|NULL|~|",
-    "bool": r"true|True|TRUE|false|False|FALSE",
-    "int": r"[-+]?(0|[1-9][0-9]*)",
-    "float": r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?",
-    "merge": r"<<",
-}.items():
-    CoreLoader.add_implicit_resolver(f"tag:yaml.org,2002:{tag}", re.compile(rf"(?:{spelling})\Z"), None)
 
 
 @dataclass(frozen=True)
@@ -69,32 +49,6 @@ class Body:
     def options(self) -> list[str]:
         part = ["--request"] if self.part == "request" else ["--status", self.part]
         return ["--operation", self.operation, *part, "--media-type", self.media_type]
-
-
-@cache
-def load(uri: str) -> Any:
-    text = Path(unquote(urlparse(uri).path)).read_text(encoding="utf-8")
-    return json.loads(text) if uri.endswith(".json") else yaml.load(text, CoreLoader)
-
-
-def child(uri: str, *steps: str | int) -> str:
-    return uri + "".join("/" + quote(str(step).replace("~", "~0").replace("/", "~1"), safe="") for step in steps)
-
-
-def value_at(uri: str) -> Any:
-    file, fragment = urldefrag(uri)
-    value = load(file)
-    for step in unquote(fragment).split("/")[1:]:
-        value = value[int(step)] if isinstance(value, list) else value[step.replace("~1", "/").replace("~0", "~")]
-    return value
-
-
-def follow(uri: str) -> tuple[str, Any]:
-    value = value_at(uri)
-    if "$ref" not in value:
-        return uri, value
-    target = urljoin(uri, value["$ref"])
-    return follow(target if "#" in target else target + "#")
 
 
 def schemas_of(holder_uri: str, swagger_types: list[str] | None) -> dict[str, str]:
@@ -263,8 +217,7 @@ def main() -> int:
     parser.add_argument("tool", type=Path)
     parser.add_argument("descriptions", type=Path, nargs="*", help="by default, those of the corpus")
     arguments = parser.parse_args()
-    corpus = Path(os.environ.get("SHARED", Path(__file__).resolve().parents[3] / "shared"), "corpus")
-    paths = arguments.descriptions or [corpus / line for line in (corpus / "descriptions.txt").read_text().split()]
+    paths = arguments.descriptions or descriptions()
     total = failed = stalled = 0
     for path in paths:
         file = path.resolve().as_uri()

@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from tally import REPOSITORY
+from support.tally import REPOSITORY
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,7 @@ The URLs are built here, from the description alone. Each becomes a HAR entry th
 last note names the operation that the tool took the entry for.
 """
 
-import argparse
 import json
-import os
 import re
 import subprocess
 import sys
@@ -17,26 +15,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import yaml
+from support.corpus import descriptions
+from support.openapi import METHODS, VARIABLE, base_urls, load
+from support.tally import Tally, tool_argument
 
-METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"]
-VARIABLE = re.compile(r"\{([^{}]*)\}")
 ENTRY_NOTE = re.compile(r"entry (\d+) calls (.*)")
 # Needs escaping, and is no literal segment of any description.
 VALUE = quote("a/7 é", safe="")
-
-
-def base_urls(description: Any, item: Any, operation: Any) -> Iterator[str]:
-    if "swagger" in description:
-        host = description.get("host", "any.example")
-        for scheme in operation.get("schemes") or description.get("schemes") or ["https"]:
-            yield f"{scheme}://{host}{description.get('basePath', '')}"
-        return
-    for server in operation.get("servers") or item.get("servers") or description.get("servers") or [{"url": "/"}]:
-        url: str = server["url"]
-        for name, variable in server.get("variables", {}).items():
-            url = url.replace(f"{{{name}}}", str(variable["default"]))
-        yield url if "://" in url else f"https://any.example/{url.lstrip('/')}"
 
 
 def calls(description: Any) -> Iterator[tuple[str, str, str]]:
@@ -69,26 +54,15 @@ def reached(tool: Path, contract: Path, entries: list[dict[str, Any]]) -> dict[i
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path)
-    tool = parser.parse_args().tool.resolve()
-    corpus = Path(os.environ.get("SHARED", Path(__file__).resolve().parents[3] / "shared")).resolve() / "corpus"
-    if not (corpus / "descriptions.txt").is_file():
-        parser.error(f"there is no {corpus / 'descriptions.txt'}: set SHARED to the folder that holds corpus/")
-    passed = failed = 0
-    for name in (corpus / "descriptions.txt").read_text(encoding="utf-8").split():
-        text = (corpus / name).read_text(encoding="utf-8")
-        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        wanted = list(calls(json.loads(text) if name.endswith(".json") else yaml.load(text, loader)))
-        got = reached(tool, corpus / name, [entry(method, url) for method, _, url in wanted]) if wanted else {}
+    tool, tally = tool_argument(__doc__), Tally()
+    for path in descriptions():
+        wanted = list(calls(load(path.as_uri())))
+        load.cache_clear()
+        got = reached(tool, path, [entry(method, url) for method, _, url in wanted]) if wanted else {}
         for number, (method, template, url) in enumerate(wanted, 1):
-            if got.get(number) == f"{method} {template}":
-                passed += 1
-            else:
-                failed += 1
-                print(f"FAIL {name}: {method} {url} should reach {template}, but reached {got.get(number, 'nothing')}")
-    print(f"{passed} passed, {failed} failed")
-    return 1 if failed or not passed else 0
+            claim = f"{path}: {method} {url} reaches {template}"
+            tally.expect(claim, got.get(number) == f"{method} {template}", f"it reached {got.get(number, 'nothing')}")
+    return tally.finish()
 
 
 if __name__ == "__main__":

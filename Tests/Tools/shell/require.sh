@@ -1,9 +1,9 @@
 #!/bin/bash
 # Installs those of the named system packages that are missing, or prints the one command that does.
 #
-#     require.sh [make] [pkg-config] [libyaml] [libcrypto] [git] [curl] [python] [node] [ps] [nginx] [wrk] [java] [mmdebstrap]
+#     require.sh NAME...
 #
-# Keep this file working with bash 3.2, which macOS ships.
+# `describe` has the names. Keep this file working with bash 3.2, which macOS ships.
 set -eu
 
 # Sets the command that finds a requirement, and its packages in Debian and in Homebrew.
@@ -20,6 +20,7 @@ describe() {
     nginx) probe=(env PATH="$PATH:/usr/sbin" nginx -v) debian=nginx-light homebrew=nginx ;;
     wrk) probe=(sh -c 'command -v wrk') debian=wrk homebrew=wrk ;;
     java) probe=(java -version) debian=default-jre-headless homebrew=openjdk ;;
+    gnu-time) probe=(sh -c 'env time -f %M true || gtime -f %M true') debian=time homebrew=gnu-time ;;
     python)
         probe=(python3 -c 'import ensurepip, sys, venv; sys.exit(sys.version_info < (3, 11))')
         debian=python3-venv homebrew=python

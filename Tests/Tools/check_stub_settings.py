@@ -7,7 +7,6 @@ machine's compiler and Swift 6.0 are each given the settings that they have. The
 is run against the stand-in, which calls it on the session's thread. Last, deliberate slips must each be refused.
 """
 
-import argparse
 import itertools
 import re
 import sys
@@ -15,9 +14,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from compare_generated import COCOAPODS, SWIFTPM, TESTS, build_stand_in
-from swift_compiler import MODULES, SWIFT_60, DebugLibrary, build_with_60, require, run
-from tally import Tally, write
+from support.generated_stubs import COCOAPODS, SWIFTPM, TESTS, build_stand_in
+from support.swift_compiler import MODULES, SWIFT_60, DebugLibrary, build_with_60, require, run
+from support.tally import Tally, tool_argument, write
 
 KINDS = {
     "Default": [],
@@ -143,9 +142,7 @@ def check(compiler: Compiler, linked: dict[str, str], alone: dict[str, str], wor
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path)
-    tool = parser.parse_args().tool.resolve()
+    tool = tool_argument(__doc__)
     DebugLibrary.build()
     compilers = [Compiler("this compiler", ("swiftc",))]
     if sys.platform == "linux":

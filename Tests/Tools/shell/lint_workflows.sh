@@ -1,7 +1,7 @@
 #!/bin/bash
-# Runs actionlint on the GitHub workflows, and shellcheck on their scripts. It installs both if they are missing.
+# Runs actionlint on the GitHub workflows, and shellcheck on the shell scripts. It installs both if they are missing.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../../.."
 
 tools="$PWD/.build/actionlint"
 PATH="$PATH:$tools/bin"
@@ -31,4 +31,4 @@ catches "potentially untrusted" "echo \${{ github.head_ref }}"
 catches SC2086 "ls \$GITHUB_REF_NAME"
 
 actionlint .github/workflows/*.yml
-shellcheck .github/scripts/*.sh Tests/Tools/install.sh Tests/Tools/lint_workflows.sh
+shellcheck .ci/run .github/scripts/*.sh Tests/Tools/shell/*.sh Tests/Fuzz/run.sh

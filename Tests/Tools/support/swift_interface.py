@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from swift_compiler import require
-from swift_package import package
+from support.swift_compiler import require
+from support.swift_package import package
 
 VERSION = re.compile(r"\b(macOS|iOS)(?: |, introduced: )(\d+)(?:\.(\d+))?")
 AVAILABLE = re.compile(r"@available\([^)]*")

@@ -8,14 +8,16 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from swift_package import package
+from support.swift_package import package
+from support.tally import REPOSITORY
 
-REPOSITORY = Path(__file__).resolve().parents[2]
 SWIFT_FLAGS = os.environ.get("SWIFT_FLAGS", "").split()
 # The debug modules. Each compiler finds its own there.
 MODULES = REPOSITORY / ".build/debug/Modules"
 # Put before a command, this runs it with Swift 6.0: `run(*SWIFT_60, "swiftc", …)`. It needs root on Linux.
-SWIFT_60 = ("bash", str(REPOSITORY / "Tests/Tools/swift60.sh"))
+SWIFT_60 = ("bash", str(REPOSITORY / "Tests/Tools/shell/swift60.sh"))
+# Builds every module and its tests. `--build-tests` would compile the tool and its modules again, for the plugin.
+BUILD_DEBUG = ("swift", "build", "--product", "StubwrightPackageTests", *SWIFT_FLAGS)
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,8 @@ def require(*command: str | Path, folder: Path = REPOSITORY) -> Run:
 
 @functools.cache
 def build_with_60() -> None:
-    """Builds every target in debug, the tests too. After `make swift60`, there is nothing left to build."""
-    command = [*SWIFT_60, "swift", "build", "--build-tests", *SWIFT_FLAGS]
-    if (result := run(*command)).status != 0:
+    """After `make swift60`, there is nothing left to build."""
+    if (result := run(*SWIFT_60, *BUILD_DEBUG)).status != 0:
         # A crash prints its cause first, then pages of addresses.
         causes = re.findall(r"(?m)^(?:.*(?:error:|Assertion).*|\d+\.\tWhile .*)", result.output)
         raise SystemExit("\n".join(["error: Swift 6.0 cannot build the package:", *dict.fromkeys(causes)]))
@@ -58,15 +59,6 @@ def misjudged_lines(source: str, output: str) -> list[str]:
     return [
         line for number, line in enumerate(source.splitlines(), 1) if line.endswith("// slip") != (number in refused)
     ]
-
-
-def corpus_folder() -> Path:
-    corpus = Path(os.environ.get("SHARED", REPOSITORY.parent / "shared")).resolve() / "corpus"
-    if not (corpus / "descriptions.txt").is_file():
-        raise SystemExit(
-            f"error: there is no {corpus / 'descriptions.txt'}: set SHARED to the folder that holds corpus/"
-        )
-    return corpus
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """What the scripts share that use the tool as a user would: a small project, a way to run commands, and a count."""
 
+import argparse
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
-REPOSITORY = Path(__file__).resolve().parents[2]
+REPOSITORY = Path(__file__).resolve().parents[3]
 FIXTURE = "fixtures/shop/item/200.json"
 CONTRACT = """\
 openapi: 3.1.0
@@ -23,6 +25,7 @@ paths:
 """
 GOOD = '{"name": "Tea"}\n'
 BAD = "{}\n"
+TAG = "1.0.0"
 GIT = {
     "GIT_AUTHOR_NAME": "Tests",
     "GIT_AUTHOR_EMAIL": "tests@stubwright.example",
@@ -30,6 +33,13 @@ GIT = {
     "GIT_COMMITTER_EMAIL": "tests@stubwright.example",
     "GIT_CONFIG_GLOBAL": os.devnull,
 }
+
+
+def tool_argument(description: str | None) -> Path:
+    """For a script whose only argument is the tool."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("tool", type=Path, help="the stubwright executable")
+    return Path(parser.parse_args().tool).resolve()
 
 
 def write(folder: Path, files: dict[str, str]) -> Path:
@@ -63,14 +73,14 @@ def commit(folder: Path) -> None:
 
 
 def publish(folder: Path) -> str:
-    """Commit this checkout's files, edits included, to a new repository with the tag 0.0.0, and give its URL."""
+    """Commit this checkout's files, edits included, to a new repository with the tag `TAG`, and give its URL."""
     names = must(REPOSITORY, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
     for name in names:
         if (REPOSITORY / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes((REPOSITORY / name).read_bytes())
+            shutil.copy(REPOSITORY / name, folder / name)
     commit(folder)
-    must(folder, "git", "tag", "0.0.0")
+    must(folder, "git", "tag", TAG)
     return folder.as_uri()
 
 
@@ -87,4 +97,4 @@ class Tally:
 
     def finish(self) -> int:
         print(f"{self.passed} passed, {self.failed} failed")
-        return 1 if self.failed else 0
+        return 1 if self.failed or not self.passed else 0

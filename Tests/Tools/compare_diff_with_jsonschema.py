@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from random_schemas import Judge, Maker, Schema
-from tally import Tally, run, write
+from support.random_schemas import Judge, Maker, Schema
+from support.tally import Tally, run, write
 
 GUESSES = 150
 MOST_UNDECIDED = 0.05

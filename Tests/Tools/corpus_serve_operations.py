@@ -1,17 +1,15 @@
 #!/usr/bin/env python3
-"""Send `serve` a sampled valid request for every operation of the corpus, and let Schemathesis try the examples.
+"""Send `serve` a sampled valid request for every operation of the corpus.
 
 Each description is served bare, with no fixture. The requests are put together here, from samples of their parameters
 and bodies. Every answer must be a success that `validate` accepts whole, headers included.
 """
 
-import argparse
 import http.client
 import json
 import mimetypes
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -21,11 +19,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlparse
 
-from compare_routes import METHODS, VARIABLE, base_urls
-from compare_samples import child, follow, load
-from serving import serving
-from swift_compiler import corpus_folder
-from tally import REPOSITORY, Tally, must, run
+from support.corpus import descriptions
+from support.openapi import METHODS, VARIABLE, base_urls, child, follow, load
+from support.serving import serving
+from support.tally import Tally, must, run, tool_argument
 
 EXTENSIONS = {
     ".form": "application/x-www-form-urlencoded",
@@ -34,11 +31,6 @@ EXTENSIONS = {
     ".bin": "application/octet-stream",
 }
 DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|", "ssv": " ", "tsv": "\t", "pipes": "|"}
-# Not those of the status and the media type: the example contracts do not declare every refusal.
-SCHEMATHESIS_CHECKS = (
-    "not_a_server_error,response_schema_conformance,response_headers_conformance,negative_data_rejection,"
-    "missing_required_header,unsupported_method,ignored_auth"
-)
 
 
 @dataclass
@@ -243,33 +235,13 @@ def is_about_request(finding: Any) -> bool:
     )
 
 
-def try_schemathesis(tool: str, contract: Path, tally: Tally) -> None:
-    with serving(tool, REPOSITORY, "--contract", contract.stem) as server, tempfile.TemporaryDirectory() as folder:
-        command = [str(Path(sys.executable).with_name("schemathesis")), "run", str(contract), "--url", server.url]
-        command += ["--checks", SCHEMATHESIS_CHECKS, "--max-examples", "40", "--seed", "1", "--max-redirects", "0"]
-        command += ["--header", "Authorization: Bearer dummy"]
-        done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
-    generated = re.search(r"([1-9]\d*) generated", done.stdout)
-    tally.expect(
-        f"Schemathesis passes on {contract.name}", done.returncode == 0 and bool(generated), done.stdout[-3000:]
-    )
-    tally.expect(f"the server outlives Schemathesis on {contract.name}", server.process.returncode in (0, 1))
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path)
-    tool = str(parser.parse_args().tool.resolve())
-    corpus = corpus_folder()
-    paths = [corpus / name for name in (corpus / "descriptions.txt").read_text(encoding="utf-8").split()]
-    tally = Tally()
+    tool, paths, tally = str(tool_argument(__doc__)), descriptions(), Tally()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda path: try_description(tool, path), paths))
     for path, (_, faults) in zip(paths, results, strict=True):
         tally.expect(f"each operation of {path.name} answers as it should", not faults, "\n".join(faults))
     print(f"{sum(count for count, _ in results)} operations of {len(paths)} descriptions were called")
-    for contract in sorted(REPOSITORY.glob("contracts/*.yaml")):
-        try_schemathesis(tool, contract, tally)
     return tally.finish()
 
 

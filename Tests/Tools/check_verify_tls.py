@@ -13,7 +13,7 @@ from pathlib import Path
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from tally import FIXTURE, Tally, project, run
+from support.tally import FIXTURE, Tally, project, run, tool_argument
 
 LIVE = '{"name": "Coffee"}'
 STALE = '{"name": 1}'
@@ -46,7 +46,7 @@ def write_certificate(path: Path, name: x509.GeneralName) -> Path:
 
 
 def main() -> int:
-    tool, tally = Path(sys.argv[1]).resolve(), Tally()
+    tool, tally = tool_argument(__doc__), Tally()
     address = x509.IPAddress(ipaddress.ip_address(LOOPBACK))
     for case, name, is_trusted, status in [
         ("a trusted certificate", address, True, 0),

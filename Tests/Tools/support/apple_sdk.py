@@ -7,11 +7,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from swift_compiler import MODULES, require
-from swift_interface import interface_file, resource_folder
-from swift_package import package
+from support.swift_compiler import MODULES, require
+from support.swift_interface import interface_file, resource_folder
+from support.swift_package import package
+from support.tally import REPOSITORY
 
-STAND_INS = Path(__file__).resolve().parent / "StandIns"
+STAND_INS = REPOSITORY / "Tests/Tools/StandIns"
 # What of PackagePlugin is available depends on the tools version.
 PLUGIN_FLAGS = ("-package-description-version", "6.0")
 

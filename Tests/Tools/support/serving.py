@@ -16,10 +16,18 @@ class Server:
 
 
 @contextmanager
-def serving(tool: str, folder: Path, *options: str, log: IO[str] | int = subprocess.DEVNULL) -> Iterator[Server]:
+def serving(
+    tool: str,
+    folder: Path,
+    *options: str,
+    log: IO[str] | int = subprocess.DEVNULL,
+    environment: dict[str, str] | None = None,
+) -> Iterator[Server]:
     """It listens on a free loopback port. Afterwards, the process has its exit status."""
     command = [tool, "serve", "--port", "0", *options]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=log, encoding="utf-8") as process:
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=log, encoding="utf-8"
+    ) as process:
         try:
             url = process.stdout.readline().strip() if process.stdout else ""
             if not url.startswith("http://127.0.0.1:"):

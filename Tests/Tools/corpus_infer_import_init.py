@@ -6,9 +6,7 @@ by jsonschema-rs too. `init` must bind 90% of each recorded set, no file to anot
 model-labelled operation, and lead to stubs.
 """
 
-import argparse
 import json
-import os
 import shutil
 import sys
 import tempfile
@@ -21,8 +19,9 @@ from typing import Any
 import jsonschema_rs
 import yaml
 from openapi_spec_validator import OpenAPIV31SpecValidator
-from tally import REPOSITORY, Tally
-from tally import run as run_command
+from support.corpus import corpus_folder
+from support.tally import Tally, tool_argument
+from support.tally import run as run_command
 
 LEAST_BOUND = 0.9
 
@@ -153,14 +152,8 @@ def cases(tool: Path, corpus: Path) -> Iterator[tuple[str, Callable[[Path], str]
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", type=Path)
-    tool = parser.parse_args().tool.resolve()
-    shared = Path(os.environ.get("SHARED", REPOSITORY.parent / "shared")).resolve()
-    if not (shared / "corpus/recorded").is_dir():
-        parser.error(f"there is no corpus in {shared}; set SHARED")
-    tally = Tally()
-    for name, case in cases(tool, shared / "corpus"):
+    tool, tally = tool_argument(__doc__), Tally()
+    for name, case in cases(tool, corpus_folder()):
         with tempfile.TemporaryDirectory() as work:
             try:
                 if remark := case(Path(work)):

@@ -7,8 +7,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from swift_compiler import require
-from swift_interface import Interface, interface_file, labels
+from support.swift_compiler import require
+from support.swift_interface import Interface, interface_file, labels
 
 MARKED_MODULES = ["Swift", "_Concurrency", "Testing"]
 # What no interface file marks.
