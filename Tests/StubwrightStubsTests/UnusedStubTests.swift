@@ -93,6 +93,23 @@ private func warnings(_ prepare: (Stubs) -> Void) -> [String] {
         #expect(found.map { $0.hasSuffix("no request carried; a closure can match on the body") } == [true])
     }
 
+    @Test func eachStubWithOneUnknownNameIsJudgedByItsOwnOperation() async {
+        let found = await failures { stubs in
+            stubs.add(order.ok, ShopAPI.placeOrder.noContent)
+            for stub in [order.notFound, ShopAPI.placeOrder.status(500), ShopAPI.placeOrder.status(503)] {
+                stubs.add(stub.matching(["theme": "light"]))
+            }
+            for request in [get("/orders/7", headers: ["Cookie": "theme=dark"]), post(#"{"item": "tea"}"#)] {
+                _ = try? stubs.respond(to: request)
+            }
+        }
+        #expect(
+            found.map { String($0.prefix { $0 != "," }) } == [
+                #"the stub placeOrder.status(500) matches on "theme""#,
+                #"the stub placeOrder.status(503) matches on "theme""#,
+            ])
+    }
+
     @Test func aCookieThatIsNotDeclaredCanBeMatched() throws {
         try withStubs(ShopAPI.contract) { stubs in
             stubs.add(order.notFound.matching(["theme": "dark"]))

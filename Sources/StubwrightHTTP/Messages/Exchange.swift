@@ -1,4 +1,4 @@
-package enum HTTPBody: Equatable, Sendable {
+package enum HTTPBody: Hashable, Sendable {
     case absent
     case present([UInt8])
     /// There may have been a body, but whoever recorded the message did not keep it. It is unchecked, never missing.
@@ -22,7 +22,7 @@ package enum HTTPBody: Equatable, Sendable {
     }
 }
 
-package struct HTTPRequest: Equatable, Sendable {
+package struct HTTPRequest: Hashable, Sendable {
     package var method: String
     /// As it was sent, with its percent-escapes.
     package var url: String

@@ -1,8 +1,8 @@
 import StubwrightDocument
 
 /// Header fields in the order in which they were sent. Names are compared without regard to case.
-package struct HTTPHeaders: Equatable, Sendable, ExpressibleByDictionaryLiteral {
-    package struct Field: Equatable, Sendable {
+package struct HTTPHeaders: Hashable, Sendable, ExpressibleByDictionaryLiteral {
+    package struct Field: Hashable, Sendable {
         package var name: String
         package var value: String
 

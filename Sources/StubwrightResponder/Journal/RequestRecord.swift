@@ -17,9 +17,6 @@ package struct RequestRecord<Entry: TableEntry>: Sendable {
         if case .answered(let entry) = fate { entry } else { nil }
     }
 
-    /// Whether the request's URL leads to an operation, whichever entry answered it.
-    package func leads(to operation: OperationID) -> Bool { request.reading?.leads(to: operation) == true }
-
     /// Whether the request called an operation: that of the entry which answered, or else the one that it fits best.
     package func isFor(_ operation: OperationID) -> Bool {
         if case .operation(let answered)? = entry?.target { return answered == operation }

@@ -1,7 +1,7 @@
 import StubwrightContract
 
 /// One operation of one contract. It can be made before that contract is parsed, as generated code does.
-package struct OperationID: Equatable, Sendable {
+package struct OperationID: Hashable, Sendable {
     /// The object that holds the contract, as in `ServedAPI`.
     let owner: ObjectIdentifier
     package let method: String

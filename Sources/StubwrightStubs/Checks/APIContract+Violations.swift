@@ -14,12 +14,11 @@ extension APIContract {
     public func violations(in request: URLRequest, body: Data?) -> [String] {
         do {
             let settings = CheckSettings()
-            let checker: ExchangeChecker = settings.checker(for: try embedded.router(baseURL: baseURL), of: embedded)
+            let api = RoutedContract(embedded: embedded, router: try embedded.router(baseURL: baseURL))
+            let checker: ExchangeChecker = settings.checker(for: api.router, of: embedded)
             let recorded = RecordedRequest(request, body: body)
             let verdict: ExchangeVerdict = checker.check(Exchange(request: recorded.message))
-            if verdict.operation == nil,
-                let call = embedded.leftOutRouter(baseURL: baseURL).flatMap({ LeftOutCall(recorded.message, by: $0) })
-            {
+            if verdict.operation == nil, let call = api.leftOutCall(recorded.message) {
                 return ["\(call.title): \(call.uncheckedText)"]
             }
             if case .unknown(let miss) = verdict.routing, !miss.isHostCertain { return [] }

@@ -11,6 +11,11 @@ struct CheckSettings: Sendable {
         /// Nil for every operation.
         let operation: Generated.Operation?
         let site: CallSite
+
+        /// Whether this is about one of the rules. `isFor` tells which operations are at fault.
+        func covers(_ rules: Set<ContractRule>, where isFor: (OperationID) -> Bool) -> Bool {
+            rules.contains(rule) && (operation.map { isFor($0.id) } ?? true)
+        }
     }
 
     var allowances: [Exception] = []
@@ -18,6 +23,10 @@ struct CheckSettings: Sendable {
     var enforced: Set<ContractRule> = []
     var secrets: [PlaintextSearch] = []
     var cipher: ClosureCipher = ClosureCipher()
+
+    func allows(_ rules: Set<ContractRule>, where isFor: (OperationID) -> Bool) -> Bool {
+        allowances.contains { $0.covers(rules, where: isFor) }
+    }
 
     func options(for contract: EmbeddedContract) -> ValidationOptions {
         var rules: RuleSettings = contract.rules

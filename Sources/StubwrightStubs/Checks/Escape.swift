@@ -40,7 +40,7 @@ struct Escape {
             let failure = StubFailure(([headline] + advice).joined(separator: "\n  "), at: stubs.site)
             // Apple's session asks about one request several times.
             stubs.state.withLock { state in
-                if !state.failures.contains(where: { $0.message == failure.message }) { state.failures.append(failure) }
+                if state.escapes.insert(failure.message).inserted { state.failures.append(failure) }
             }
         }
     }

@@ -7,14 +7,15 @@ extension Miss<StubEntry> {
     /// Lines that help to find out why no stub answered.
     func advice(for request: ReceivedRequest<RecordedRequest>, among apis: [RoutedContract]) -> [String] {
         let reading: RequestReading? = request.reading
-        let distant: [(isAtURL: Bool, text: String)] = others.map { $0.difference(from: request.message, among: apis) }
+        var routings: [StubEntry.Way: Routing] = [:]
+        let distant: [(isAtURL: Bool, text: String)] = others.map {
+            $0.difference(from: request.message, among: apis, routings: &routings)
+        }
         let described: [String] =
             declined.map { "\($0.entry.stub), but \($0.reason)" }
             + (distant.filter(\.isAtURL) + distant.filter { !$0.isAtURL }).map(\.text)
-        var seen: Set<String> = []
-        let nearest: [String] = described.filter { seen.insert($0).inserted }
-        var lines: [String] = nearest.prefix(3).map { "nearest stub: \($0.printable)" }
-        if nearest.isEmpty { lines.append("the test has added no stubs") }
+        var lines: [String] = described.uniqued.prefix(3).map { "nearest stub: \($0.printable)" }
+        if described.isEmpty { lines.append("the test has added no stubs") }
         if let operation = reading?.verdict.operation {
             return lines + (declined.isEmpty ? ["it needs a stub from \(operation.identifier)"] : [])
         }
@@ -28,15 +29,26 @@ extension Miss<StubEntry> {
 }
 
 extension StubEntry {
+    /// A contract, by its place among a scope's, and a method. Stubs that share one share the routing of a URL.
+    fileprivate struct Way: Hashable {
+        let api: Int
+        let method: String
+    }
+
     /// What this stub is for, where a request went elsewhere, and whether only the method differs.
-    fileprivate func difference(from request: HTTPRequest, among apis: [RoutedContract]) -> (
-        isAtURL: Bool, text: String
-    ) {
+    fileprivate func difference(from request: HTTPRequest, among apis: [RoutedContract], routings: inout [Way: Routing])
+        -> (
+            isAtURL: Bool, text: String
+        )
+    {
         let text = "\(stub), which answers \(target)"
         guard host == nil, let operation = stub.operation,
-            let router = apis.first(where: { $0.embedded === operation.embedded })?.router
+            let api = apis.firstIndex(where: { $0.embedded === operation.embedded })
         else { return (false, text) }
-        switch router.route(method: operation.id.method, url: request.url) {
+        let way = Way(api: api, method: operation.id.method)
+        let routing: Routing = routings[way] ?? apis[api].router.route(method: way.method, url: request.url)
+        routings[way] = routing
+        switch routing {
         case .found(let routes) where routes.contains(where: { operation.id.names($0.operation) }):
             return (true, "\(text), not \(request.method)")
         case .otherHost: return (false, "\(text) on another host")

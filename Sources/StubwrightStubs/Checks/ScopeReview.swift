@@ -24,8 +24,8 @@ struct ScopeReview {
 
     /// Made only once there is something to print.
     private lazy var policy: SecretPolicy = settings.secretPolicy(of: responder)
-    /// One for each of `apis`. Made only for a request that no operation's stub answered.
-    private lazy var leftOutRouters: [Router?] = apis.map { $0.embedded.leftOutRouter(baseURL: $0.router.baseURL) }
+    /// Made only for a stub that no request used.
+    private lazy var disuse: DisuseReview = DisuseReview(journal: journal, apis: apis)
 
     private var settings: CheckSettings { state.settings }
 
@@ -80,11 +80,7 @@ struct ScopeReview {
         guard let operation = entry.stub.operation else { return }
         for (finding, text) in texts(of: entry.stub.findings(settings: settings), in: operation.embedded) {
             let rules: Set<ContractRule> = ContractRule.all(covering: finding)
-            guard
-                !settings.allowances.contains(where: {
-                    rules.contains($0.rule) && ($0.operation.map { $0.id == operation.id } ?? true)
-                })
-            else { continue }
+            guard !settings.allows(rules, where: { $0 == operation.id }) else { continue }
             let isWarning: Bool = finding.severity != .error
             let message: String =
                 isWarning
@@ -98,14 +94,14 @@ struct ScopeReview {
     private mutating func checkUse(of row: Responder<StubEntry>.Row) {
         let entry: StubEntry = row.entry
         guard !row.isUsed, entry.stub.defect == nil else { return }
-        let mistakes: [String] = entry.unknownNames(in: journal)
+        let mistakes: [String] = disuse.unknownNames(of: entry)
         failures += mistakes.map { StubFailure($0, at: entry.site) }
         guard mistakes.isEmpty, entry.expectsRequest else { return }
         let place: String = entry.placeInSequence.map { ", stub \($0) in its sequence" } ?? ""
         let violation = Violation(
             rules: [.unusedStub],
             text: "no request used \(entry.stub)\(place) (\(ContractRule.unusedStub))\n  "
-                + entry.reasonForDisuse(in: journal, isRemoved: row.isRemoved),
+                + disuse.reason(for: entry, isRemoved: row.isRemoved),
             isWarning: !settings.enforced.contains(.unusedStub))
         guard !isExcused(violation.rules, where: { $0 == entry.stub.operation?.id }) else { return }
         failures.append(StubFailure(violation.text, at: entry.site, isWarning: violation.isWarning))
@@ -113,36 +109,38 @@ struct ScopeReview {
 
     /// Whether the test allows or expects one of the rules to be broken. `isFor` tells which operations are at fault.
     private mutating func isExcused(_ rules: Set<ContractRule>, where isFor: (OperationID) -> Bool) -> Bool {
-        func applies(_ exception: CheckSettings.Exception) -> Bool {
-            rules.contains(exception.rule) && (exception.operation.map { isFor($0.id) } ?? true)
+        let expected: [Int] = settings.expectations.indices.filter {
+            settings.expectations[$0].covers(rules, where: isFor)
         }
-        let expected: [Int] = settings.expectations.indices.filter { applies(settings.expectations[$0]) }
         metExpectations.formUnion(expected)
-        return !expected.isEmpty || settings.allowances.contains(where: applies)
+        return !expected.isEmpty || settings.allows(rules, where: isFor)
     }
 
     private mutating func check(_ record: RequestRecord<StubEntry>) {
         let leftOut: LeftOutCall? = leftOutCall(in: record)
-        for violation in violations(in: record, leftOut: leftOut) {
+        let found: [Violation] = violations(in: record, leftOut: leftOut)
+        guard !found.isEmpty else { return }
+        let title: String = leftOut?.title ?? record.request.recorded.description
+        for violation in found {
             broken.formUnion(violation.rules)
             guard !isExcused(violation.rules, where: record.isFor) else { continue }
             failures.append(
                 StubFailure(
-                    "\(leftOut?.title ?? record.request.recorded.description): \(violation.text)",
+                    "\(title): \(violation.text)",
                     at: (blamesStubs ? record.entry?.site : nil) ?? site,
                     isWarning: violation.isWarning))
         }
     }
 
     /// The operation without a member that a request calls, unless a stub that was made for that request answered it.
-    private mutating func leftOutCall(in record: RequestRecord<StubEntry>) -> LeftOutCall? {
+    private func leftOutCall(in record: RequestRecord<StubEntry>) -> LeftOutCall? {
         if let entry = record.entry, entry.host == nil { return nil }
         let message: HTTPRequest = record.request.message
         guard let reading = record.request.reading, let operation = reading.verdict.operation else {
-            return leftOutRouters.compactMap { $0.flatMap { LeftOutCall(message, by: $0) } }.first
+            return apis.compactMap { $0.leftOutCall(message) }.first
         }
         // The contract in the file also has the operations whose URLs could be mistaken for a member's.
-        let call: LeftOutCall? = leftOutRouters[reading.api].flatMap { LeftOutCall(message, by: $0) }
+        let call: LeftOutCall? = apis[reading.api].leftOutCall(message)
         return call?.operation.title == operation.title ? call : nil
     }
 

@@ -10,6 +10,7 @@ package final class EmbeddedContract: Sendable {
     package let dates: DateHabits
     private let format: Int
     private let files: [Generated.File]
+    private let filesByPath: [String: Generated.File]
     private let servers: [String]
     private let refs: [String: String]
     /// The `paths` of the operations that have no member, as JSON.
@@ -18,6 +19,9 @@ package final class EmbeddedContract: Sendable {
     private let contract: Locked<Result<Contract, Finding>?> = Locked(nil)
     private let places: Locked<[String: [LineTable.Place]]> = Locked([:])
     private let routers: Locked<[String?: Router]> = Locked([:])
+    private let leftOutRouters: Locked<[String?: Router]> = Locked([:])
+    private let operationsByTitle: Locked<[String: APIOperation]?> = Locked(nil)
+    private let encryptionKeys: Locked<Set<String>?> = Locked(nil)
 
     init(
         format: Int, name: String, files: [Generated.File], servers: [String], rules: [String: String],
@@ -26,6 +30,7 @@ package final class EmbeddedContract: Sendable {
         self.format = format
         self.name = name
         self.files = files
+        filesByPath = Dictionary(files.map { ($0.path, $0) }) { first, _ in first }
         self.servers = servers
         self.refs = refs
         self.dates = dates
@@ -45,13 +50,18 @@ package final class EmbeddedContract: Sendable {
         try contract.cached { Result { () throws(Finding) -> Contract in try parse() } }.get()
     }
 
-    func router(baseURL: String?) throws(Finding) -> Router {
+    /// The operation with a title such as `GET /orders/{id}`.
+    func operation(titled title: String) throws(Finding) -> APIOperation {
         let contract: Contract = try parsed()
-        return routers.withLock { routers in
-            let router: Router = routers[baseURL] ?? Router(contract, baseURL: baseURL)
-            routers[baseURL] = router
-            return router
+        let all: [String: APIOperation] = operationsByTitle.cached {
+            Dictionary(contract.operations.map { ($0.title, $0) }) { first, _ in first }
         }
+        if let operation = all[title] { return operation }
+        return try contract.operation(named: title)
+    }
+
+    func router(baseURL: String?) throws(Finding) -> Router {
+        Self.router(of: try parsed(), baseURL: baseURL, keptIn: routers)
     }
 
     /// Routes to the operations that have no member, under the same servers. Nil where every operation has one.
@@ -66,11 +76,23 @@ package final class EmbeddedContract: Sendable {
                 return try Contract(name: name, document: try json.document(path: path), extraServers: servers)
             }
         }
-        return (try? outline.get()).map { Router($0, baseURL: baseURL) }
+        return (try? outline.get()).map { Self.router(of: $0, baseURL: baseURL, keptIn: leftOutRouters) }
     }
 
     /// The `key` of each `x-encrypted`, in every file.
-    var keyNames: Set<String> {
+    var keyNames: Set<String> { encryptionKeys.cached(findKeyNames) }
+
+    private static func router(of contract: Contract, baseURL: String?, keptIn routers: Locked<[String?: Router]>)
+        -> Router
+    {
+        routers.withLock { routers in
+            let router: Router = routers[baseURL] ?? Router(contract, baseURL: baseURL)
+            routers[baseURL] = router
+            return router
+        }
+    }
+
+    private func findKeyNames() -> Set<String> {
         var names: Set<String> = []
         for file in files {
             guard let document = try? Document.parse(json: file.json) else { continue }
@@ -90,8 +112,8 @@ package final class EmbeddedContract: Sendable {
                 "the stubs for \(name) are in format \(format), and this library reads up to \(Generated.latestFormat); "
                     + "update the Stubwright package", at: nil)
         }
-        let loader = ReferenceLoader(folders: refs.map { ($0.key, $0.value) }) { [files] path in
-            guard let file = files.first(where: { $0.path == path }) else {
+        let loader = ReferenceLoader(folders: refs.map { ($0.key, $0.value) }) { [filesByPath] path in
+            guard let file = filesByPath[path] else {
                 return .failure(Finding(.unreadable, "the generated stubs lack this file", at: Location(path: path)))
             }
             return Result { () throws(Finding) -> Document in try Document.parse(json: file.json, path: path) }
@@ -111,7 +133,7 @@ package final class EmbeddedContract: Sendable {
             (1..<document.size).partitionPoint { document.node(at: $0).location.offset > location.offset } - 1
         let known: [LineTable.Place] = places.withLock { places in
             let known: [LineTable.Place] =
-                places[location.path] ?? files.first { $0.path == location.path }?.lines?.places(path: location.path)
+                places[location.path] ?? filesByPath[location.path]?.lines?.places(path: location.path)
                 ?? []
             places[location.path] = known
             return known

@@ -98,9 +98,7 @@ public enum Generated {
 
         /// The parsed contract, and this operation in it.
         package func resolved() throws(Finding) -> (contract: Contract, operation: APIOperation) {
-            let contract: Contract = try embedded.parsed()
-            if let operation = contract.operations.first(where: id.names) { return (contract, operation) }
-            return (contract, try contract.operation(named: id.title))
+            (try embedded.parsed(), try embedded.operation(titled: id.title))
         }
     }
 }

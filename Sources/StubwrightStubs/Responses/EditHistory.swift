@@ -33,6 +33,8 @@ struct EditHistory: Sendable {
         let after: Node? = try? Body(bytes: edited.body).json().root
         var known: [Identity: Int] = Dictionary(
             originals.map { (Self.identity(of: $0, at: $0.bodyPath), 1) }, uniquingKeysWith: +)
+        let missingKeys: [[String]?: [Finding]] = Dictionary(
+            grouping: originals.filter { $0.rule == .required }, by: \.bodyPath)
         return faults.filter { fault in
             guard !fault.isFatal else { return true }
             var path: [String]? = fault.bodyPath
@@ -47,7 +49,7 @@ struct EditHistory: Sendable {
             }
             let identity: Identity = Self.identity(of: fault, at: path)
             known[identity, default: 0] -= 1
-            return known[identity, default: 0] < 0 && !originals.contains { $0.bodyPath == path && $0.mentions(fault) }
+            return known[identity, default: 0] < 0 && !missingKeys[path, default: []].contains { $0.mentions(fault) }
         }
     }
 
@@ -99,7 +101,7 @@ extension Finding {
 
     /// Whether this missing key was reported with the unknown key of `other` as its misspelling, in place of `other`.
     fileprivate func mentions(_ other: Finding) -> Bool {
-        guard rule == .required, [.additionalProperties, .undeclaredProperty].contains(other.rule),
+        guard [.additionalProperties, .undeclaredProperty].contains(other.rule),
             let key = other.disclosure.quotes.first?.words
         else { return false }
         return notes.contains { $0.location?.source === location?.source && $0.message.contains(substring: key) }

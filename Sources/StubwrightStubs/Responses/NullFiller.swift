@@ -18,16 +18,16 @@ struct NullFiller {
         case .array(let items) where !parts.isEmpty:
             filled = .array(items.enumerated().map { filling($1, for: parts.schemas(ofItem: $0), tried: []) })
         case .object(let members) where !parts.isEmpty:
-            filled = .object(
-                members.map {
-                    JSON.Member($0.key, filling($0.value, for: parts.schemas(ofProperty: $0.key), tried: []))
-                })
-            for name in parts.flatMap({
+            var present: Set<[UInt8]> = Set(members.map { Array($0.key.utf8) })
+            let required: [String] = parts.flatMap {
                 $0.keywords.properties.filter { $0.requirement != nil }.map(\.name.text.string)
-            })
-            where filled[name] == nil && admitsNull(parts.schemas(ofProperty: name)) {
-                filled[name] = .null
             }
+            let absent: [String] = required.filter { present.insert(Array($0.utf8)).inserted }
+            let own: [JSON.Member] = members.map {
+                JSON.Member($0.key, filling($0.value, for: parts.schemas(ofProperty: $0.key), tried: []))
+            }
+            filled = .object(
+                own + absent.filter { admitsNull(parts.schemas(ofProperty: $0)) }.map { JSON.Member($0, .null) })
         default: return value
         }
         for part in parts where !tried.contains(part) {

@@ -81,7 +81,7 @@ extension Stubs {
         guard keepWaiting(pending) else { return }
         let secrets: [PlaintextSearch] = state.withLock { $0.settings.secrets }
         if secrets.contains(where: { !$0.leaks(in: request.message).isEmpty }) {
-            state.withLock { $0.withheld.append(request.message) }
+            state.withLock { _ = $0.withheld.insert(request.message) }
             pending.finish(.failure(URLError(refusal: "the request holds a forbidden secret, so it was not sent")))
         } else {
             Forwarder.send(request.urlRequest, as: pending, answeringOn: queue)

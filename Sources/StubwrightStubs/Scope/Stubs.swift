@@ -12,9 +12,11 @@ public final class Stubs: Sendable, CustomReflectable {
         var settings: CheckSettings = CheckSettings()
         /// Mistakes in the test itself.
         var failures: [StubFailure] = []
+        /// The messages of those that are about a request from another session.
+        var escapes: Set<String> = []
         var pending: [PendingRequest] = []
         /// The requests that were not passed through, because they hold a forbidden secret.
-        var withheld: [HTTPRequest] = []
+        var withheld: Set<HTTPRequest> = []
         /// Run last to first, once the stubs have finished and their waiting requests are cancelled.
         var cleanups: [@Sendable () -> Void] = []
         var isFinished: Bool = false

@@ -33,7 +33,6 @@ extension Stubs {
 
     /// The failure for a request to an operation of which the generated file holds too little to record.
     private func unrecorded(_ request: HTTPRequest, to api: RoutedContract) -> String? {
-        api.embedded.leftOutRouter(baseURL: api.router.baseURL).flatMap { LeftOutCall(request, by: $0) }
-            .map { "the usage of \($0.title) was not recorded: \($0.advice)" }
+        api.leftOutCall(request).map { "the usage of \($0.title) was not recorded: \($0.advice)" }
     }
 }

@@ -11,7 +11,7 @@ package final class UsageFolder: Sendable {
 
     private let url: URL
     /// The file of each operation's own record, which takes long to make for a large contract.
-    private let described: Locked<[(operation: APIOperation, file: (name: String, text: String))]> = Locked([])
+    private let described: Locked<[APIOperation: (name: String, text: String)]> = Locked([:])
 
     package init(path: String) { url = URL(fileURLWithPath: path, isDirectory: true) }
 
@@ -38,9 +38,9 @@ package final class UsageFolder: Sendable {
     private func description(of operation: APIOperation, in embedded: EmbeddedContract) throws(Finding) -> (
         name: String, text: String
     ) {
-        if let known = described.withLock({ $0.first { $0.operation == operation } }) { return known.file }
+        if let known = described.withLock({ $0[operation] }) { return known }
         let file: (name: String, text: String) = try UsageRecord(describing: operation, in: try embedded.parsed()).file
-        described.withLock { $0.append((operation, file)) }
+        described.withLock { $0[operation] = file }
         return file
     }
 

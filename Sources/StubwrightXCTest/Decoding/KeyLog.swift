@@ -15,20 +15,23 @@ final class KeyLog: @unchecked Sendable {
 
     static func uses<Model: Decodable>(by type: Model.Type, decoder: JSONDecoder, of data: Data) -> [KeyUse] {
         let log = KeyLog()
-        let isWhole: Bool = $current.withValue(log) { (try? decoder.decode(Watched<Model>.self, from: data)) != nil }
-        return isWhole ? log.uses : []
+        return log.watches(type, decoder: decoder, in: data) ? log.uses : []
     }
 
     /// Nil where the model refuses the data.
     static func trace<Model: Decodable>(of type: Model.Type, decoder: JSONDecoder, in data: Data) -> ModelTrace? {
         let log = KeyLog()
         log.root = ModelTrace()
-        let isWhole: Bool = $current.withValue(log) { (try? decoder.decode(Watched<Model>.self, from: data)) != nil }
-        return isWhole ? log.root : nil
+        return log.watches(type, decoder: decoder, in: data) ? log.root : nil
     }
 
     fileprivate static func trace(at decoder: any Decoder) -> ModelTrace? {
         current?.root?.entering(decoder.codingPath.words)
+    }
+
+    /// False where the model refuses the data.
+    private func watches<Model: Decodable>(_ type: Model.Type, decoder: JSONDecoder, in data: Data) -> Bool {
+        Self.$current.withValue(self) { (try? decoder.decode(Watched<Model>.self, from: data)) != nil }
     }
 
     fileprivate func open(_ decoder: any Decoder) throws -> Int {
