@@ -11,7 +11,7 @@ import StubwrightTesting
                 let result = await stubs.send(get("/orders/7"))
                 outcome.withLock { $0 = result }
             }
-            await held.waitForRequest()
+            await held.waitForRequest(timeout: waitForATask)
             #expect(await stubs.send(post(#"{"item": "tea"}"#)) == .status(204))
             #expect(outcome.withLock { $0 } == nil)
             held.release()
@@ -26,7 +26,7 @@ import StubwrightTesting
         await withStubs(ShopAPI.contract) { stubs in
             let held = stubs.hold(ShopAPI.getOrder.ok)
             let task = Task { await stubs.send(get("/orders/7")) }
-            await held.waitForRequest()
+            await held.waitForRequest(timeout: waitForATask)
             task.cancel()
             #expect(await task.value == .transport(.cancelled))
             #expect(held.isCancelled)

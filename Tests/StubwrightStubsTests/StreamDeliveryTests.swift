@@ -259,7 +259,7 @@ private func connect(_ stubs: Stubs, sending text: String = rawGet("/it")) throw
         try await scope { stubs in
             let held = stubs.hold(stream)
             let task = Task { await stubs.send(URLRequest(url: url)) }
-            await held.waitForRequest()
+            await held.waitForRequest(timeout: waitForATask)
             held.releaseNext()
             task.cancel()
             #expect(await task.value == .transport(.cancelled))

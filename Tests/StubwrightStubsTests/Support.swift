@@ -2,6 +2,9 @@ import StubwrightTesting
 
 let base = "https://api.shop.example/v1"
 
+/// A new task gets a thread only after the tests that are queued before it, which on a busy machine takes minutes.
+let waitForATask: TimeInterval = 600
+
 func get(_ path: String, headers: [String: String] = [:]) -> URLRequest {
     var request = URLRequest(url: URL(string: path.hasPrefix("/") ? base + path : path)!)
     for (name, value) in headers { request.setValue(value, forHTTPHeaderField: name) }

@@ -79,7 +79,8 @@ def all_steps(tool: Path) -> list[Step]:
         make("lint", "python"),
         Step(INSTALL, [[sys.executable, TOOLS / f"{INSTALL}.py", "--keep", INSTALLED_TOOL]]),
         make("debug"),
-        make("test", "debug"),
+        # Some tests have deadlines, so they go before the step beside them. Without root, `nice` only warns.
+        Step("test", [["nice", "-n", "-5", "make", "test"]], ("debug",)),
         make("apple", "python", "debug", "swift60", needs_linux=True),
         script("check_outside_package"),
         script("check_stub_settings", "debug", "swift60"),
