@@ -155,6 +155,9 @@ struct Plant {
 /// Every way in every format, as one API.
 struct Planting {
     let plants: [Plant]
+    /// Nil for a capture on one line, where each excerpt has the secrets of other entries around it. Masking those is
+    /// most of a debug build's work, so one planting has that layout and the others have a browser's.
+    private var captureIndent: Int?
 
     init(plants: [Plant]) { self.plants = plants }
 
@@ -162,6 +165,7 @@ struct Planting {
         var generator = SeededGenerator(state: seed)
         let pairs = Plant.Way.allCases.flatMap { way in Plant.Format.allCases.map { (way, $0) } }
         plants = pairs.enumerated().map { Plant($1.0, $1.1, number: $0, isSecret: isSecret, using: &generator) }
+        captureIndent = seed == 1 && isSecret ? nil : 2
     }
 
     func contract(isStrict: Bool, server: String = "https://api.shop.example") -> String {
@@ -192,7 +196,7 @@ struct Planting {
                 "response": ["status": 200, "headers": [type], "content": ["text": .string(plant.body())]],
             ]
         }
-        return (["log": ["entries": .array(entries)]] as JSON).text()
+        return (["log": ["entries": .array(entries)]] as JSON).text(indent: captureIndent)
     }
 
     /// Each body as a fixture, beside the capture that has the headers.

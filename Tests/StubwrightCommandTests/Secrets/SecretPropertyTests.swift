@@ -20,7 +20,7 @@ private let formats = ["text", "json", "github", "junit", "sarif"]
 
 /// A secret of each kind in each body format goes through every command. The control plants the same values with nothing
 /// that makes them secret, which is what the policy would see if it were off, and must find them.
-@Suite(.serialized) struct SecretPropertyTests {
+@Suite struct SecretPropertyTests {
     private static let runs: [(seed: UInt64, isSecret: Bool)] = [(1, true), (2, true), (1, false)]
 
     private func judge(_ text: String, of planting: Planting, _ command: String, showing isShown: (Plant) -> Bool) {
