@@ -158,11 +158,10 @@ func diffNeverPassesWhatItCouldNotCompare(arguments: String, message: String) th
     #expect(result.status == 1 && result.output.contains(#"the contract "shop" is gone"#))
 }
 
-@Test func diffReadsAFileOfARevisionWhoseConfigurationIsFaulty() throws {
+@Test func diffStopsAtARevisionsFaultyConfigurationAndNamesTheWayRound() throws {
     let sandbox = try Sandbox.committed(["api.yaml": shopContract, "stubwright.yaml": "contrcts: {shop: api.yaml}"])
     try sandbox.write("contracts: {shop: api.yaml}", to: "stubwright.yaml")
     let result = try sandbox.shell("stubwright diff HEAD:api.yaml shop")
-    #expect(result.status == 0 && result.output.contains("HEAD:stubwright.yaml:1:1: warning: unknown key"))
-    #expect(try sandbox.shell("stubwright diff HEAD:api.yaml shop --strict").status == 1)
-    #expect(try sandbox.shell("stubwright diff HEAD:shop shop").status == 2)
+    #expect(result.status == 2 && (result.output + result.errors).contains("`git show HEAD:api.yaml`"))
+    try sandbox.must("git show HEAD:api.yaml > old.yaml && stubwright diff old.yaml shop")
 }
