@@ -18,7 +18,8 @@ package struct ContractDiff: Sendable {
 
     /// - Parameter called: the operations that matter, of either version. By default all, and the webhooks.
     package init(old: Contract, new: Contract, called: Set<APIOperation>? = nil, assertsFormats: Bool = true) {
-        let log = ChangeLog()
+        let log = ChangeLog(
+            titles: (new.operations + old.operations + new.webhooks + old.webhooks).map(\.title).uniqued)
         let match = OperationMatch(called, of: old, in: new)
         DeepStack.run {
             let values = ValueComparison(old: old, new: new, assertsFormats: assertsFormats)
@@ -40,22 +41,18 @@ package struct ContractDiff: Sendable {
         }
         operations = match.pairs.count + match.removed.count
         findings = (old.unreadablePaths + new.unreadablePaths + log.problems).uniqued
-        let ranks: [String: Int] = Dictionary(zip((new.operations + old.operations).map(\.title), 0...)) { first, _ in
-            first
-        }
         var secrets = WrittenSecrets(policy: SecretPolicy(old, new))
         for change in log.changes { secrets.learn(from: change) }
-        for change in log.distinctChanges {
-            record(change, in: change.operations.uniqued.sorted { ranks[$0] ?? .max < ranks[$1] ?? .max }, secrets)
-        }
+        for change in log.distinctChanges { record(change, of: log, secrets) }
         // What is harmless in a request may break a response that shares the component.
         let reported: Set<Note> = Set(findings.map { Note($0.message, at: $0.location) })
         harmless.removeAll { reported.contains(Note($0.message, at: $0.location)) }
         harmless.sort { ($0.location.path, $0.location.offset) < ($1.location.path, $1.location.offset) }
     }
 
-    private mutating func record(_ change: Change, in operations: [String], _ secrets: WrittenSecrets) {
-        let message: String = secrets.policy.masking(change.message)
+    private mutating func record(_ change: Change, of log: ChangeLog, _ secrets: WrittenSecrets) {
+        let message: String = secrets.policy.masking(log.message(of: change))
+        let operations: [String] = log.operations(of: change)
         guard let rule = change.rule else {
             return harmless.append(
                 HarmlessChange(message: message, location: change.new.keyLocation, operations: operations))

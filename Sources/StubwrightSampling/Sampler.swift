@@ -66,7 +66,8 @@ package final class Sampler {
         let validator = Validator(registry: contract.registry, options: options)
         solver = Solver(validator: validator, direction: direction, seed: seed, cipher: cipher)
         lifelikeSolver = Solver(
-            validator: validator, direction: direction, seed: seed, cipher: cipher, isLifelike: true, status: status)
+            validator: validator, direction: direction, seed: seed, cipher: cipher, isLifelike: true, status: status,
+            tables: solver.tables)
         let schema: Node? = content.schema ?? content.itemSchema
         var example: Node? = (try? contract.examples(of: content))?.first?.value
         let type: MediaType = content.mediaType

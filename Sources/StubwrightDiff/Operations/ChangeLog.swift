@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightSampling
 
 /// One difference between two versions, and all the operations that it reaches.
 struct Change {
@@ -9,14 +10,12 @@ struct Change {
     let wording: (_ operation: String?) -> String
     let old: Node
     let new: Node
-    var operations: [String] = []
+    var operations: OperationSet
     /// What else a reader needs, such as an example.
     var notes: [Note] = []
     var witness: JSON?
     /// What the witness, or the example in a note, must not show.
     var secrets: [String] = []
-
-    var message: String { wording(operations.allSatisfy { $0 == operations[0] } ? operations.first : nil) }
 }
 
 /// Gathers changes, so that one cause is one entry however many operations share it.
@@ -30,13 +29,30 @@ final class ChangeLog {
     /// Why some parts could not be compared.
     var problems: [Finding] = []
     private var positions: [Cause: Int] = [:]
+    /// Of all operations, in the order in which a change lists them.
+    private let titles: [String]
+    private lazy var numbers: [String: Int] = Dictionary(uniqueKeysWithValues: zip(titles, 0...))
+    private var lists: [OperationSet: [String]] = [:]
+
+    init(titles: [String]) { self.titles = titles }
+
+    func set(of operation: APIOperation) -> OperationSet {
+        numbers[operation.title].map(OperationSet.init) ?? OperationSet()
+    }
+
+    func message(of change: Change) -> String { change.wording(change.operations.only.map { titles[$0] }) }
+
+    /// The titles of a change's operations. Changes that reach the same ones share the list.
+    func operations(of change: Change) -> [String] {
+        lists.cached(change.operations) { change.operations.numbers.map { titles[$0] } }
+    }
 
     /// The changes, with those joined that would read alike at one place: where one new component stands for several
     /// old schemas.
     var distinctChanges: [Change] {
-        let joined = ChangeLog()
+        let joined = ChangeLog(titles: titles)
         for change in changes {
-            let label = "\(change.rule?.rawValue ?? "") \(change.message)"
+            let label = "\(change.rule?.rawValue ?? "") \(message(of: change))"
             joined.add(change, cause: Cause(label: label, nodes: [change.new]))
         }
         return joined.changes
@@ -54,7 +70,7 @@ final class ChangeLog {
         if changes[position].rule == .undecidedChange, change.rule != .undecidedChange {
             swap(&changes[position], &other)
         }
-        changes[position].operations += other.operations
+        changes[position].operations.formUnion(other.operations)
     }
 
     /// - Parameters:
@@ -70,7 +86,7 @@ final class ChangeLog {
                 let whole: String =
                     subject.isEmpty ? operation ?? "an operation" : subject + (operation.map { " of \($0)" } ?? "")
                 return "\(whole) \(predicate)"
-            }, old: old, new: new, operations: [operation.title])
+            }, old: old, new: new, operations: set(of: operation))
         add(change, cause: Cause(label: "\(subject) \(predicate)", nodes: shared ?? [old, new]))
     }
 }

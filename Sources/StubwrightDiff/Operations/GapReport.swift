@@ -8,8 +8,9 @@ struct GapReport {
 
     let gap: Gap
     let isSentByOld: Bool
-    /// Those that it reaches, nearest first.
-    let parts: [MessagePart]
+    /// Of those that it reaches.
+    let nearest: MessagePart
+    let operations: OperationSet
 
     private var old: Place { isSentByOld ? gap.places.sent : gap.places.received }
     private var new: Place { isSentByOld ? gap.places.received : gap.places.sent }
@@ -17,7 +18,7 @@ struct GapReport {
     /// A keyword that the sender lacks is lacking in each schema that includes the component, and is still one cause.
     var cause: ChangeLog.Cause {
         ChangeLog.Cause(
-            label: "\(isSentByOld) \(parts[0].isSentByClient) \(predicate) \(gap.key ?? "")",
+            label: "\(isSentByOld) \(nearest.isSentByClient) \(predicate) \(gap.key ?? "")",
             nodes: [gap.places.sent.detail, gap.places.received.node])
     }
 
@@ -31,9 +32,20 @@ struct GapReport {
 
     var predicate: String { isSentByOld ? gap.claim.sentByOld : gap.claim.sentByNew }
 
+    /// The break that the keywords show, where the limit on large witnesses leaves it without one.
+    var unshown: Change {
+        var change: Change = change(nearest.rule)
+        change.notes = [
+            Note(
+                "no payload was sought, since this message has had \(WitnessSearch.mostLarge) large ones, which is the limit"
+            )
+        ]
+        return change
+    }
+
     func breaking(witness found: (part: MessagePart, witness: WitnessSearch.Witness)?) -> Change {
         guard let (part, witness) = found else {
-            guard gap.kind != .certain else { return change(parts[0].rule) }
+            guard gap.kind != .certain else { return change(nearest.rule) }
             var change: Change = change(.undecidedChange)
             change.notes = [Note("there is neither a payload that shows this nor a proof that it is harmless")]
             return change
@@ -63,7 +75,7 @@ struct GapReport {
     }
 
     func change(_ rule: Rule?, in shown: MessagePart? = nil, suffix: String = "") -> Change {
-        let part: MessagePart = shown ?? parts[0]
+        let part: MessagePart = shown ?? nearest
         let subject = Subject(new.schema)
         let isInline: Bool =
             subject.component == nil || (subject.isFile && new.schema.location.path == part.pair.new.location.path)
@@ -75,6 +87,6 @@ struct GapReport {
                 let whole: String = part.title + (operation.map { " of \($0)" } ?? "")
                 return (rule == .undecidedChange ? "cannot tell whether " : "")
                     + (!isInline ? name : keys.isEmpty ? whole : "\(name) in \(whole)") + " " + predicate + suffix
-            }, old: old.node, new: new.node, operations: parts.map(\.pair.new.title))
+            }, old: old.node, new: new.node, operations: operations)
     }
 }

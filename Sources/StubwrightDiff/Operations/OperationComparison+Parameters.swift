@@ -103,5 +103,4 @@ extension OperationComparison {
             return Credentials(named) { $0.union($1) }
         }
     }
-
 }

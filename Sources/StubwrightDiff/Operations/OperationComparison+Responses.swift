@@ -45,10 +45,12 @@ extension OperationComparison {
             before, after,
             of: MessagePart(pair: pair, title: title, direction: .response, isSentByClient: false, body: .response(key))
         )
-        let headers: [Parameter] = try new.headers(of: after.node)
+        let headers: [String: [Parameter]] = Dictionary(grouping: try new.headers(of: after.node)) {
+            $0.name.lowercased()
+        }
         for header in try old.headers(of: before.node) {
             let subject = "\(header.title) in a response"
-            let partner: Parameter? = headers.first { $0.name.lowercased() == header.name.lowercased() }
+            let partner: Parameter? = headers[header.name.lowercased()]?.first
             if header.isRequired, partner?.isRequired != true {
                 add(
                     .breakingResponse, subject, "may now be absent", old: header.node, new: partner?.node ?? after.node,

@@ -11,6 +11,8 @@ final class ValueComparison {
         let old: (schemas: [Schema], holder: Node)
         let new: (schemas: [Schema], holder: Node)
         let wire: Wire
+
+        var traffic: Traffic { Traffic(direction: part.direction, isSentByClient: part.isSentByClient) }
     }
 
     /// The messages that are judged alike: they travel one way, and the same party sends them.
@@ -18,9 +20,6 @@ final class ValueComparison {
         let direction: Direction
         let isSentByClient: Bool
     }
-
-    /// How many operations are tried for a witness. One may have a part that no value satisfies.
-    private static let mostWitnessTries: Int = 3
 
     private let validators: [Version: Validator]
     private let likeness: Likeness
@@ -56,65 +55,94 @@ final class ValueComparison {
     }
 
     func finish(into log: ChangeLog) {
-        let traffic: (Root) -> Traffic = {
-            Traffic(direction: $0.part.direction, isSentByClient: $0.part.isSentByClient)
-        }
-        for kind in roots.map(traffic).uniqued {
-            let own: [Root] = roots.filter { traffic($0) == kind }
-            let sender: Version = kind.isSentByClient ? .old : .new
-            var broken: Set<[Node]> = []
-            compare(own, sentBy: sender, into: log) { gap, reach, search in
-                let report = GapReport(gap: gap, isSentByOld: sender == .old, parts: reach.roots.map { own[$0].part })
-                guard !reach.isCovered else { return log.add(report.covered, cause: report.coveredCause) }
-                guard gap.kind != .dropped else {
-                    return sender == .new
-                        ? log.add(report.change(.removedProperty), cause: report.cause)
-                        : log.add(report.change(nil), cause: report.harmlessCause)
-                }
-                broken.insert([gap.places.sent.schema, gap.places.received.schema])
-                let isProved: Bool = log[report.cause].map { $0.rule != .undecidedChange } ?? false
-                let found: (MessagePart, WitnessSearch.Witness)? = isProved ? nil : search(gap, reach)
-                if found != nil || !gap.isIncidental { log.add(report.breaking(witness: found), cause: report.cause) }
-            }
+        guard let before = validators[.old], let after = validators[.new] else { return }
+        for kind in roots.map(\.traffic).uniqued {
+            let own: [Root] = roots.filter { $0.traffic == kind }
+            let sender = Side(kind.isSentByClient ? before : after, direction: kind.direction)
+            let receiver = Side(kind.isSentByClient ? after : before, direction: kind.direction)
+            let forward: Proof = prove(own, from: sender, to: receiver, isSentByOld: kind.isSentByClient, log: log)
+            let broken: Set<[Node]> = record(forward, WitnessSearch(sender: sender, receiver: receiver), in: log)
             // What the receiver's version allows and the sender's does not is a change too, and a harmless one.
-            compare(own, sentBy: sender == .old ? .new : .old, into: log) { gap, reach, _ in
-                guard gap.kind == .plain || gap.kind == .dropped, !reach.isCovered,
+            let backward: Proof = prove(own, from: receiver, to: sender, isSentByOld: !kind.isSentByClient, log: log)
+            for (report, reach) in backward.reports where !reach.isCovered {
+                let gap: Gap = report.gap
+                guard gap.kind == .plain || gap.kind == .dropped,
                     gap.key != nil || !broken.contains([gap.places.received.schema, gap.places.sent.schema])
-                else { return }
-                let report = GapReport(gap: gap, isSentByOld: sender == .new, parts: reach.roots.map { own[$0].part })
+                else { continue }
                 log.add(report.change(nil), cause: report.harmlessCause)
             }
         }
         log.problems += likeness.unreadable
     }
 
-    private typealias Search = (Gap, ProofGraph.Reach) -> (MessagePart, WitnessSearch.Witness)?
+    private struct Proof {
+        let roots: [(part: MessagePart, start: ProofGraph.Root)]
+        let reports: [(report: GapReport, reach: ProofGraph.Reach)]
 
-    private func compare(
-        _ roots: [Root], sentBy version: Version, into log: ChangeLog, _ found: (Gap, ProofGraph.Reach, Search) -> Void
-    ) {
-        guard let direction = roots.first?.part.direction, let own = validators[version],
-            let other = validators[version == .old ? .new : .old]
-        else { return }
-        let prover = Prover(
-            sender: Side(own, direction: direction), receiver: Side(other, direction: direction), likeness: likeness)
-        let links: [Link] = roots.map { root in
-            let (sent, received) = version == .old ? (root.old, root.new) : (root.new, root.old)
+        /// The roots to try for a witness, bodies first.
+        func roots(toShow reach: ProofGraph.Reach) -> [Int] {
+            let isBody: (Int) -> Bool = { roots[$0].start.isBody }
+            return Array(
+                (reach.roots.filter(isBody) + reach.roots.filter { !isBody($0) }).prefix(Reachability.mostRoots))
+        }
+    }
+
+    private func prove(_ roots: [Root], from sender: Side, to receiver: Side, isSentByOld: Bool, log: ChangeLog)
+        -> Proof
+    {
+        let prover = Prover(sender: sender, receiver: receiver, likeness: likeness)
+        let starts: [ProofGraph.Root] = roots.map { root in
+            let (sent, received) = isSentByOld ? (root.old, root.new) : (root.new, root.old)
             let places = Places(sent: Place(sent.holder), received: Place(received.holder))
-            return prover.link(sent.schemas, received.schemas, root.wire, around: places)
+            let link: Link =
+                prover.link(sent.schemas, received.schemas, root.wire, around: places)
                 ?? Link(goal: .schemas(sent: [], received: [], root.wire), places: places)
+            return ProofGraph.Root(
+                link: link, operations: log.set(of: root.part.pair.new),
+                isBody: root.part.body != nil && root.wire == .json)
         }
-        let witnesses = WitnessSearch(sender: prover.sender, receiver: prover.receiver)
-        let search: Search = { gap, reach in
-            let isBody: (Int) -> Bool = { roots[$0].part.body != nil && roots[$0].wire == .json }
-            let nearest: [Int] = reach.roots.filter(isBody) + reach.roots.filter { !isBody($0) }
-            return nearest.prefix(Self.mostWitnessTries).lazy.compactMap { root in
-                witnesses.witness(of: gap, along: [links[root]] + reach.route(root)).map { (roots[root].part, $0) }
-            }.first { _ in true }
-        }
-        for reach in ProofGraph(prover).gaps(from: links) {
-            for gap in reach.gaps { found(gap, reach, search) }
+        var reports: [(report: GapReport, reach: ProofGraph.Reach)] = []
+        for reach in ProofGraph(prover).gaps(from: starts) {
+            let nearest: MessagePart = roots[reach.roots[0]].part
+            for gap in reach.gaps {
+                reports.append(
+                    (
+                        GapReport(gap: gap, isSentByOld: isSentByOld, nearest: nearest, operations: reach.operations),
+                        reach
+                    ))
+            }
         }
         log.problems += prover.defects
+        return Proof(roots: zip(roots, starts).map { ($0.part, $1) }, reports: reports)
+    }
+
+    /// Records what a sender may do to a receiver. Returns the pairs of schemas between which something may break.
+    private func record(_ proof: Proof, _ witnesses: WitnessSearch, in log: ChangeLog) -> Set<[Node]> {
+        var broken: Set<[Node]> = []
+        for (report, reach) in proof.reports {
+            let gap: Gap = report.gap
+            if reach.isCovered {
+                log.add(report.covered, cause: report.coveredCause)
+            } else if gap.kind == .dropped {
+                log.add(
+                    report.change(report.isSentByOld ? nil : .removedProperty),
+                    cause: report.isSentByOld ? report.harmlessCause : report.cause)
+            } else {
+                broken.insert([gap.places.sent.schema, gap.places.received.schema])
+                let isProved: Bool = log[report.cause].map { $0.rule != .undecidedChange } ?? false
+                let tried: [Int] = isProved ? [] : proof.roots(toShow: reach)
+                if gap.kind != .unproved, let first = tried.first, witnesses.isSpent(on: proof.roots[first].start.link)
+                {
+                    log.add(report.unshown, cause: report.cause)
+                    continue
+                }
+                let found: (MessagePart, WitnessSearch.Witness)? = tried.lazy.compactMap { root in
+                    let (part, start) = proof.roots[root]
+                    return witnesses.witness(of: gap, along: [start.link] + reach.route(root)).map { (part, $0) }
+                }.first { _ in true }
+                if found != nil || !gap.isIncidental { log.add(report.breaking(witness: found), cause: report.cause) }
+            }
+        }
+        return broken
     }
 }

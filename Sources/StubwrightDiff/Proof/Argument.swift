@@ -113,8 +113,8 @@ struct Premise {
     var gaps: [Gap] = []
     /// Whether `link` leads to the other version of the same thing, and not just to something that might accept it.
     var isCounterpart: Bool = true
-    /// Asked for only once `link` has failed.
-    var fallbacks: () -> [Link] = { [] }
+    /// Asked for only once `link` has failed, and each only once the one before it has.
+    var fallbacks: () -> AnyIterator<Link> = { AnyIterator { nil } }
 }
 
 /// A goal holds if it has no gap, and each of its premises holds.

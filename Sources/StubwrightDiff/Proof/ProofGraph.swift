@@ -1,10 +1,21 @@
 /// Settles goals that rest on each other, in circles too: a goal holds until something that it needs fails. Each is
 /// argued once, so recursive schemas end, and the cost follows the number of goals.
 final class ProofGraph {
-    /// A gap, and the shortest way to it from each root that it spoils, nearest first.
+    /// The goal of one part of a message.
+    struct Root {
+        let link: Link
+        let operations: OperationSet
+        /// Whether it is a body of JSON, which makes the best witness.
+        let isBody: Bool
+    }
+
+    /// The gaps of one goal, and the roots that they spoil.
     struct Reach {
         let gaps: [Gap]
+        /// The nearest few, nearest first.
         let roots: [Int]
+        /// Those of all the roots.
+        let operations: OperationSet
         /// Whether the gaps spoil no root, because another branch on the way accepts what their own does not.
         var isCovered: Bool = false
         /// The links from a root to the goal with the gaps.
@@ -15,7 +26,7 @@ final class ProofGraph {
         let premise: Premise
         /// The goal of the premise's own link.
         var first: Int?
-        var fallbacks: ArraySlice<Link>?
+        var fallbacks: AnyIterator<Link>?
         var hasFailed: Bool = false
     }
 
@@ -26,8 +37,6 @@ final class ProofGraph {
         var hasFailed: Bool = false
         var dependents: [(vertex: Int, support: Int)] = []
     }
-
-    private typealias Arrow = (parent: Int, link: Link)
 
     private let prover: Prover
     private var vertices: [Vertex] = []
@@ -44,17 +53,19 @@ final class ProofGraph {
     }
 
     /// What keeps each of `roots` from holding. `Reach.roots` are positions in `roots`.
-    func gaps(from roots: [Link]) -> [Reach] {
-        let starts: [Int] = roots.map(number)
+    func gaps(from roots: [Root]) -> [Reach] {
+        let starts: [Int] = roots.map { number(of: $0.link) }
         settle()
-        let rootsByVertex: [Int: [Int]] = Dictionary(grouping: starts.indices) { starts[$0] }
-        let failures: [[Arrow]] = arrows { $0.hasFailed }
-        let counterparts: [[Arrow]] = arrows { $0.premise.isCounterpart }
+        let failures = Reachability(from: roots, at: starts, by: arrows { $0.hasFailed })
+        let counterparts = Reachability(from: roots, at: starts, by: arrows { $0.premise.isCounterpart })
         return vertices.indices.flatMap { index -> [Reach] in
             let gaps: [Gap] =
                 vertices[index].gaps + vertices[index].supports.filter(\.hasFailed).flatMap(gaps)
-            func reach(of gaps: [Gap], by arrows: [[Arrow]]) -> Reach? {
-                gaps.isEmpty ? nil : self.reach(of: gaps, at: index, by: arrows, rootsByVertex, starts)
+            func reach(of gaps: [Gap], by ways: Reachability) -> Reach? {
+                guard !gaps.isEmpty, case let roots = ways.roots(of: index), !roots.isEmpty else { return nil }
+                return Reach(gaps: gaps, roots: roots, operations: ways.operations[index]) {
+                    ways.route(to: index, from: $0)
+                }
             }
             let breaks: Reach? = reach(of: gaps.filter { $0.kind != .dropped }, by: failures)
             var covered: Reach? = breaks == nil ? reach(of: gaps.filter { $0.kind == .plain }, by: counterparts) : nil
@@ -111,10 +122,9 @@ final class ProofGraph {
 
     private func fallBack(_ vertex: Int, _ support: Int) {
         let known: Support = vertices[vertex].supports[support]
-        var rest: ArraySlice<Link> = known.fallbacks ?? known.premise.fallbacks()[...]
-        let next: Link? = rest.popFirst()
+        let rest: AnyIterator<Link> = known.fallbacks ?? known.premise.fallbacks()
         vertices[vertex].supports[support].fallbacks = rest
-        if let next { return lean(vertex, support, on: number(of: next)) }
+        if let next = rest.next() { return lean(vertex, support, on: number(of: next)) }
         vertices[vertex].supports[support].hasFailed = true
         fail(vertex)
     }
@@ -126,39 +136,13 @@ final class ProofGraph {
     }
 
     /// For each goal, those that lead to it by a premise of the given kind.
-    private func arrows(_ isFollowed: (Support) -> Bool) -> [[Arrow]] {
-        var arrows: [[Arrow]] = Array(repeating: [], count: vertices.count)
+    private func arrows(_ isFollowed: (Support) -> Bool) -> [[Reachability.Arrow]] {
+        var arrows: [[Reachability.Arrow]] = Array(repeating: [], count: vertices.count)
         for (index, vertex) in vertices.enumerated() {
             for support in vertex.supports where isFollowed(support) {
                 if let first = support.first, let link = support.premise.link { arrows[first].append((index, link)) }
             }
         }
         return arrows
-    }
-
-    private func reach(
-        of gaps: [Gap], at end: Int, by arrows: [[Arrow]], _ rootsByVertex: [Int: [Int]], _ starts: [Int]
-    )
-        -> Reach?
-    {
-        var onward: [Int: (child: Int, arrow: Int)] = [:]
-        var queue: [Int] = [end]
-        var next = 0
-        while next < queue.count {
-            let child: Int = queue[next]
-            next += 1
-            for arrow in arrows[child].indices {
-                let parent: Int = arrows[child][arrow].parent
-                guard parent != end, onward[parent] == nil else { continue }
-                onward[parent] = (child, arrow)
-                queue.append(parent)
-            }
-        }
-        let roots: [Int] = queue.flatMap { rootsByVertex[$0] ?? [] }
-        guard !roots.isEmpty else { return nil }
-        return Reach(gaps: gaps, roots: roots) { [onward] root in
-            sequence(first: starts[root]) { onward[$0]?.child }.compactMap { onward[$0] }
-                .map { arrows[$0.child][$0.arrow].link }
-        }
     }
 }

@@ -13,6 +13,7 @@ final class Prover {
     /// Why some changed schemas could not be compared.
     private(set) var defects: [Finding] = []
     private var arguments: [Goal: Argument] = [:]
+    private var twins: [[Schema]: Twins] = [:]
     /// For side questions, which have a graph of their own and may ask none in turn.
     private let asides: ProofGraph?
 
@@ -35,6 +36,13 @@ final class Prover {
             ).argument
             arguments[link.goal] = argument
             return argument
+        }
+    }
+
+    /// For two schemas that each have a `oneOf`.
+    func twins(sent: Schema, received: Schema) -> Twins {
+        twins.cached([sent, received]) {
+            Twins(sent: sent.keywords.oneOf ?? .empty, received: received.keywords.oneOf ?? .empty, likeness: likeness)
         }
     }
 

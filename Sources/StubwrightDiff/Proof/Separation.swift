@@ -34,14 +34,14 @@ struct Separation {
         }
         switch sent.type {
         case .string:
-            let lengths: [CountRange] = [sent, received].map { $0.range(\.length) }
+            let lengths: [CountRange] = [sent, received].map { $0.parts.range(\.length) }
             let patterns: [Pattern] = (sent.parts + received.parts).compactMap(\.keywords.compiledPattern)
             let question = PatternQuestion(
                 matching: patterns, least: max(lengths[0].least, lengths[1].least),
                 most: min(lengths[0].most, lengths[1].most))
             return areApart(lengths[0], lengths[1]) || (!patterns.isEmpty && question.answer == .noText)
         case .array:
-            let counts: [CountRange] = [sent, received].map { $0.range(\.itemCount) }
+            let counts: [CountRange] = [sent, received].map { $0.parts.range(\.itemCount) }
             return areApart(counts[0], counts[1])
                 || (counts.contains { $0.least > 0 } && areApart(sent.schemas(ofItem: 0), received.schemas(ofItem: 0)))
         case .object: return areObjectsApart(sent, received)
@@ -60,7 +60,7 @@ struct Separation {
         let own: ObjectKeys = sender.keys(of: sent)
         let other: ObjectKeys = receiver.keys(of: received)
         return other.required.contains { !own.maySend($0) && !alsoSent.contains($0) }
-            || (alsoSent.isEmpty && areApart(own.count, received.range(\.propertyCount)))
+            || (alsoSent.isEmpty && areApart(own.count, received.parts.range(\.propertyCount)))
             || (own.required + other.required).uniqued.contains { areApart(key: $0, sent, received) }
     }
 

@@ -4,8 +4,8 @@ import StubwrightSchema
 
 extension ShapeComparison {
     mutating func compareArrays() {
-        var count: CountRange = sent.range(\.itemCount)
-        let prefix: Int = (sent.parts + received.parts).map(\.keywords.prefixItems.count).max() ?? 0
+        var count: CountRange = sent.parts.range(\.itemCount)
+        let prefix: Int = (sent.parts + received.parts).prefixCount
         if let end = (0...prefix).first(where: { sent.schemas(ofItem: $0).admitNothing }) {
             count.most = min(count.most, end)
         }
@@ -43,14 +43,12 @@ extension ShapeComparison {
         for key in (own.named + other.named).uniqued {
             let isSent: Bool = own.maySend(key)
             if isSent { compareMembers(.property(key), own, other) }
-            if other.requires(key), !own.requires(key), let place = place(ofRequired: key) {
-                let declaration: Place? = self.place(of: key, in: sent, own)
+            if other.requires(key), !own.requires(key), let place = other.place(ofRequired: key) {
+                let declaration: Place? = own.place(of: key)
                 add(
                     declaration == nil ? .missing : .optional, key: key, at: place, from: declaration,
                     probes: [Gap.Probe(aim: .goal(.without(key)))])
-            } else if !isSent, !received.schemas(ofKey: key).admitNothing,
-                let place = place(of: key, in: received, other)
-            {
+            } else if !isSent, !other.schemas(of: key).admitNothing, let place = other.place(of: key) {
                 add(.undeclared, key: key, at: place, kind: .dropped)
             }
         }
@@ -61,19 +59,19 @@ extension ShapeComparison {
 
     private mutating func compareMembers(_ step: Step, _ own: ObjectKeys, _ other: ObjectKeys) {
         let key: String = step.key ?? ""
-        let schemas: [Schema] = received.schemas(ofKey: key)
+        let schemas: [Schema] = other.schemas(of: key)
         if let pin = sent.pin, pin.key == key {
             let refused: [JSON] = pin.values.filter { !receiver.accepts($0, schemas) }
             guard !refused.isEmpty else { return }
             return add(
                 "be \(refused.map(\.brief).listed("or"))", key: key,
-                at: place(of: key, in: received, other) ?? whole.received,
-                from: place(of: key, in: sent, own),
+                at: other.place(of: key) ?? whole.received,
+                from: own.place(of: key),
                 probes: refused.map { Gap.Probe(steps: [step], aim: .goal(.value($0))) })
         }
         let isNamed: Bool = step == .property(key)
         guard schemas.admitNothing || (isNamed && !other.allowsName(key)) else {
-            return compare(sent.schemas(ofKey: key), schemas, at: step)
+            return compare(own.schemas(of: key), schemas, at: step)
         }
         let closer: Schema? = received.parts.first {
             [$0].schemas(ofProperty: key).admitNothing || $0.keywords.propertyNames != nil
@@ -82,7 +80,7 @@ extension ShapeComparison {
             isNamed ? .surplus : "have other keys", key: isNamed ? key : nil,
             at: closer.map { Place($0, "additionalProperties", "unevaluatedProperties", "propertyNames") }
                 ?? whole.received,
-            from: place(of: key, in: sent, own), probes: [Gap.Probe(steps: [step], aim: .goal(.type(.any)))])
+            from: own.place(of: key), probes: [Gap.Probe(steps: [step], aim: .goal(.type(.any)))])
     }
 
     /// The members that neither side names. One key stands for all that match the same patterns.
@@ -128,19 +126,5 @@ extension ShapeComparison {
             link.isKey = true
             require(Premise(link: link))
         }
-    }
-
-    private func place(of key: String, in shape: Shape, _ keys: ObjectKeys) -> Place? {
-        guard let declaration = keys.declaration(of: key),
-            let part = shape.parts.first(where: { $0.node["properties"] == declaration.parent })
-        else { return nil }
-        return Place(part.node, declaration)
-    }
-
-    private func place(ofRequired key: String) -> Place? {
-        received.parts.lazy.compactMap { part in
-            key.withUTF8Bytes { part.keywords.property(named: $0)?.requirement }
-                .map { Place(part.node, part.node.document.node($0)) }
-        }.first
     }
 }

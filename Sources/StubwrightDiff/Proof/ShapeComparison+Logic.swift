@@ -6,6 +6,7 @@ import StubwrightSchema
 extension ShapeComparison {
     mutating func compareLogic(of part: Schema) {
         let keywords: Keywords = part.keywords
+        guard keywords.not != nil || keywords.condition != nil || !keywords.dependencies.isEmpty else { return }
         let own: [Keywords] = sent.parts.map(\.keywords)
         let separation = Separation(prover: prover)
         if let forbidden = keywords.not, !own.contains(where: { prover.likeness.areSame($0.not, forbidden) }),
@@ -60,6 +61,6 @@ extension ShapeComparison {
         let gap: Gap = gap(
             claim, at: Place(part, keyword), from: ownPlace(keyword), probes: probes + [search(failing: part)],
             kind: .unproved)
-        require(Premise(gaps: [gap], fallbacks: { links }))
+        require(Premise(gaps: [gap], fallbacks: { AnyIterator(links.makeIterator()) }))
     }
 }

@@ -8,7 +8,7 @@ extension ShapeComparison {
         let formats: [Format] = sent.parts.compactMap { part in
             part.keywords.format ?? (part.node["contentEncoding"]?.string == "base64" ? .byte : nil)
         }
-        var length: CountRange = sent.range(\.length)
+        var length: CountRange = sent.parts.range(\.length)
         for format in formats {
             length.least = max(length.least, format.length.lowerBound)
             length.most = min(length.most, format.length.upperBound)

@@ -84,7 +84,7 @@ struct ShapeComparison {
         _ own: CountRange, _ keyword: (Keywords) -> CountRange, named name: String, counting noun: String,
         probes: (_ least: Int, _ most: Int) -> [Gap.Probe]?
     ) {
-        let other: CountRange = received.range(keyword)
+        let other: CountRange = received.parts.range(keyword)
         if own.least < other.least,
             let part = received.parts.first(where: { keyword($0.keywords).least == other.least }),
             let probes = probes(own.least, min(own.most, other.least - 1))

@@ -8,33 +8,47 @@ extension UnionComparison {
     /// How alike two objects' keys must be for one to count as the other's new version.
     private static let leastResemblance: Double = 0.4
 
-    func premises(for whole: [Variant], among candidates: [Variant]) -> [Premise] {
+    func premises(for whole: [Variant], among candidates: Candidates) -> [Premise] {
         let partners: [Int: Int] = partners(of: whole, among: candidates)
-        let pieces: [(variant: Variant, partner: Int?)] = whole.indices.flatMap {
-            split(whole[$0], from: partners[$0], among: candidates)
+        return whole.indices.flatMap { position in
+            let centre: Int = partners[position] ?? position
+            return split(whole[position], from: partners[position], among: candidates, around: centre).map {
+                premise(for: $0.variant, with: $0.partner, among: candidates, around: centre)
+            }
         }
-        return pieces.map { variant, partner in
-            let fallbacks: () -> [Link] = {
-                candidates.indices.filter { $0 != partner && mayProve(variant, candidates[$0]) }
-                    .map { link(variant, candidates[$0]) }
-            }
-            if let partner = partner.map({ candidates[$0] }) {
-                return Premise(
-                    link: link(variant, partner), gaps: obstacles(to: partner, for: variant), fallbacks: fallbacks)
-            }
-            let ranked: [Variant] = candidates.filter { !hasOtherTag(variant, $0) }
-                .map { (candidate: $0, score: resemblance(variant, $0)) }.sorted { $0.score > $1.score }.map(
-                    \.candidate)
-            let likeliest: Variant? =
-                ranked.first { mayProve(variant, $0) }
-                ?? ranked.first {
-                    variant.shape.type != .object || (candidates.count == 1 && hasMostKeys(variant, of: $0))
-                }
+    }
+
+    private func premise(for variant: Variant, with partner: Int?, among candidates: Candidates, around centre: Int)
+        -> Premise
+    {
+        let fallbacks: () -> AnyIterator<Link> = {
+            let required: [String] = variant.shape.type == .object ? sender.keys(of: variant.shape).required : []
+            let open: [Int] =
+                candidates.count == 1
+                ? [0] : candidates.index.positions(openTo: variant.shape, of: sender, withOnly: required)
+            let near: ArraySlice<Int> = candidates.share(of: open, around: centre, for: .proving)
+            return AnyIterator(
+                near.lazy.filter { $0 != partner && mayProve(variant, candidates[$0]) }
+                    .map { link(variant, candidates[$0]) }.makeIterator())
+        }
+        if let partner = partner.map({ candidates[$0] }) {
             return Premise(
-                link: likeliest.map { link(variant, $0) },
-                gaps: likeliest.map { obstacles(to: $0, for: variant) } ?? [newBranch(variant, nearest: ranked.first)],
-                isCounterpart: false, fallbacks: fallbacks)
+                link: link(variant, partner), gaps: obstacles(to: partner, for: variant), fallbacks: fallbacks)
         }
+        let near: [Variant] = candidates.share(of: candidates.positions, around: centre, for: .ranking).map {
+            candidates[$0]
+        }
+        let scored: [(candidate: Variant, score: Double)] = near.filter { !hasOtherTag(variant, $0) }.map {
+            ($0, resemblance(variant, $0))
+        }
+        let ranked: [Variant] = scored.sorted { $0.score > $1.score }.map(\.candidate)
+        let likeliest: Variant? =
+            ranked.first { mayProve(variant, $0) }
+            ?? ranked.first { variant.shape.type != .object || (candidates.count == 1 && hasMostKeys(variant, of: $0)) }
+        return Premise(
+            link: likeliest.map { link(variant, $0) },
+            gaps: likeliest.map { obstacles(to: $0, for: variant) } ?? [newBranch(variant, nearest: ranked.first)],
+            isCounterpart: false, fallbacks: fallbacks)
     }
 
     private func link(_ variant: Variant, _ candidate: Variant) -> Link {
@@ -48,11 +62,15 @@ extension UnionComparison {
     }
 
     private func mayProve(_ variant: Variant, _ candidate: Variant) -> Bool {
-        !hasOtherTag(variant, candidate) && !prover.argument(for: link(variant, candidate)).hasBreaks
+        if variant.shape.type == .object {
+            let own: ObjectKeys = sender.keys(of: variant.shape)
+            guard receiver.keys(of: candidate.shape).required.allSatisfy(own.requires) else { return false }
+        }
+        return !hasOtherTag(variant, candidate) && !prover.argument(for: link(variant, candidate)).hasBreaks
             && obstacles(to: candidate, for: variant).isEmpty
     }
 
-    private func partners(of variants: [Variant], among candidates: [Variant]) -> [Int: Int] {
+    private func partners(of variants: [Variant], among candidates: Candidates) -> [Int: Int] {
         guard variants.count > 1 || candidates.count > 1 else { return variants.isEmpty ? [:] : [0: 0] }
         var partners: [Int: Int] = [:]
         var taken: Set<Int> = []
@@ -61,12 +79,14 @@ extension UnionComparison {
             { variant, _ in [variant.alternative.name].compactMap { $0 } },
             { variant, side in side.tags(of: variant.shape).flatMap { [$0.key, $0.value.text()] } },
             { variant, side in variant.shape.type == .object ? side.keys(of: variant.shape).required.sorted() : [] },
+            { variant, _ in variant.shape.parts.map { String(prover.likeness.fingerprint(of: $0)) } },
+            { variant, side in variant.shape.type == .object ? side.keys(of: variant.shape).named.sorted() : [] },
         ]
         for sign in signs where partners.count < min(variants.count, candidates.count) {
             let own: [[String]: [Int]] = Dictionary(grouping: variants.indices.filter { partners[$0] == nil }) {
                 sign(variants[$0], sender)
             }
-            let other: [[String]: [Int]] = Dictionary(grouping: candidates.indices.filter { !taken.contains($0) }) {
+            let other: [[String]: [Int]] = Dictionary(grouping: candidates.positions.filter { !taken.contains($0) }) {
                 sign(candidates[$0], receiver)
             }
             for (mark, indices) in own where !mark.isEmpty && indices.count == 1 {
@@ -78,10 +98,11 @@ extension UnionComparison {
                 taken.insert(match[0])
             }
         }
-        let free: [Int] = candidates.indices.filter { !taken.contains($0) }
+        let free: [Int] = candidates.positions.filter { !taken.contains($0) }
         var pairs: [(variant: Int, candidate: Int, score: Double)] = []
         for variant in variants.indices where partners[variant] == nil {
-            for candidate in free where !hasOtherTag(variants[variant], candidates[candidate]) {
+            for candidate in candidates.share(of: free, around: variant, for: .pairing)
+            where !hasOtherTag(variants[variant], candidates[candidate]) {
                 let score: Double = resemblance(variants[variant], candidates[candidate])
                 if score >= Self.leastResemblance {
                     pairs.append((variant, candidate, score + (variant == candidate ? 0.001 : 0)))
@@ -123,23 +144,28 @@ extension UnionComparison {
     }
 
     /// An object in pieces, where the receiver has moved some values of a property to other branches.
-    private func split(_ variant: Variant, from partner: Int?, among candidates: [Variant]) -> [(
+    private func split(_ variant: Variant, from partner: Int?, among candidates: Candidates, around centre: Int) -> [(
         variant: Variant, partner: Int?
     )] {
         guard variant.shape.type == .object, candidates.count > 1,
             !prover.likeness.areSame(variant.shape.parts, partner.map { candidates[$0].shape.parts } ?? [])
         else { return [(variant, partner)] }
         let keys: ObjectKeys = sender.keys(of: variant.shape)
+        lazy var others: [Variant] = candidates.share(
+            of: candidates.index.positions(openTo: variant.shape, of: sender, withOnly: nil), around: centre,
+            for: .splitting
+        ).map { candidates[$0] }
         for key in keys.named where variant.shape.lists(key) {
             let values: [JSON] = sender.sentValues(ofKey: key, in: variant.shape) ?? []
             guard values.count > (keys.requires(key) ? 1 : 0) else { continue }
             let moved: [JSON] = values.filter { value in
                 let takes: (Variant) -> Bool = { receiver.accepts(value, $0.shape.schemas(ofKey: key)) }
                 return partner.map { takes(candidates[$0]) } != true
-                    && candidates.contains { $0.shape.lists(key) && takes($0) && !hasOtherTag(variant, $0) }
+                    && others.contains { $0.shape.lists(key) && takes($0) && !hasOtherTag(variant, $0) }
             }
             guard !moved.isEmpty else { continue }
-            let rest = Shape.Pin(key: key, values: values.filter { !moved.contains($0) }, isPresent: false)
+            let isMoved: (JSON) -> Bool = Set(moved).contains
+            let rest = Shape.Pin(key: key, values: values.filter { !isMoved($0) }, isPresent: false)
             let pins: [Shape.Pin] = moved.map { Shape.Pin(key: key, values: [$0], isPresent: true) }
             return (pins + (rest.values.isEmpty && keys.requires(key) ? [] : [rest])).map { pin in
                 var piece: Variant = variant

@@ -5,6 +5,9 @@ import StubwrightSchema
 /// What a branch needs beyond accepting a value: that the value's tag names it, and in a `oneOf`, that no other branch
 /// accepts the value too.
 extension UnionComparison {
+    /// So few branches are quicker to try than to index.
+    private static let fewSuspects: Int = 8
+
     func obstacles(to candidate: Variant, for variant: Variant) -> [Gap] {
         if let (tag, owner) = unknownTag(of: variant, to: candidate) {
             let source: Schema? = variant.alternative.choices.last?.owner
@@ -17,8 +20,7 @@ extension UnionComparison {
         }
         if let gap = missingTag(of: variant, to: candidate) { return [gap] }
         for choice in candidate.alternative.choices {
-            guard let branch = choice.branch, let branches = choice.owner.keywords.oneOf, branches.contains(branch),
-                !isSettledByTag(variant, candidate, choice),
+            guard let branch = choice.exclusiveBranch, !isSettledByTag(variant, candidate, choice),
                 let rival = rival(of: variant, beside: branch, in: choice.owner)
             else { continue }
             let own: Alternative.Choice? = variant.alternative.choices.last
@@ -97,31 +99,42 @@ extension UnionComparison {
 
     /// Another branch of the receiver's `oneOf` that a value of the sender's may match.
     private func rival(of variant: Variant, beside branch: Schema, in owner: Schema) -> Schema? {
-        let suspects: [Schema] = receiver.branches(of: owner, open: sender.tags(of: variant.shape)).filter {
-            $0 != branch
-        }
+        let branches: List<Schema> = owner.keywords.oneOf ?? .empty
+        let suspects: [Schema] = suspects(for: variant, in: owner).map { branches[$0] }.filter { $0 != branch }
         guard !suspects.isEmpty else { return nil }
-        let ownRivals: [Schema] = variant.alternative.choices.flatMap { choice in
-            (choice.owner.keywords.oneOf ?? .empty).filter { $0 != choice.branch }
-        }
-        let namesakes: [String?: [Schema]] = Dictionary(grouping: ownRivals, by: \.name)
         let separation = Separation(prover: prover, alsoSent: keysOfOtherBranches(of: variant))
-        return suspects.first { rival in
-            let isKnown: Bool =
-                namesakes[rival.name]?.prefix(16).contains { prover.likeness.areSame($0, rival) } ?? false
-            return !isKnown && mayMatch(variant, rival, avoiding: ownRivals, separation)
-        }
+        return suspects.first { mayMatch(variant, $0, separation) }
     }
 
-    private func mayMatch(_ variant: Variant, _ rival: Schema, avoiding ownRivals: [Schema], _ separation: Separation)
-        -> Bool
-    {
+    /// The positions of the branches of a `oneOf` that are not plainly ruled out: by what they ask of an object, or because
+    /// the sender's own `oneOf` has the same beside the branch that it took.
+    private func suspects(for variant: Variant, in owner: Schema) -> [Int] {
+        let tables: [(own: Schema, twins: Twins)] = variant.alternative.choices.compactMap { choice in
+            choice.exclusiveBranch.map { ($0, prover.twins(sent: choice.owner, received: owner)) }
+        }
+        var positions: [Int]
+        let nearest: (own: Schema, twins: Twins)? = tables.min { $0.twins.changed.count < $1.twins.changed.count }
+        if let (own, twins) = nearest, twins.changed.count <= Self.fewSuspects {
+            positions = (twins.changed + twins.byOnlyTwin[own, default: []]).sorted()
+        } else {
+            let isMixed: Bool = variant.alternative.choices.contains { $0.owner.keywords.anyOf != nil }
+            let keys: [String]? =
+                variant.shape.type == .object && !isMixed ? sender.keys(of: variant.shape).allSent : nil
+            positions = receiver.branches(of: owner, openTo: variant.shape, of: sender, withOnly: keys)
+        }
+        positions.removeAll { position in tables.contains { $0.twins.hasTwin(at: position, besides: $0.own) } }
+        return positions
+    }
+
+    private func mayMatch(_ variant: Variant, _ rival: Schema, _ separation: Separation) -> Bool {
         guard let alternatives = receiver.alternatives(of: [rival]) else { return true }
         let overlapping: [Shape] = alternatives.compactMap { $0.shape(for: variant.shape.type) }
             .filter { !separation.areApart(variant.shape, $0) && !overlapsOnlyWhenEmpty(variant.shape, $0, separation) }
-        guard !overlapping.isEmpty, !ownRivals.contains(where: { prover.likeness.areSame($0, rival) }) else {
-            return false
+        guard !overlapping.isEmpty else { return false }
+        let ownRivals: [Schema] = variant.alternative.choices.filter { $0.exclusiveBranch != nil }.flatMap { choice in
+            (choice.owner.keywords.oneOf ?? .empty).filter { $0 != choice.branch }
         }
+        guard !ownRivals.contains(where: { prover.likeness.areSame($0, rival) }) else { return false }
         let avoided: [Shape] = ownRivals.flatMap { sender.alternatives(of: [$0]) ?? [] }
             .filter { $0.choices.allSatisfy { $0.owner.keywords.oneOf == nil } }
             .compactMap { $0.shape(for: variant.shape.type) }
@@ -139,5 +152,13 @@ extension UnionComparison {
     private func keysOfOtherBranches(of variant: Variant) -> Set<String> {
         let others: [Schema] = variant.alternative.choices.flatMap { Array($0.owner.keywords.anyOf ?? .empty) }
         return Set(others.flatMap(\.conjuncts).flatMap { $0.keywords.properties.map(\.name.text.string) })
+    }
+}
+
+extension Alternative.Choice {
+    /// The branch, if it is one of a `oneOf`.
+    fileprivate var exclusiveBranch: Schema? {
+        guard let branch, let all = owner.keywords.oneOf else { return nil }
+        return owner.keywords.anyOf == nil || all.contains(branch) ? branch : nil
     }
 }

@@ -17,7 +17,7 @@ struct UnionComparison {
 
     func argument(for offer: Side.Offer) -> Argument {
         var argument = Argument()
-        var values: [(value: JSON, part: Schema?)] = offer.values
+        var values: [Side.ListedValue] = offer.values
         var strangers: [Variant] = []
         for type in [.string, .number, .array, .object] as [TypeSet] {
             let candidates: [Variant] = alternatives.compactMap { alternative in
@@ -28,7 +28,9 @@ struct UnionComparison {
                 if variant.shape.isNumeric, candidates.count > 1 || candidates.first?.shape.listingPart != nil,
                     let few = NumberLimits(variant.shape).fewValues
                 {
-                    values += few.filter { sender.accepts($0, sent) }.map { ($0, variant.shape.parts.last) }
+                    values += few.filter { sender.accepts($0, sent) }.map {
+                        Side.ListedValue(value: $0, part: variant.shape.parts.last, steps: variant.steps)
+                    }
                 } else if isReadAsText(variant.shape) {
                     continue
                 } else if candidates.isEmpty, let premise = premise(forSoleItem: variant) {
@@ -40,7 +42,7 @@ struct UnionComparison {
             if candidates.isEmpty {
                 strangers += variants
             } else {
-                argument.premises += premises(for: variants, among: candidates)
+                argument.premises += premises(for: variants, among: Candidates(candidates, of: receiver))
             }
         }
         argument.gaps = gaps(for: values.filter { !receiver.accepts($0.value, received, over: wire) }, strangers)
@@ -53,8 +55,9 @@ struct UnionComparison {
             return shape.isNumeric && NumberLimits(shape).isApart(from: NumberLimits(shape))
         }
         guard shape.parts.count > 1 else { return false }
-        return sender.keys(of: shape).required.contains { key in
-            shape.schemas(ofKey: key).count > 1 && sender.sentValues(ofKey: key, in: shape)?.isEmpty == true
+        let keys: ObjectKeys = sender.keys(of: shape)
+        return keys.required.contains { key in
+            keys.schemas(of: key).count > 1 && sender.sentValues(ofKey: key, in: shape)?.isEmpty == true
         }
     }
 
@@ -62,7 +65,7 @@ struct UnionComparison {
     private func isReadAsText(_ shape: Shape) -> Bool {
         guard wire.isText, shape.isNumeric else { return false }
         return alternatives.compactMap { $0.shape(for: .string) }.contains { text in
-            let length: CountRange = text.range(\.length)
+            let length: CountRange = text.parts.range(\.length)
             let isNarrowed: Bool = text.parts.map(\.keywords).contains { (keywords: Keywords) in
                 keywords.format != nil || keywords.compiledPattern != nil || keywords.encryption != nil
                     || keywords.not != nil
@@ -75,7 +78,7 @@ struct UnionComparison {
     private func premise(forSoleItem variant: Variant) -> [Premise]? {
         guard wire.isText, variant.shape.type == .string || variant.shape.isNumeric,
             let list = alternatives.compactMap({ $0.shape(for: .array) }).first(where: {
-                $0.range(\.itemCount).contains(1)
+                $0.parts.range(\.itemCount).contains(1)
             })
         else { return nil }
         let link: Link? = prover.link(
@@ -84,7 +87,7 @@ struct UnionComparison {
     }
 
     /// One gap for the types that the receiver does not take at all, and one for each list with values that it lacks.
-    private func gaps(for refused: [(value: JSON, part: Schema?)], _ strangers: [Variant]) -> [Gap] {
+    private func gaps(for refused: [Side.ListedValue], _ strangers: [Variant]) -> [Gap] {
         guard !refused.isEmpty || !strangers.isEmpty else { return [] }
         let taken: TypeSet = alternatives.reduce([]) { $0.union($1.types) }
         let parts: [Schema] = alternatives.flatMap(\.parts)
@@ -93,15 +96,16 @@ struct UnionComparison {
             goals(toShow: stranger.shape).map { Gap.Probe(steps: stranger.steps, aim: .goal($0)) }
         }
         var source: Schema? = strangers.first?.shape.parts.last
-        var unlisted: [Schema?: [JSON]] = [:]
-        for (value, part) in refused {
+        var unlisted: [Schema?: [Side.ListedValue]] = [:]
+        for listed in refused {
+            let value: JSON = listed.value
             guard value == .null || !taken.contains(value.type) else {
-                unlisted[part, default: []].append(value)
+                unlisted[listed.part, default: []].append(listed)
                 continue
             }
-            if !types.contains(value.type) { probes.append(Gap.Probe(aim: .goal(.value(value)))) }
+            if !types.contains(value.type) { probes += listed.probes }
             types.insert(value.type)
-            source = source ?? part
+            source = source ?? listed.part
         }
         var gaps: [Gap] = []
         if !types.isEmpty {
@@ -110,15 +114,16 @@ struct UnionComparison {
                 source.map { Place($0, types == .null ? "nullable" : "type", "type") }, typed.map { Place($0, "type") })
             gaps.append(Gap(claim: "be \(types == .any ? "anything" : types.phrase)", places: found, probes: probes))
         }
-        let lists: [Schema] = parts.filter { $0.listedValues != nil }
+        let lists: [Schema] = parts.filter { $0.listedCount != nil }
+        let listsByOwner: [String?: [Schema]] = Dictionary(grouping: lists, by: \.ownerName)
         for part in refused.map(\.part).uniqued {
             guard let values = unlisted[part] else { continue }
-            let list: Schema? = lists.first { $0.ownerName == part?.ownerName } ?? lists.first
+            let list: Schema? = listsByOwner[part?.ownerName]?.first ?? lists.first
             gaps.append(
                 Gap(
-                    claim: "be \(values.map(\.brief).listed("or"))",
+                    claim: "be \(values.map(\.value.brief).listed("or"))",
                     places: places(part.map { Place($0, "enum", "const") }, list.map { Place($0, "enum", "const") }),
-                    probes: values.prefix(8).map { Gap.Probe(aim: .goal(.value($0))) }))
+                    probes: values.prefix(8).flatMap(\.probes)))
         }
         return gaps
     }
@@ -140,6 +145,11 @@ struct UnionComparison {
             sent: owners[0] == Subject(places.sent.schema).component ? found.sent : places.sent,
             received: owners[1] == Subject(places.received.schema).component ? found.received : places.received)
     }
+}
+
+extension Side.ListedValue {
+    /// The solver tries only so many branches in turn, so it is first told which one lists the value.
+    fileprivate var probes: [Gap.Probe] { [steps, []].uniqued.map { Gap.Probe(steps: $0, aim: .goal(.value(value))) } }
 }
 
 extension JSON {

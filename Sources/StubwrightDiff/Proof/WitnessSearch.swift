@@ -3,7 +3,7 @@ import StubwrightSampling
 import StubwrightSchema
 
 /// Turns a gap into a value that the validator confirms: the sender's version accepts it, and the receiver's refuses it.
-struct WitnessSearch {
+final class WitnessSearch {
     struct Witness {
         let value: JSON
         /// False for a value from behind a hidden link, on which the verdict on a whole message does not depend.
@@ -11,17 +11,41 @@ struct WitnessSearch {
         let secrets: [String]
     }
 
-    let sender: Side
-    let receiver: Side
+    /// The most large witnesses for one message. Each of a wide object's keys may have changed, and each witness has them all.
+    static let mostLarge: Int = 100
+    /// A large witness has more members than this, or is one of more branches.
+    private static let largeSize: Int = 100
+
+    private let sender: Side
+    private let receiver: Side
+    private var largeCounts: [Goal: Int] = [:]
+
+    init(sender: Side, receiver: Side) {
+        self.sender = sender
+        self.receiver = receiver
+    }
+
+    func isSpent(on message: Link) -> Bool { largeCounts[message.goal, default: 0] >= Self.mostLarge }
 
     /// - Parameter route: from the whole message to the goal that has the gap.
     func witness(of gap: Gap, along route: [Link]) -> Witness? {
         for start in [0] + route.indices.filter({ route[$0].isHidden }) {
             guard let value = value(of: gap, along: route[start...]) else { continue }
+            if isLarge(value, at: route.flatMap(\.steps) + (gap.probes.first?.steps ?? [])) {
+                largeCounts[route[0].goal, default: 0] += 1
+            }
             let outline: SchemaOutline = sender.validator.outline(of: route[start].goal.sides.sent)
             return Witness(value: value, isWhole: start == 0, secrets: WrittenSecrets.listed(in: value, by: outline))
         }
         return nil
+    }
+
+    private func isLarge(_ value: JSON, at steps: [Step]) -> Bool {
+        var size: Int = (sender.node(of: value)?.cursor.span ?? 0) / 2
+        for case .branch(let branch) in steps where branch.node.itemIndex != nil {
+            size += branch.node.parent?.count ?? 0
+        }
+        return size > Self.largeSize
     }
 
     private func value(of gap: Gap, along route: ArraySlice<Link>) -> JSON? {

@@ -29,8 +29,10 @@ final class Likeness {
     }
 
     func areSame(_ left: [Schema], _ right: [Schema]) -> Bool {
-        left.count == right.count && left.allSatisfy { own in right.contains { areSame(own, $0) } }
-            && (left.count < 2 || right.allSatisfy { other in left.contains { areSame($0, other) } })
+        guard left.count == right.count else { return false }
+        return zip(left, right).allSatisfy { own, other in
+            areSame(own, other) || (right.contains { areSame(own, $0) } && left.contains { areSame($0, other) })
+        }
     }
 
     func areSame(_ left: Schema?, _ right: Schema?) -> Bool {
@@ -113,13 +115,14 @@ final class Likeness {
             references[0] == references[1] && references[0].count(where: { $0 == nil }) < 2
         guard !isInOrder else { return Array(zip(left, right)) }
         func sorted(_ branches: [Schema]) -> [Schema] {
-            branches.map { (branch: $0, rank: (fingerprint(of: $0, depth: 4), $0.name ?? "")) }
+            branches.map { (branch: $0, rank: (fingerprint(of: $0), $0.name ?? "")) }
                 .sorted { $0.rank < $1.rank }.map(\.branch)
         }
         return Array(zip(sorted(left), sorted(right)))
     }
 
-    private func fingerprint(of given: Schema, depth: Int) -> Int {
+    /// Equal for schemas that say the same down to some depth.
+    func fingerprint(of given: Schema, depth: Int = 4) -> Int {
         let key = PrintKey(schema: given.target, depth: depth)
         if let known = fingerprints[key] { return known }
         let facts: SchemaFacts = facts(of: key.schema)

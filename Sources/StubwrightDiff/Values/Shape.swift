@@ -25,29 +25,16 @@ struct Shape: Hashable {
             return keywords.types != .any || !keywords.constrainedKinds.isEmpty || keywords.not != nil
                 || keywords.condition != nil || !keywords.dependencies.isEmpty || keywords.encryption != nil
                 || keywords.unevaluatedProperties != nil || keywords.unevaluatedItems != nil
-                || keywords.constant != nil || keywords.enumeration != nil || part.node.cursor["properties"] != nil
+                || part.listedCount != nil || part.node.cursor["properties"] != nil
                 || !part.hiddenSchemas.isEmpty
         }
     }
 
     var isNumeric: Bool { type.contains(.integer) }
 
-    /// The narrowest range that one keyword of the parts allows.
-    func range(_ keyword: (Keywords) -> CountRange) -> CountRange {
-        parts.reduce(into: CountRange()) { range, part in
-            let own: CountRange = keyword(part.keywords)
-            range.least = max(range.least, own.least)
-            range.most = min(range.most, own.most)
-        }
-    }
+    var listingPart: Schema? { parts.listingPart }
 
-    /// The part with the shortest `enum` or `const`.
-    var listingPart: Schema? {
-        parts.compactMap { part in part.listedValues.map { (part, $0.count) } }.min { $0.1 < $1.1 }?.0
-    }
-
-    /// Whether a property has an `enum` or a `const` of its own.
-    func lists(_ key: String) -> Bool { schemas(ofKey: key).flatMap(\.conjuncts).contains { $0.listedValues != nil } }
+    func lists(_ key: String) -> Bool { schemas(ofKey: key).listValues }
 
     /// The schemas of a member's value. `unevaluatedProperties` applies unless a part inside its own schema has the key.
     func schemas(ofKey key: String) -> [Schema] {
@@ -84,7 +71,7 @@ struct Variant {
     let alternative: Alternative
     var shape: Shape
 
-    var steps: [Step] { alternative.choices.compactMap(\.branch).map(Step.branch) }
+    var steps: [Step] { alternative.steps }
 }
 
 extension Alternative {
@@ -101,10 +88,6 @@ extension Alternative {
 }
 
 extension Schema {
-    var componentName: String? {
-        ["schemas", "definitions", "$defs"].contains(node.parent?.key?.string) ? node.key?.string : nil
-    }
-
     /// What a `$ref` with nothing beside it leads to. A circle of them leads to one of its members.
     var target: Schema {
         guard let next = keywords.alias else { return self }
@@ -143,6 +126,9 @@ extension [Schema] {
                 && keywords.subschemas.count == keywords.conjunctions.count
         }
     }
+
+    /// Whether there is an `enum` or a `const` that always applies.
+    var listValues: Bool { contains { $0.conjuncts.contains { $0.listedCount != nil } } }
 
     var admitNothing: Bool { contains { $0.conjuncts.contains(where: \.keywords.isNever) } }
 }

@@ -4,16 +4,37 @@ import StubwrightSchema
 
 /// One version of a contract, as the sender or the receiver of messages that travel one way.
 final class Side {
+    /// Null, a boolean, or what an `enum` lists.
+    struct ListedValue {
+        let value: JSON
+        /// The schema that allows it, and the branches that lead there.
+        let part: Schema?
+        let steps: [Step]
+    }
+
     /// All that a sender may send under some schemas.
     struct Offer {
-        /// Null, the booleans and what an `enum` lists, each with the schema that allows it.
-        var values: [(value: JSON, part: Schema?)] = []
+        var values: [ListedValue] = []
         var variants: [Variant] = []
     }
 
     private struct OfferKey: Hashable {
         let schemas: [Schema]
         let isText: Bool
+    }
+
+    /// The shapes of one type that the branches of a `oneOf` have.
+    private struct BranchShapes {
+        let index: ShapeIndex
+        /// The position of each shape's branch.
+        let branches: [Int]
+        /// The branches that have too many alternatives to list.
+        let unlisted: [Int]
+    }
+
+    private struct BranchKey: Hashable {
+        let owner: Schema
+        let type: TypeSet
     }
 
     let validator: Validator
@@ -23,8 +44,7 @@ final class Side {
     private var knownAlternatives: [[Schema]: [Alternative]?] = [:]
     private var knownKeys: [Shape: ObjectKeys] = [:]
     private var knownTags: [Shape: [JSON.Member]] = [:]
-    /// For a `oneOf` and a property, the branches that allow each string, and under nil those that list none.
-    private var branchTables: [Schema: [String: [String?: [Schema]]]] = [:]
+    private var branchShapes: [BranchKey: BranchShapes] = [:]
     private var offers: [OfferKey: Offer?] = [:]
 
     init(_ validator: Validator, direction: Direction) {
@@ -64,31 +84,27 @@ final class Side {
 
     /// Nil if there are too many to list.
     func alternatives(of schemas: [Schema]) -> [Alternative]? {
-        if let known = knownAlternatives[schemas] { return known }
-        let found: [Alternative]? = explorer.alternatives(of: schemas)
-        knownAlternatives[schemas] = .some(found)
-        return found
+        knownAlternatives.cached(schemas) { explorer.alternatives(of: schemas) }
     }
 
     /// Nil if there are too many alternatives to list.
     func offer(of schemas: [Schema], over wire: Wire = .json) -> Offer? {
-        let key = OfferKey(schemas: schemas, isText: wire.isText)
-        if let known = offers[key] { return known }
-        let offer: Offer? = alternatives(of: schemas).map { self.offer(of: $0, under: schemas, over: wire) }
-        offers[key] = .some(offer)
-        return offer
+        offers.cached(OfferKey(schemas: schemas, isText: wire.isText)) {
+            alternatives(of: schemas).map { offer(of: $0, under: schemas, over: wire) }
+        }
     }
 
     private func offer(of alternatives: [Alternative], under schemas: [Schema], over wire: Wire) -> Offer {
         var offer = Offer()
         var seen: Set<JSON> = wire.isText ? [.null] : []
-        func add(_ value: JSON, by part: Schema?) {
-            if seen.insert(value).inserted, accepts(value, schemas) { offer.values.append((value, part)) }
-        }
         for alternative in alternatives {
+            func add(_ value: JSON, by part: Schema?) {
+                guard seen.insert(value).inserted, accepts(value, schemas) else { return }
+                offer.values.append(ListedValue(value: value, part: part, steps: alternative.steps))
+            }
             let types: TypeSet = Self.sentTypes(of: alternative, over: wire)
             if let nullable = alternative.parts.first(where: \.keywords.isNullable) { add(.null, by: nullable) }
-            if let part = Shape(alternative.parts, type: types).listingPart {
+            if let part = alternative.parts.listingPart {
                 for value in part.listedValues ?? [] { add(JSON(value), by: part) }
                 continue
             }
@@ -121,45 +137,36 @@ final class Side {
         sentValues(ofKey: key, in: shape) != nil && !accepts(value, shape.schemas(ofKey: key))
     }
 
-    /// The branches of a `oneOf` that an object with these tags is not plainly ruled out of.
-    func branches(of owner: Schema, open tags: [JSON.Member]) -> [Schema] {
-        let all: List<Schema> = owner.keywords.oneOf ?? .empty
-        let lists: [[Schema]] = tags.compactMap { tag in
-            guard case .string(let text) = tag.value else { return nil }
-            let table: [String?: [Schema]] =
-                branchTables[owner]?[tag.key]
-                ?? all.reduce(into: [:]) { table, branch in
-                    let listed: [Node]? = branch.conjuncts.schemas(ofProperty: tag.key).flatMap(\.conjuncts).lazy
-                        .compactMap(\.listedValues).first
-                    for value in listed?.compactMap(\.string).map(Optional.some) ?? [nil] {
-                        table[value, default: []].append(branch)
-                    }
-                }
-            branchTables[owner, default: [:]][tag.key] = table
-            return table[text, default: []] + table[nil, default: []]
+    /// The positions of the branches of a `oneOf` that `ShapeIndex` does not rule out for a sender's shape.
+    func branches(of owner: Schema, openTo shape: Shape, of sender: Side, withOnly keys: [String]?) -> [Int] {
+        let known: BranchShapes = branchShapes.cached(BranchKey(owner: owner, type: shape.type)) {
+            let shapes: [[Shape]?] = (owner.keywords.oneOf ?? .empty).map {
+                alternatives(of: [$0])?.compactMap { $0.shape(for: shape.type) }
+            }
+            return BranchShapes(
+                index: ShapeIndex(shapes.flatMap { $0 ?? [] }, of: self),
+                branches: shapes.indices.flatMap { Array(repeating: $0, count: shapes[$0]?.count ?? 0) },
+                unlisted: shapes.indices.filter { shapes[$0] == nil })
         }
-        return lists.min { $0.count < $1.count } ?? Array(all)
+        let open: [Int] = known.index.positions(openTo: shape, of: sender, withOnly: keys)
+        return (open.map { known.branches[$0] } + known.unlisted).uniqued.sorted()
     }
 
     func keys(of shape: Shape) -> ObjectKeys {
-        if let known = knownKeys[shape] { return known }
-        let keys = ObjectKeys(shape, layout: explorer.layout(of: shape.parts), side: self)
-        knownKeys[shape] = keys
-        return keys
+        knownKeys.cached(shape) { ObjectKeys(shape, layout: explorer.layout(of: shape.parts), side: self) }
     }
 
     /// The required properties of an object that have one value, which is how branches are told apart.
     func tags(of shape: Shape) -> [JSON.Member] {
         guard shape.type == .object else { return [] }
-        if let known = knownTags[shape] { return known }
-        let tags: [JSON.Member] = keys(of: shape).required.compactMap { key in
-            guard shape.lists(key),
-                let values = sentValues(ofKey: key, in: shape),
-                values.count == 1
-            else { return nil }
-            return JSON.Member(key, values[0])
+        return knownTags.cached(shape) {
+            let keys: ObjectKeys = keys(of: shape)
+            return keys.required.compactMap { key in
+                guard keys.schemas(of: key).listValues, let values = sentValues(ofKey: key, in: shape),
+                    values.count == 1
+                else { return nil }
+                return JSON.Member(key, values[0])
+            }
         }
-        knownTags[shape] = tags
-        return tags
     }
 }

@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightSchema
 
 /// What to call the value that a schema describes, from where the schema is written.
 struct Subject {
@@ -38,5 +39,12 @@ struct Subject {
             default: break
             }
         }
+    }
+}
+
+extension Schema {
+    /// Nil unless it is a whole component. `Subject` names the one that any schema is written in.
+    var componentName: String? {
+        ["schemas", "definitions", "$defs"].contains(node.parent?.key?.string) ? node.key?.string : nil
     }
 }

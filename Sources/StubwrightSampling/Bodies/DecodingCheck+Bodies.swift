@@ -34,7 +34,7 @@ extension DecodingCheck {
             } observe: {
                 observe(bytes($0))
             }
-            report.findings += found.findings.filter { $0.rule != .usage && !report.findings.contains($0) }
+            report.findings += found.findings.filter { $0.rule != .usage }
             // An exemption is mistaken only if it is so for every kind.
             let mistaken: [Finding] = found.findings.filter { $0.rule == .usage }
             mistakenExemptions = (mistakenExemptions ?? mistaken).filter { mistaken.map(\.claim).contains($0.claim) }
@@ -46,7 +46,7 @@ extension DecodingCheck {
                         details: (kind.name.map { ["event: \($0)"] } ?? []) + fault.details, cure: fault.cure))
             }
         }
-        report.findings += mistakenExemptions ?? []
+        report.findings = report.findings.uniqued + (mistakenExemptions ?? [])
         return report
     }
 }

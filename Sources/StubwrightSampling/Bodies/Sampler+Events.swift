@@ -36,7 +36,7 @@ extension Sampler {
     /// A stream of the event, as many times as the contract wants at least.
     func stream(of event: JSON) -> String {
         let list: [Schema] = events?.list.map(solver.validator.schema(at:))?.conjuncts ?? []
-        let count: Int = min(list.map(\.keywords.itemCount.least).max() ?? 1, Solver.longestArray)
+        let count: Int = min(list.range(\.itemCount).least, Solver.longestArray)
         return String(repeating: (events ?? EventSchema()).text(of: event), count: max(1, count))
     }
 

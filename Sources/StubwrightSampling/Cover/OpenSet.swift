@@ -57,7 +57,7 @@ extension MergedSchema {
         node("x-ms-enum")?["modelAsString"]?.bool == true || node("x-extensible-enum").map { $0.bool != false } == true
     }
 
-    var isClosed: Bool { listedValues != nil && !isExtensible }
+    var isClosed: Bool { listedCount != nil && !isExtensible }
 
     /// Whether an object may have members beside its properties that a schema describes.
     var describesEntries: Bool {
@@ -66,7 +66,7 @@ extension MergedSchema {
 
     /// The sets that a value belongs to, once its unions are chosen.
     var openSets: [OpenSet.Kind] {
-        guard unions.isEmpty, !isClosed, !parts.contains(where: { $0.encryptionNode != nil }) else { return [] }
+        guard unions.isEmpty, !isClosed, !isEncrypted else { return [] }
         let shown: TypeSet = (listedValues ?? parts.flatMap(\.examples)).first.map { TypeSet($0.kind) } ?? []
         // With no `type`, only what plainly stands for one type is held to it.
         let meant: TypeSet = impliedTypes.isEmpty ? shown : impliedTypes
@@ -78,7 +78,7 @@ extension MergedSchema {
             kinds.append(.strings)
         }
         if types.intersection(.number) == .integer, range.lower != nil, range.upper != nil { kinds.append(.integers) }
-        if types.contains(.object), listedValues == nil { kinds.append(.keys) }
+        if types.contains(.object), listedCount == nil { kinds.append(.keys) }
         return kinds
     }
 }
@@ -86,7 +86,7 @@ extension MergedSchema {
 extension Solver {
     /// Another word, for a string whose own example or default is one, and so may be taken for a case of an `enum`.
     func unshownWord(for merged: MergedSchema) -> Variation? {
-        guard merged.listedValues == nil, merged.node("format") == nil, let source = merged.node("type"),
+        guard merged.listedCount == nil, merged.node("format") == nil, let source = merged.node("type"),
             let example = merged.parts.flatMap(\.examples).first?.string,
             example.utf8.allSatisfy({ $0.isASCIILetter || $0.isAny(of: "_-") }),
             example.utf8.contains(where: { $0.isASCIILetter && $0.hexadecimalValue == nil })

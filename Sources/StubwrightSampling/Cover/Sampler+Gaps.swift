@@ -12,13 +12,14 @@ extension Sampler {
     /// The outermost gaps, each once. This changes what the solver has kept, so call it after the samples are made.
     func gaps(in list: VariationList) -> [CoverageGap] {
         var gaps: [CoverageGap] = []
-        var blocked: [[Step]] = []
+        var blocked: Set<ArraySlice<Step>> = []
         var places: Set<Location> = []
-        for (steps, requirements) in list.parts where !blocked.contains(where: { steps.starts(with: $0) }) {
+        for (steps, requirements) in list.parts where !steps.indices.contains(where: { blocked.contains(steps[...$0]) })
+        {
             guard let obstacle = obstacle(to: requirements), !obstacle.isProhibition, !isShown(steps) else {
                 continue
             }
-            blocked.append(steps)
+            blocked.insert(steps[...])
             let (words, place): (String, Location?) = obstacle.explanation(solver)
             let path = ValuePath(steps)
             let origin = ValuePath(steps + obstacle.steps)

@@ -19,9 +19,9 @@ extension Solver {
         let own: MergedSchema = merged.with { $0.parts = parts }
         var found: [Variation] =
             nullability(of: parts).map { [Variation(goal: .value(.null), claim: "be null", source: $0)] } ?? []
-        guard requirements.tag == nil, !merged.parts.contains(where: { $0.encryptionNode != nil }) else { return found }
-        if let listed = merged.listedValues {
-            guard own.listedValues != nil else { return found }
+        guard requirements.tag == nil, !merged.isEncrypted else { return found }
+        if merged.listedCount != nil {
+            guard own.listedCount != nil, let listed = merged.listedValues else { return found }
             return found
                 + listed.filter { $0.kind != .null }.map {
                     Variation(
@@ -53,7 +53,7 @@ extension Solver {
             let keywords: Keywords = part.keywords
             if keywords.isNullable { return part.node["nullable"] ?? part.node["x-nullable"] }
             if keywords.types != .any, keywords.types.contains(.null) { return part.node["type"] }
-            if let listed = part.listedValues?.first(where: { $0.kind == .null }) { return listed }
+            if let listed = tables.listing(of: part)?.nulls.first { return listed }
         }
         return nil
     }
@@ -63,9 +63,8 @@ extension Solver {
         let shortest = Variation(
             goal: .count(least), claim: least == 0 ? "be empty" : "have only \(least.counted("item"))",
             source: merged.node("minItems") ?? place)
-        let isDescribed: Bool = merged.parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 }
         let count: Int = most == .max ? max(least &+ 1, 3) : min(most, Self.longestArray)
-        guard count > least, isDescribed else { return [shortest] }
+        guard count > least, merged.describesItems else { return [shortest] }
         let source: Node = merged.node("maxItems") ?? place
         return [shortest, Variation(goal: .count(count), claim: "have \(count.counted("item"))", source: source)]
     }

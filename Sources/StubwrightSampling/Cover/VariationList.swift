@@ -98,7 +98,7 @@ struct VariationList {
         place.parts.filter { part in
             let keywords: Keywords = part.keywords
             return keywords.describesObject || keywords.describesArray || keywords.oneOf != nil || keywords.anyOf != nil
-                || (part.listedValues?.count ?? 0) > 1
+                || (part.listedCount ?? 0) > 1
         }
     }
 
@@ -124,9 +124,7 @@ struct VariationList {
             add(variation, at: place.steps)
         }
         if place.requirements.tag == nil { addOpenSets(at: place) }
-        guard place.merged.listedValues == nil, place.requirements.tag == nil,
-            !place.merged.parts.contains(where: { $0.encryptionNode != nil })
-        else { return }
+        guard place.merged.listedCount == nil, place.requirements.tag == nil, !place.merged.isEncrypted else { return }
         if place.merged.types.contains(.object) { visitMembers(of: place, enclosing) }
         if place.merged.types.contains(.array) { visitItems(of: place, enclosing) }
         visitBranches(of: place, enclosing)
@@ -158,7 +156,8 @@ struct VariationList {
                 add(Variation(goal: .without(name), claim: "be absent", source: key), at: place.steps)
             }
             enqueue(
-                solver.requirements(for: .property(name), in: place.merged, place.requirements), steps: steps,
+                solver.requirements(for: .property(name), in: place.merged, place.requirements, layout: layout),
+                steps: steps,
                 enclosing: enclosing)
         }
         var unhinted: Requirements = place.requirements
@@ -173,8 +172,7 @@ struct VariationList {
     }
 
     private mutating func visitItems(of place: Place, _ enclosing: Set<Schema>) {
-        let prefix: Int = place.parts.map(\.keywords.prefixItems.count).max() ?? 0
-        for index in 0...prefix where !place.parts.schemas(ofItem: index).isEmpty {
+        for index in 0...place.parts.prefixCount where !place.parts.schemas(ofItem: index).isEmpty {
             let requirements = Requirements(
                 schemas: place.merged.parts.schemas(ofItem: index), name: place.requirements.name)
             enqueue(requirements, steps: place.steps + [.item(index)], enclosing: enclosing)
@@ -186,13 +184,13 @@ struct VariationList {
             let steps: [Step] = place.steps + [.branch(branch)]
             add(Variation(goal: .present, claim: claim, source: source), at: steps)
             parts.append((steps, Requirements(schemas: [branch])))
-            let added: [Schema] = merged.parts.filter { !place.merged.parts.contains($0) }
+            let added = Array(merged.parts.dropFirst(place.merged.parts.count))
             places.append(
                 Place(
                     steps: steps, requirements: place.requirements, merged: merged, parts: added, enclosing: enclosing))
         }
         for (index, union) in place.merged.unions.enumerated() where place.parts.contains(union.owner) {
-            for branch in union.branches {
+            for branch in union.branches where items.count <= scope.limit {
                 let merged: MergedSchema = solver.choosing(branch, ofUnionAt: index, in: place.merged)
                 follow(
                     branch, to: merged, claim: "be \(solver.phrase(for: branch, of: union.owner))", source: branch.node)

@@ -153,8 +153,10 @@ package final class DecodingCheck {
         }
         let uses: [KeyUse] = observe(sampler.respelled(payload.json, by: dates))
         for use in uses {
-            let unread: [String] = use.present.filter { !use.asked.contains($0) }
-            for key in use.asked where !unread.isEmpty && !use.present.contains(key) {
+            let asked: Set<String> = Set(use.asked)
+            let absent: Set<String> = asked.subtracting(use.present)
+            let unread: [String] = use.present.filter { !asked.contains($0) }
+            for key in use.asked where !unread.isEmpty && absent.contains(key) {
                 let trail: [PayloadSite] = root.trail(along: use.path)
                 guard trail.count == use.path.count + 1,
                     let cause = misspelling(key, of: unread, at: trail[trail.count - 1])

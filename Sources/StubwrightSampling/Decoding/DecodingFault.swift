@@ -28,12 +28,9 @@ struct Evidence {
 /// Gathering the evidence into one fault for each mistake.
 extension DecodingCheck {
     func mistakes() -> [[Evidence]] {
-        var keys: [RefusalCause.Group] = []
-        var groups: [RefusalCause.Group: [Evidence]] = [:]
-        for entry in evidence where !exempt.contains(where: entry.cause.path.isWithin) {
-            if groups[entry.cause.group] == nil { keys.append(entry.cause.group) }
-            groups[entry.cause.group, default: []].append(entry)
-        }
+        let counted: [Evidence] = evidence.filter { !exempt.contains(where: $0.cause.path.isWithin) }
+        let groups: [RefusalCause.Group: [Evidence]] = Dictionary(grouping: counted, by: \.cause.group)
+        var keys: [RefusalCause.Group] = counted.map(\.cause.group).uniqued
         // Where the type is wrong, so is each value of it.
         keys.removeAll { $0.kind == .value && groups[RefusalCause.Group(kind: .type, schema: $0.schema)] != nil }
         return keys.compactMap { groups[$0] }

@@ -34,7 +34,7 @@ extension PayloadRepairer {
             stages = []
         } else {
             // A tag that the model does not know means a branch that it does not know.
-            let isTag: Bool = site.value.requirements.tag != nil || site.value.merged.listedValues?.count == 1
+            let isTag: Bool = site.value.requirements.tag != nil || site.value.merged.listedCount == 1
             let holder: [PayloadSite] = isTag ? Array(trail.dropLast().suffix(1)) : []
             stages = [
                 Stage { [self] in [site.value.json == .null ? [] : typicalEdits(in: site)] },
@@ -150,7 +150,8 @@ extension PayloadRepairer {
             let value: SolvedValue = site.value
             guard !value.isObject else {
                 let layout: ObjectLayout = solver.layout(of: value.merged.parts)
-                return layout.names.filter { value[$0] == nil && !layout.excluded.contains($0) }
+                let taken: Set<String> = layout.excluded.union(value.children.compactMap(\.step.key))
+                return layout.names.filter { !taken.contains($0) }
                     .compactMap { insertion(of: $0, into: site) }
             }
             guard value.children.isEmpty, !value.requirements.schemas.isEmpty, let typical = moreTypical(than: site),
@@ -217,7 +218,7 @@ extension PayloadRepairer {
     /// The edits that take another branch of a union, the innermost union first.
     private func branches(at site: PayloadSite) -> [PayloadEdit] {
         site.value.merged.chosen.enumerated().reversed().flatMap { index, choice -> [PayloadEdit] in
-            let unions: [MergedSchema.Union] = solver.mergedSchema(of: Requirements(schemas: [choice.owner])).unions
+            let unions: [Union] = solver.mergedSchema(of: Requirements(schemas: [choice.owner])).unions
             let cause: RefusalCause? =
                 site.value.json == .null
                 ? solver.cause(at: site, isMistyped: false) : solver.cause(branch: index, at: site)

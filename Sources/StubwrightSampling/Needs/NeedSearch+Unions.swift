@@ -20,18 +20,15 @@ extension NeedSearch {
         var requirements: Requirements = given
         requirements.negatives = []
         requirements.detail = 0
+        let combinations: [Solver.Combination]? = solver.combinations(
+            of: solver.mergedSchema(of: requirements), most: Self.mostKinds
+        ) { union, merged in
+            let taken: [Schema] = union.branches(takenBy: merged).filter { $0.conjuncts.contains(union.owner) }
+            return taken.isEmpty || merged.parts.first == union.owner ? union.branches : taken
+        }
+        guard let combinations else { return nil }
         var kinds: [ValueKind] = []
-        var pending: [MergedSchema] = [solver.mergedSchema(of: requirements)]
-        while let merged = pending.popLast() {
-            guard kinds.count + pending.count <= Self.mostKinds, merged.chosen.count <= Self.mostKinds else {
-                return nil
-            }
-            if let union = merged.unions.first {
-                let taken: [Schema] = merged.branchesTaken(of: union).filter { $0.conjuncts.contains(union.owner) }
-                pending += (taken.isEmpty || merged.parts.first == union.owner ? union.branches : taken).reversed()
-                    .map { solver.choosing($0, ofUnionAt: 0, in: merged) }
-                continue
-            }
+        for (merged, _) in combinations {
             guard let types = merged.meantTypes, !merged.isConditional else { return nil }
             for type in [.object, .array, .string, .number, .boolean].map(types.intersection) where !type.isEmpty {
                 let target = VariationTarget(
@@ -62,7 +59,7 @@ extension NeedSearch {
             let tags: [[JSON]] = kinds.map { values(of: key, in: $0) }
             let all: [JSON] = tags.flatMap { $0 }
             guard !tags.contains([]), Set(all).count == all.count else { continue }
-            let isListed: Bool = zip(kinds, tags).allSatisfy { $0.sample[key]?.merged.listedValues?.count == $1.count }
+            let isListed: Bool = zip(kinds, tags).allSatisfy { $0.sample[key]?.merged.listedCount == $1.count }
             if first.merged.tags[key] != nil, base != nil || !isListed {
                 return needs { _ in ModelNeed.Member(name: key, need: .types(.string)) }
                     .map { [discriminated(kinds, by: key, needing: $0, base: base)] }

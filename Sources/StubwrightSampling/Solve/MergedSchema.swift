@@ -3,17 +3,11 @@ import StubwrightSchema
 
 /// All that one value must satisfy once some of its schemas' choices are made.
 struct MergedSchema {
-    /// A choice that is yet to be made.
-    struct Union {
-        let owner: Schema
-        let branches: [Schema]
-        let isExclusive: Bool
-    }
-
     /// The schemas that were added. Between them they imply `parts`.
     var roots: [Schema] = []
     /// Every schema that applies, through `$ref`, `allOf` and the choices.
     var parts: [Schema] = []
+    /// The choices that are yet to be made.
     var unions: [Union] = []
     var chosen: [(owner: Schema, branch: Schema)] = []
     /// The parts whose `if` has been given an answer.
@@ -49,22 +43,21 @@ struct MergedSchema {
 
     /// The narrowest range of counts that one keyword of the parts allows.
     func range(_ keyword: (Keywords) -> CountRange) -> (least: Int, most: Int) {
-        parts.reduce((fewest, most)) { range, part in
-            let own: CountRange = keyword(part.keywords)
-            return (max(range.0, own.least), min(range.1, own.most))
-        }
+        let own: CountRange = parts.range(keyword)
+        return (max(fewest, own.least), min(most, own.most))
     }
 
     /// The first of the parts that has this keyword.
     func node(_ keyword: String) -> Node? { parts.lazy.compactMap { $0.node[keyword] }.first }
 
     /// The values of the shortest `enum` or `const`.
-    var listedValues: [Node]? { parts.compactMap(\.listedValues).min { $0.count < $1.count } }
+    var listedValues: [Node]? { parts.listingPart?.listedValues }
+    var listedCount: Int? { parts.listingPart?.listedCount }
 
-    /// The branches that are among the parts. A subtype that includes its base, union and all, has made the choice.
-    func branchesTaken(of union: Union) -> [Schema] {
-        union.branches.filter { parts.contains($0.keywords.reference ?? $0) }
-    }
+    var isEncrypted: Bool { parts.contains { $0.keywords.encryption != nil } }
+
+    /// Whether an array's schemas say something of its items.
+    var describesItems: Bool { parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 } }
 
     /// A schema that the value must fail, and that does no more than refer to one that it must fit.
     var selfContradiction: Schema? {
@@ -99,6 +92,26 @@ struct MergedSchema {
     }
 }
 
+/// What schemas that all apply to one value say between them.
+extension [Schema] {
+    /// The narrowest range of counts that one keyword of theirs allows.
+    package func range(_ keyword: (Keywords) -> CountRange) -> CountRange {
+        reduce(into: CountRange()) { range, part in
+            let own: CountRange = keyword(part.keywords)
+            range.least = Swift.max(range.least, own.least)
+            range.most = Swift.min(range.most, own.most)
+        }
+    }
+
+    /// The one with the shortest `enum` or `const`.
+    package var listingPart: Schema? {
+        compactMap { part in part.listedCount.map { (part, $0) } }.min { $0.1 < $1.1 }?.0
+    }
+
+    /// How many items have a schema for their position.
+    package var prefixCount: Int { map(\.keywords.prefixItems.count).max() ?? 0 }
+}
+
 extension Keywords {
     var describesObject: Bool {
         !properties.isEmpty || !keyPatterns.isEmpty || additionalProperties != nil || propertyNames != nil
@@ -109,6 +122,9 @@ extension Keywords {
 }
 
 extension Schema {
+    /// The number of `listedValues`, without making them.
+    package var listedCount: Int? { keywords.constant == nil ? keywords.enumeration?.count : 1 }
+
     /// What the contract shows as values of this schema, best first.
     var examples: [Node] {
         let listed: Node? = node["examples"]

@@ -16,6 +16,9 @@ package struct Alternative {
     package let impliedTypes: TypeSet
     /// The values that discriminators give their properties.
     package let tags: [String: [String]]
+
+    /// The branches that lead to it.
+    package var steps: [Step] { choices.compactMap(\.branch).map(Step.branch) }
 }
 
 /// The solver's view of schemas, for comparing them. It recurses: call it on a deep stack.
@@ -30,26 +33,17 @@ package final class SchemaExplorer {
 
     /// Nil if unions multiply to more than can be listed.
     package func alternatives(of schemas: [Schema]) -> [Alternative]? {
-        var found: [Alternative] = []
-        var stepsLeft: Int = 4 * Self.mostAlternatives
-        func expand(_ merged: MergedSchema, _ choices: [Alternative.Choice]) {
-            stepsLeft -= 1
-            guard stepsLeft >= 0, !merged.types.isEmpty else { return }
-            guard let union = merged.unions.first else { return found.append(alternative(merged, choices)) }
-            let taken: [Schema] = merged.branchesTaken(of: union).prefix(1).filter {
+        let whole: MergedSchema = solver.mergedSchema(of: Requirements(schemas: schemas))
+        let combinations: [Solver.Combination]? = solver.combinations(of: whole, most: Self.mostAlternatives) {
+            union, merged in
+            let isBase: Bool = union.owner.keywords.oneOf == nil && union.owner.keywords.anyOf == nil
+            guard !isBase else { return union.branches.filter { $0 != union.owner } + [nil] }
+            let taken: [Schema] = union.branches(takenBy: merged).prefix(1).filter {
                 $0.conjuncts.contains(union.owner) || !union.isExclusive
             }
-            let isBase: Bool = union.owner.keywords.oneOf == nil && union.owner.keywords.anyOf == nil
-            for branch in isBase ? union.branches.filter({ $0 != union.owner }) : taken.isEmpty ? union.branches : taken
-            {
-                let choice = Alternative.Choice(owner: union.owner, branch: branch)
-                expand(solver.choosing(branch, ofUnionAt: 0, in: merged), choices + [choice])
-            }
-            guard isBase else { return }
-            expand(merged.with { $0.unions.removeFirst() }, choices + [.init(owner: union.owner, branch: nil)])
+            return taken.isEmpty ? union.branches : taken
         }
-        expand(solver.mergedSchema(of: Requirements(schemas: schemas)), [])
-        return stepsLeft >= 0 && found.count <= Self.mostAlternatives ? found : nil
+        return combinations?.map { alternative($0.merged, $0.choices) }
     }
 
     private func alternative(_ merged: MergedSchema, _ choices: [Alternative.Choice]) -> Alternative {
@@ -78,7 +72,8 @@ package final class SchemaExplorer {
     package func value(of schemas: [Schema], at steps: [Step], _ goal: ValueGoal, failing negatives: [Schema] = [])
         -> JSON?
     {
-        let own = Solver(validator: solver.validator, direction: solver.direction, seed: 0, cipher: nil)
+        let own = Solver(
+            validator: solver.validator, direction: solver.direction, seed: 0, cipher: nil, tables: solver.tables)
         let target = VariationTarget(steps: steps[...], goal: goal, isSmallest: goal != .present)
         return own.find(
             Requirements(schemas: schemas, negatives: negatives, keepsToOwnKeys: true, isSecret: true), target: target)?

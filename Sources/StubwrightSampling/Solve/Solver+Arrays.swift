@@ -32,11 +32,11 @@ extension Solver {
         for rule in rules where rule.containsCount.least > 0 {
             demands.append(ItemDemand(schemas: [rule.contains].compactMap { $0 }, count: rule.containsCount.least))
         }
-        let prefix: Int = merged.parts.map(\.keywords.prefixItems.count).max() ?? 0
+        let prefix: Int = merged.parts.prefixCount
         let shown: [Node] = requirements.hint?.items ?? []
         let usual: Int = shown.first?.cursor.isContainer == false ? min(shown.count, 5) : 1
         // An array that says nothing of its items stays empty, since any item would be a guess.
-        let isDescribed: Bool = !shown.isEmpty || merged.parts.contains { ($0.keywords.items?.node.count ?? 0) > 0 }
+        let isDescribed: Bool = !shown.isEmpty || merged.describesItems
         let wanted: Int =
             requirements.detail > 0 || target?.wantsDetail == true ? max(prefix, isDescribed ? usual : 0) : 0
 

@@ -3,6 +3,8 @@ import StubwrightSchema
 
 /// Gathering a value's schemas, and choosing among the branches of its unions.
 extension Solver {
+    typealias Combination = (merged: MergedSchema, choices: [Alternative.Choice])
+
     func mergedSchema(of requirements: Requirements) -> MergedSchema {
         var merged = MergedSchema()
         merged.negatives = requirements.negatives
@@ -21,12 +23,7 @@ extension Solver {
             let keywords: Keywords = part.keywords
             merged.types.formIntersection(keywords.isNever ? [] : keywords.types)
             if keywords.isSentAsNumber { merged.types.subtract(.string) }
-            if let branches = keywords.oneOf {
-                merged.unions.append(MergedSchema.Union(owner: part, branches: Array(branches), isExclusive: true))
-            }
-            if let branches = keywords.anyOf {
-                merged.unions.append(MergedSchema.Union(owner: part, branches: Array(branches), isExclusive: false))
-            }
+            merged.unions += tables.unions(of: part)
             addSubtypes(of: part, to: &merged)
             if let negative = keywords.not { merged.negatives.append(negative) }
             merged.needsWholeCheck =
@@ -41,13 +38,13 @@ extension Solver {
         MergedSchema
     > {
         let wanted: [Schema] = target?.branches ?? []
-        let index: Int = merged.unions.firstIndex { $0.branches.contains(where: wanted.contains) } ?? 0
-        let union: MergedSchema.Union = merged.unions[index]
-        var branches: [Schema] = union.branches.filter(wanted.contains)
-        effort.charge(Effort.Cost.part * union.branches.count)
-        if branches.isEmpty { branches = merged.branchesTaken(of: union) }
+        let index: Int = merged.unions.firstIndex { !$0.branches(among: wanted).isEmpty } ?? 0
+        let union: Union = merged.unions[index]
+        var branches: [Schema] = union.branches(among: wanted)
+        let isAffordable: Bool = effort.charge(Effort.Cost.part * union.branches.count)
+        if branches.isEmpty { branches = union.branches(takenBy: merged) }
         if branches.isEmpty, let target, let branch = branch(of: union, taggedBy: target) { branches = [branch] }
-        if branches.isEmpty { branches = ranked(union.branches, merged, requirements) }
+        if branches.isEmpty, isAffordable { branches = ranked(union.branches, merged, requirements) }
         var overlaps: [Bool] = isLenient && union.isExclusive ? [isFrugal, !isFrugal] : [false]
         // No branch was told from the others by its own keys, so a real server leaves that to the tag.
         if isLifelike, !isFrugal, !merged.keepsToOwnKeys, union.isExclusive,
@@ -71,6 +68,32 @@ extension Solver {
         if let discriminator = validator.discriminator(of: owner) { setTag(of: branch, by: discriminator, in: &merged) }
         add(branch, to: &merged)
         return merged
+    }
+
+    /// Each way to settle every union, leaving out those that admit no type. Nil if there are more than `most`.
+    /// - Parameter branches: those of a union to go into, with nil for a value that takes none.
+    func combinations(of merged: MergedSchema, most: Int, taking branches: (Union, MergedSchema) -> [Schema?])
+        -> [Combination]?
+    {
+        var found: [Combination] = []
+        var pending: [Combination] = [(merged, [])]
+        var stepsLeft: Int = 4 * most - 1
+        while let (merged, choices) = pending.popLast() {
+            guard !merged.types.isEmpty else { continue }
+            guard let union = merged.unions.first else {
+                found.append((merged, choices))
+                continue
+            }
+            let open: [Schema?] = branches(union, merged)
+            stepsLeft -= open.count
+            guard stepsLeft >= 0 else { return nil }
+            for branch in open.reversed() {
+                let chosen: MergedSchema =
+                    branch.map { choosing($0, ofUnionAt: 0, in: merged) } ?? merged.with { $0.unions.removeFirst() }
+                pending.append((chosen, choices + [Alternative.Choice(owner: union.owner, branch: branch)]))
+            }
+        }
+        return found.count <= most ? found : nil
     }
 
     /// The branches in the order to try them: one that an example takes comes first, and one that is only null last.

@@ -1,48 +1,16 @@
 import StubwrightDocument
 import StubwrightSchema
 
-/// The properties that some schemas name between them.
-package final class ObjectLayout {
-    /// In the contract's order.
-    package var names: [String] = []
-    package var required: Set<String> = []
-    var schemas: [String: [Schema]] = [:]
-    /// Where each is declared, or else required.
-    package var keys: [String: Node] = [:]
-    /// Those that do not travel in the solver's direction.
-    package var excluded: Set<String> = []
-}
-
 extension Solver {
-    func layout(of parts: [Schema]) -> ObjectLayout {
-        if let known = layouts[parts] { return known }
-        let layout = ObjectLayout()
-        var declared: Set<String> = []
-        for part in parts {
-            for property in part.keywords.properties {
-                let name: String = property.name.text.string
-                if property.requirement != nil { layout.required.insert(name) }
-                if layout.keys[name] == nil { layout.names.append(name) }
-                if property.schema.map({ _ in declared.insert(name).inserted }) ?? (layout.keys[name] == nil) {
-                    layout.keys[name] = part.node.document.node(property.name)
-                }
-            }
-        }
-        for name in layout.names {
-            let schemas: [Schema] = parts.schemas(ofProperty: name)
-            layout.schemas[name] = schemas
-            if schemas.flatMap(\.conjuncts).contains(where: { $0.keywords.isExcluded(from: direction) }) {
-                layout.excluded.insert(name)
-            }
-        }
-        layouts[parts] = layout
-        return layout
-    }
+    func layout(of parts: [Schema]) -> ObjectLayout { tables.layout(of: parts) }
 
     /// The requirements for one member of an object, from those of the object.
-    func requirements(for step: Step, in merged: MergedSchema, _ requirements: Requirements) -> Requirements {
+    /// - Parameter known: the object's layout, which takes a pass over its parts to look up.
+    func requirements(
+        for step: Step, in merged: MergedSchema, _ requirements: Requirements, layout known: ObjectLayout? = nil
+    ) -> Requirements {
         let name: String = step.key ?? ""
-        let layout: ObjectLayout = layout(of: merged.parts)
+        let layout: ObjectLayout = known ?? layout(of: merged.parts)
         var hint: Node? = requirements.hint?[name]
         if case .entry = step, hint == nil {
             hint = requirements.hint?.members.first { layout.keys[$0.name] == nil }?.value
@@ -68,7 +36,7 @@ extension Solver {
         let targeted: Step? = target?.next
         var needed: [Step] = targeted.map { [$0] } ?? []
         let tagged: [String] = merged.tags.keys.filter { !forbidden.contains($0) || !merged.optionalTags.contains($0) }
-        for name in (layout.names.filter(layout.required.contains) + merged.required + tagged.sorted()).uniqued
+        for name in (layout.demanded + merged.required + tagged.sorted()).uniqued
         where !layout.excluded.contains(name) && name != targeted?.key {
             let isOnlyTag: Bool = layout.keys[name] == nil && !merged.required.contains(name)
             if !isOnlyTag || !merged.parts.schemas(ofProperty: name).contains(where: \.keywords.isNever) {
@@ -81,31 +49,33 @@ extension Solver {
         }
 
         var members: [SolvedValue.Child] = []
+        @discardableResult
+        func add(_ step: Step, target: VariationTarget? = nil) -> Bool {
+            let own: Requirements = self.requirements(for: step, in: merged, requirements, layout: layout)
+            guard let value = solve(own, at: step, target: target) else { return false }
+            members.append(SolvedValue.Child(step: step, value: value))
+            return true
+        }
         for step in needed {
             let inner: VariationTarget? = step == targeted ? target?.inner : nil
-            guard let value = solve(self.requirements(for: step, in: merged, requirements), at: step, target: inner)
-            else {
-                return nil
-            }
-            members.append(SolvedValue.Child(step: step, value: value))
+            guard add(step, target: inner) else { return nil }
         }
         let isFull: Bool = requirements.detail > 0 || target?.wantsDetail == true
         var taken: Set<String> = forbidden.union(needed.compactMap(\.key))
-        func offer(_ steps: [Step], upTo count: Int) {
-            for step in steps where members.count < count && taken.insert(step.key ?? "").inserted {
-                guard let value = solve(self.requirements(for: step, in: merged, requirements), at: step, target: nil)
-                else {
-                    continue
-                }
-                members.append(SolvedValue.Child(step: step, value: value))
+        func offer(_ keys: [String], as step: (String) -> Step, upTo count: Int) {
+            for key in keys {
+                guard members.count < count else { return }
+                if taken.insert(key).inserted { add(step(key)) }
             }
         }
-        offer(layout.names.filter { isAllowedKey($0, merged) }.map(Step.property), upTo: isFull ? most : least)
-        if isFull { offer(entries(of: merged, requirements).map(Step.entry), upTo: most) }
-        if members.count < least { offer(mapKeys(of: merged, count: least + taken.count).map(Step.entry), upTo: least) }
+        let allowed: [String] =
+            layout.nameRules.isEmpty ? layout.names : layout.names.filter { isAllowedKey($0, merged) }
+        offer(allowed, as: Step.property, upTo: isFull ? most : least)
+        if isFull { offer(entries(of: merged, requirements), as: Step.entry, upTo: most) }
+        if members.count < least { offer(mapKeys(of: merged, count: least + taken.count), as: Step.entry, upTo: least) }
         guard members.count >= least else { return fail(.count("Properties", least, members.count), merged) }
 
-        let rank: [String: Int] = Dictionary(zip(layout.names, 0...)) { first, _ in first }
+        let rank: [String: Int] = layout.ranks
         let sorted: [SolvedValue.Child] = members.enumerated().map { (rank[$1.step.key ?? ""] ?? rank.count + $0, $1) }
             .sorted { $0.0 < $1.0 }.map(\.1)
         return SolvedValue(isObject: true, children: sorted, requirements: requirements, merged: merged)

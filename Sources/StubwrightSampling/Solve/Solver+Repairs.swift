@@ -45,14 +45,15 @@ extension Solver {
     private func objectRefutations(of parts: [Schema], by value: Node, _ merged: MergedSchema) -> [MergedSchema] {
         let layout: ObjectLayout = layout(of: merged.parts)
         let theirs: ObjectLayout = self.layout(of: parts)
+        let present: [String] = value.members.map(\.name)
+        let isPresent: (String) -> Bool = Set(present).contains
         let isFree: (String) -> Bool = { !layout.required.contains($0) && !merged.required.contains($0) }
         var repairs: [MergedSchema] = theirs.names.filter {
-            theirs.required.contains($0) && isFree($0) && value[$0] != nil
+            theirs.required.contains($0) && isFree($0) && isPresent($0)
         }
         .map { name in merged.with { $0.forbidden.append(name) } }
 
-        let present: [String] = value.members.map(\.name)
-        let freshKeys: [String] = mapKeys(of: merged, count: present.count + 1).filter { !present.contains($0) }
+        let freshKeys: [String] = mapKeys(of: merged, count: present.count + 1).filter { !isPresent($0) }
         var names: [String] = present + layout.names
         if !merged.keepsToOwnKeys || merged.describesEntries { names += freshKeys.prefix(1) }
         if !merged.keepsToOwnKeys {

@@ -5,16 +5,24 @@ import StubwrightSchema
 /// Candidates for a value that is not built from parts. They need only be likely: the validator has the last word.
 extension Solver {
     /// The only values that will do, where a target, a list, encryption or a string's content says which.
-    func givenValues(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> [JSON]? {
-        if case .value(let value)? = target?.ownGoal { return [value] }
+    func givenValues(_ merged: MergedSchema, _ requirements: Requirements, _ target: VariationTarget?) -> AnySequence<
+        JSON
+    >? {
+        if case .value(let value)? = target?.ownGoal { return AnySequence([value]) }
         if let declaration = merged.parts.lazy.compactMap(\.encryptionNode).first {
-            return ciphertexts(declaration, merged, requirements)
+            return AnySequence(ciphertexts(declaration, merged, requirements))
         }
-        guard let listed = merged.listedValues else { return contentTexts(merged, requirements) }
-        guard target == nil || target?.ownGoal?.takesListedValues == true else { return [] }
-        let nonNull: [Node] = listed.filter { $0.kind != .null }.rotated(by: offset(for: requirements))
-        if listed.isEmpty { fail(.noType, merged) }
-        return shown(merged, requirements) + (nonNull + listed.filter { $0.kind == .null }).map { JSON($0) }
+        guard let listing = merged.parts.listingPart.flatMap(tables.listing(of:)) else {
+            return contentTexts(merged, requirements).map { AnySequence($0) }
+        }
+        guard target == nil || target?.ownGoal?.takesListedValues == true else { return AnySequence([]) }
+        if merged.listedCount == 0 { fail(.noType, merged) }
+        let start: Int = offset(for: requirements) % max(1, listing.nonNull.count)
+        let listed: [ArraySlice<Node>] = [listing.nonNull[start...], listing.nonNull[..<start], listing.nulls[...]]
+        let groups: [AnySequence<JSON>] = [
+            AnySequence(shown(merged, requirements)), AnySequence(listed.joined().lazy.map { JSON($0) }),
+        ]
+        return AnySequence(groups.joined())
     }
 
     func scalars(_ type: TypeSet, _ merged: MergedSchema, _ requirements: Requirements) -> AnySequence<JSON> {

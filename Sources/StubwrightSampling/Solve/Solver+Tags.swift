@@ -6,12 +6,11 @@ extension Solver {
     /// Makes a choice of a base type's subtypes, unless the value is one of them already.
     func addSubtypes(of base: Schema, to merged: inout MergedSchema) {
         guard let discriminator = validator.discriminator(of: base), discriminator.isOnBaseType else { return }
-        let subtypes: [Schema] =
-            (sampledSubtypes(of: discriminator).map(\.schema) + [discriminator.defaultSchema].compactMap { $0 }).uniqued
-        if let own = subtypes.first(where: { $0 != base && merged.parts.contains($0) }) {
+        let subtypes: Union = tables.subtypes(of: base, by: discriminator)
+        if let own = subtypes.branches(among: merged.parts).first(where: { $0 != base }) {
             if merged.tags[discriminator.propertyName] == nil { setTag(of: own, by: discriminator, in: &merged) }
-        } else if !subtypes.isEmpty {
-            merged.unions.append(MergedSchema.Union(owner: base, branches: subtypes, isExclusive: false))
+        } else if !subtypes.branches.isEmpty {
+            merged.unions.append(subtypes)
         }
     }
 
@@ -29,7 +28,7 @@ extension Solver {
 
     /// The branch or subtype that a target names by the value that it gives the discriminating property. A value that
     /// names none leads to that of `defaultMapping`.
-    func branch(of union: MergedSchema.Union, taggedBy target: VariationTarget) -> Schema? {
+    func branch(of union: Union, taggedBy target: VariationTarget) -> Schema? {
         guard let discriminator = validator.discriminator(of: union.owner),
             target.next == .property(discriminator.propertyName),
             case .value(.string(let tag))? = target.inner.ownGoal
@@ -45,24 +44,19 @@ extension Solver {
         let isDefault: Bool = branch == discriminator.defaultSchema
         let schemas: [Schema] = branch.conjuncts.schemas(ofProperty: discriminator.propertyName)
         let isAllowed: (String) -> Bool = { self.accepts(.string($0), schemas) }
+        let table: SchemaTables.Tags = tables.tags(of: discriminator)
         let named: [String]
         if discriminator.isOnBaseType {
-            named = sampledSubtypes(of: discriminator).filter { $0.schema == branch }.map(\.tag)
+            named = table.bySubtype[branch] ?? []
         } else {
             let allowed: [String] = discriminator.tags(ofBranch: branch).filter(isAllowed)
-            let mapped: [String] = discriminator.mappedTags.filter(allowed.contains)
+            let mapped: [String] = allowed.compactMap { tag in table.mapped[tag].map { ($0, tag) } }.sorted(by: <).map(
+                \.1)
             named = mapped.isEmpty ? allowed : mapped
         }
         guard isDefault else { return named }
         let listed: [String] = schemas.flatMap(\.conjuncts).flatMap { $0.listedValues ?? [] }.compactMap(\.string)
         let unknown: String? = (listed + ["unknown", "unlisted"]).first { !discriminator.knows($0) && isAllowed($0) }
         return named.filter(isAllowed) + [unknown].compactMap { $0 }
-    }
-
-    /// The subtypes in `mapping`, or all of them if it has none. Where an author has listed some, other schemas that
-    /// include the base seldom stand for a tag.
-    private func sampledSubtypes(of discriminator: Discriminator) -> [Discriminator.Subtype] {
-        let mapped: [Discriminator.Subtype] = discriminator.subtypes.filter(\.isMapped)
-        return mapped.isEmpty ? discriminator.subtypes : mapped
     }
 }

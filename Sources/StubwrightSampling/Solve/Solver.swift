@@ -31,6 +31,7 @@ final class Solver {
 
     let validator: Validator
     let direction: Direction
+    let tables: SchemaTables
     let seed: UInt64
     let cipher: (any Cipher)?
     /// Whether values are for a person to read, and not to show how little the contract promises.
@@ -49,8 +50,7 @@ final class Solver {
     /// Set when a key could not be read. Leaving the value out would hide that.
     var keyFailure: Finding?
     var trail: [Step] = []
-    var layouts: [[Schema]: ObjectLayout] = [:]
-    var depthAnswers: [DepthQuestion: Bool] = [:]
+    var depths: Depths = Depths()
 
     private var answers: [CacheKey: SolvedValue] = [:]
     private var refusals: [CacheKey: Obstacle?] = [:]
@@ -61,10 +61,11 @@ final class Solver {
 
     init(
         validator: Validator, direction: Direction, seed: UInt64, cipher: (any Cipher)?, isLifelike: Bool = false,
-        status: Int? = nil
+        status: Int? = nil, tables: SchemaTables? = nil
     ) {
         self.validator = validator
         self.direction = direction
+        self.tables = tables ?? SchemaTables(direction: direction)
         self.seed = seed
         self.cipher = cipher
         self.isLifelike = isLifelike
