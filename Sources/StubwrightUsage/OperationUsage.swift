@@ -23,9 +23,10 @@ struct OperationUsage {
     }
 
     private var parameters: [JSON] {
-        (whole["parameters"]?.items ?? []).compactMap { declared in
+        let counts: [String: Int] = Dictionary(calls.flatMap(\.parameters).map { ($0, 1) }, uniquingKeysWith: +)
+        return (whole["parameters"]?.items ?? []).compactMap { declared in
             let key: String = RecordedCall.key(of: declared["name"]?.string ?? "", in: declared["in"]?.string ?? "")
-            let count: Int = calls.filter { $0.parameters.contains(key) }.count
+            let count: Int = counts[key] ?? 0
             var parameter: JSON = declared
             if count == calls.count { parameter["required"] = true }
             return count > 0 || declared["required"] == true || declared["in"] == "path" ? parameter : nil
@@ -37,10 +38,10 @@ struct OperationUsage {
         let declared: [JSON] = whole["security"]?.items ?? []
         let isOpen: Bool = declared.isEmpty || declared.contains([:])
         var used: Set<JSON> = []
-        for call in calls {
-            let met: [JSON] = declared.filter { $0 != [:] && call.schemes.isSuperset(of: $0.members.map(\.key)) }
+        for schemes in Set(calls.map(\.schemes)) {
+            let met: [JSON] = declared.filter { $0 != [:] && schemes.isSuperset(of: $0.members.map(\.key)) }
             used.formUnion(met)
-            if met.isEmpty, isOpen { used.insert(.object(call.schemes.sorted().map { JSON.Member($0, []) })) }
+            if met.isEmpty, isOpen { used.insert(.object(schemes.sorted().map { JSON.Member($0, []) })) }
         }
         return used.isEmpty ? whole["security"] : used == [[:]] ? nil : .array(used.sorted { $0.text() < $1.text() })
     }
@@ -53,11 +54,13 @@ struct OperationUsage {
             let type: String = content.mediaType.text
             let shapes: [SentShape?] = sent.filter { $0.mediaType == type || $0.mediaType == "" }.map(\.shape)
             guard !shapes.isEmpty, var json = whole["requestBody"]?["content"]?[type] else { continue }
-            if let schema = content.schema, content.itemSchema == nil, !shapes.contains(where: { $0 == nil }) {
-                let shape: SentShape = shapes.reduce(SentShape()) { $0.merging($1) }
+            if let schema = content.schema, content.itemSchema == nil, !shapes.contains(where: { $0 == nil }),
+                let shape = SentShape(merging: shapes.compactMap { $0 })
+            {
                 json["schema"] = writer.json(ofAll: [writer.validator.schema(at: schema)], sent: shape)
                 if let fields = json["schema"]?["properties"], let encoding = json["encoding"] {
-                    json["encoding"] = .object(encoding.members.filter { fields[$0.key] != nil })
+                    let names: Set<String> = Set(fields.members.map(\.key))
+                    json["encoding"] = .object(encoding.members.filter { names.contains($0.key) })
                 }
             }
             contents[type] = json

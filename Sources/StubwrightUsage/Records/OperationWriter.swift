@@ -20,13 +20,11 @@ private struct OperationWriter {
 
     private let operation: APIOperation
     private let contract: Contract
-    private let router: Router
     private let schemas: SchemaWriter
 
     init(_ operation: APIOperation, in contract: Contract) {
         self.operation = operation
         self.contract = contract
-        router = Router(contract)
         schemas = SchemaWriter(contract)
     }
 
@@ -35,9 +33,9 @@ private struct OperationWriter {
     func json() throws(Finding) -> JSON {
         var own: JSON = copy(["operationId", "deprecated"], of: operation.node)
         own["servers"] = (operation.node["servers"] ?? operation.pathItem["servers"]).map { JSON($0) }
-        own["security"] = (operation.node["security"] ?? contract.root["security"]).map { JSON($0) }
+        own["security"] = Security(contract).requirements(of: operation).map { JSON($0) }
         var parameters: [JSON] = []
-        for parameter in try router.parameters(of: operation) {
+        for parameter in try contract.parameters(of: operation).compactMap({ Parameter($0, in: contract) }) {
             let head: JSON = ["name": .string(parameter.name), "in": .string(parameter.place.rawValue)]
             let value: JSON = try json(ofParameter: parameter.node, isNamed: parameter.place == .query)
             parameters.append(.object(head.members + value.members))
@@ -71,7 +69,7 @@ private struct OperationWriter {
     private var servers: JSON? {
         guard isSwagger else { return contract.root["servers"].map { JSON($0) } }
         guard contract.root["host"] ?? contract.root["basePath"] != nil else { return nil }
-        let url: String = router.baseURLs.first ?? ""
+        let url: String = Router(contract).baseURLs.first ?? ""
         return [["url": .string(url.isEmpty ? "/" : url)]]
     }
 

@@ -9,7 +9,7 @@ struct NeedWriter {
     /// Tells this model's components from those of another whose types have the same names.
     private var mark: String = ""
     /// The types that stand in several places, in themselves or in a mapping. Any other is written where it stands.
-    private var shared: [Int] = []
+    private var shared: Set<Int> = []
 
     init(_ needs: ModelNeeds, writer: SchemaWriter) {
         self.needs = needs
@@ -24,13 +24,15 @@ struct NeedWriter {
             if uses[position] == nil { pending.append(needs.types[position].need) }
             uses[position, default: 0] += 1
         }
-        shared = mapped.union(uses.filter { $0.value > 1 && !needs.types[$0.key].need.parts.isEmpty }.keys).sorted()
+        shared = mapped.union(uses.filter { $0.value > 1 && !needs.types[$0.key].need.parts.isEmpty }.keys)
         mark = String(JSON.array([schema, components]).text().digest.prefix(8))
     }
 
     var schema: JSON { json(of: needs.root) }
 
-    var components: JSON { .object(shared.map { JSON.Member(name(ofType: $0), json(of: needs.types[$0].need)) }) }
+    var components: JSON {
+        .object(shared.sorted().map { JSON.Member(name(ofType: $0), json(of: needs.types[$0].need)) })
+    }
 
     private func name(ofType position: Int) -> String {
         "\(SchemaWriter.componentName(needs.types[position].name))-\(mark)-\(position)"

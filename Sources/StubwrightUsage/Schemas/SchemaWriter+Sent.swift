@@ -1,4 +1,5 @@
 import StubwrightDocument
+import StubwrightSampling
 import StubwrightSchema
 
 extension SchemaWriter {
@@ -12,12 +13,12 @@ extension SchemaWriter {
             narrowed["type"] = (types == .any ? .object : types).json
             writeMembers(of: parts, sent: shape, into: &narrowed)
         } else if let items = shape.items, types.subtracting(.null) == .array {
-            let keywords: [Keywords] = parts.map(\.keywords)
+            let count: CountRange = parts.range(\.itemCount)
             narrowed["type"] = types.json
             narrowed["items"] = json(ofAll: parts.schemas(ofItem: 0), sent: items)
-            narrowed["minItems"] = keywords.map(\.itemCount.least).filter { $0 > 0 }.max().map { JSON($0) }
-            narrowed["maxItems"] = keywords.map(\.itemCount.most).filter { $0 < .max }.min().map { JSON($0) }
-            narrowed["uniqueItems"] = keywords.contains(where: \.hasUniqueItems) ? true : nil
+            narrowed["minItems"] = count.least > 0 ? JSON(count.least) : nil
+            narrowed["maxItems"] = count.most < .max ? JSON(count.most) : nil
+            narrowed["uniqueItems"] = parts.contains(where: \.keywords.hasUniqueItems) ? true : nil
         } else {
             return json(ofAll: schemas)
         }
@@ -48,9 +49,10 @@ extension SchemaWriter {
     /// All that applies to a value that is not null. Nil if that is more than types, properties and items.
     private func plainParts(of schemas: [Schema]) -> [Schema]? {
         var parts: [Schema] = []
+        var seen: Set<Schema> = []
         var pending: [Schema] = schemas
         while let next = pending.popLast() {
-            for part in next.conjuncts where !parts.contains(part) {
+            for part in next.conjuncts where seen.insert(part).inserted {
                 parts.append(part)
                 let keywords: Keywords = part.keywords
                 let others: [Schema?] = [
@@ -60,7 +62,7 @@ extension SchemaWriter {
                 guard others.allSatisfy({ $0 == nil }), keywords.dependencies.isEmpty, keywords.keyPatterns.isEmpty,
                     keywords.prefixItems.isEmpty, keywords.propertyCount.least == 0,
                     keywords.propertyCount.most == .max,
-                    keywords.encryption == nil, !keywords.isReadOnly, !keywords.isNever, part.listedValues == nil,
+                    keywords.encryption == nil, !keywords.isReadOnly, !keywords.isNever, part.listedCount == nil,
                     validator.discriminator(of: part) == nil
                 else { return nil }
                 for case let union? in [keywords.anyOf, keywords.oneOf] {

@@ -149,25 +149,29 @@ final class SchemaWriter {
 
     /// Every tag is mapped, since a schema may have another name here, and a subtype is kept only if it is referred to.
     private func json(of discriminator: Discriminator, in owner: Keywords) -> JSON {
-        var named: [(tag: String, schema: Schema)] = discriminator.subtypes.map { ($0.tag, $0.schema) }
-        if !discriminator.isOnBaseType {
+        let mapped: Set<String> = Set(discriminator.mappedTags)
+        let named: [(tag: String, schema: Schema)]
+        if discriminator.isOnBaseType {
+            named = discriminator.subtypes.map { ($0.tag, $0.schema) }
+        } else {
             named = [owner.oneOf, owner.anyOf].compactMap { $0 }.joined().flatMap { branch -> [(String, Schema)] in
                 guard let target = branch.keywords.reference else { return [] }
                 let tags: [String] = discriminator.tags(ofBranch: branch)
                 let demanded: [String] = tags.filter { $0 != branch.name }
-                return (demanded.isEmpty || discriminator.mappedTags.contains(branch.name ?? "") ? tags : demanded)
+                return (demanded.isEmpty || mapped.contains(branch.name ?? "") ? tags : demanded)
                     .map { ($0, target) }
             }
         }
-        let mapped: Set<String> = Set(discriminator.mappedTags)
         let listed: Set<Schema> = Set(named.filter { mapped.contains($0.tag) }.map(\.schema))
-        var mapping: JSON = [:]
-        for (tag, schema) in named where mapping[tag] == nil {
+        var mapping: [JSON.Member] = []
+        var written: Set<[UInt8]> = []
+        for (tag, schema) in named {
             let isImplicit: Bool = discriminator.isOnBaseType ? listed.isEmpty : !listed.contains(schema)
-            if mapped.contains(tag) || isImplicit { mapping[tag] = .string(Self.referencePrefix + enlist(schema)) }
+            guard mapped.contains(tag) || isImplicit, written.insert(Array(tag.utf8)).inserted else { continue }
+            mapping.append(JSON.Member(tag, .string(Self.referencePrefix + enlist(schema))))
         }
         var json: JSON = ["propertyName": .string(discriminator.propertyName)]
-        json["mapping"] = mapping == [:] ? nil : mapping
+        json["mapping"] = mapping.isEmpty ? nil : .object(mapping)
         json["defaultMapping"] = discriminator.defaultSchema.map {
             .string(Self.referencePrefix + enlist(discriminator.isOnBaseType ? $0 : $0.keywords.reference ?? $0))
         }

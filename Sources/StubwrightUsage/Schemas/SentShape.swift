@@ -14,6 +14,19 @@ final class SentShape {
 
     init() {}
 
+    /// The shape of all their values together. Nil for none.
+    init?(merging shapes: [SentShape]) {
+        guard !shapes.isEmpty else { return nil }
+        entries = SentShape(merging: shapes.compactMap(\.entries))
+        items = SentShape(merging: shapes.compactMap(\.items))
+        let objects: [SentShape] = shapes.filter { $0.keys != nil }
+        guard let first = objects.first else { return }
+        var members: [String: [SentShape]] = [:]
+        for (key, shape) in objects.flatMap({ $0.keys ?? [:] }) { members[key, default: []].append(shape) }
+        keys = members.compactMapValues { SentShape(merging: $0) }
+        constantKeys = objects.reduce(first.constantKeys) { $1.constantKeys.intersection($0) }
+    }
+
     /// The reverse of `json`.
     init(_ json: JSON) {
         keys = json["keys"].map { Dictionary($0.members.map { ($0.key, SentShape($0.value)) }) { first, _ in first } }
@@ -24,12 +37,12 @@ final class SentShape {
 
     /// `isSecret` is asked about each key that the contract does not declare.
     init(of value: Node, in outline: SchemaOutline, isSecret: (String) -> Bool) {
-        for (index, item) in value.items.enumerated() {
-            items = SentShape(of: item, in: outline.item(at: index), isSecret: isSecret).merging(items)
-        }
+        items = SentShape(
+            merging: value.items.enumerated().map { SentShape(of: $1, in: outline.item(at: $0), isSecret: isSecret) })
         guard value.kind == .object else { return }
         let declared: Set<String> = Set(outline.propertyNames)
         var keys: [String: SentShape] = [:]
+        var others: [SentShape] = []
         for member in value.members {
             let inner: SchemaOutline = outline.property(member.name)
             let shape = SentShape(of: member.value, in: inner, isSecret: isSecret)
@@ -37,10 +50,11 @@ final class SentShape {
             {
                 keys[member.name] = shape
             } else {
-                entries = shape.merging(entries)
+                others.append(shape)
             }
         }
         self.keys = keys
+        entries = SentShape(merging: others)
         constantKeys = Set(keys.keys)
     }
 
@@ -51,20 +65,5 @@ final class SentShape {
         json["entries"] = entries?.json
         json["items"] = items?.json
         return json
-    }
-
-    func merging(_ other: SentShape?) -> SentShape {
-        guard let other else { return self }
-        let merged = SentShape()
-        if let own = keys, let others = other.keys {
-            merged.keys = own.merging(others) { $0.merging($1) }
-            merged.constantKeys = constantKeys.intersection(other.constantKeys)
-        } else {
-            merged.keys = keys ?? other.keys
-            merged.constantKeys = constantKeys.union(other.constantKeys)
-        }
-        merged.entries = entries?.merging(other.entries) ?? other.entries
-        merged.items = items?.merging(other.items) ?? other.items
-        return merged
     }
 }
