@@ -9,22 +9,22 @@ package final class Responder<Entry: TableEntry>: Sendable {
     package struct Row: Sendable {
         package let entry: Entry
         /// Whether the entry has answered a request.
-        package fileprivate(set) var isUsed: Bool = false
+        package internal(set) var isUsed: Bool = false
         /// A removed entry keeps its row, since its response may still have to be checked.
-        package fileprivate(set) var isRemoved: Bool = false
+        package internal(set) var isRemoved: Bool = false
     }
 
-    /// All that decides a request's fate. The journal is apart, so that a copy of this shares no storage with it.
+    /// What a request takes a copy of. The table and the journal are apart, so that no copy shares storage with them.
     private struct Setup: Sendable {
         var apis: [ServedAPI]
         /// How often the options of `apis` have been replaced.
         var optionsVersion: Int = 0
-        var rows: [Row] = []
         var openHosts: [HostName] = []
     }
 
     private struct State: Sendable {
         var setup: Setup
+        var table: ResponseTable<Entry> = ResponseTable()
         var journal: [RequestRecord<Entry>] = []
         var isClosed: Bool = false
     }
@@ -39,21 +39,21 @@ package final class Responder<Entry: TableEntry>: Sendable {
     package var entries: [Entry] { rows.map(\.entry) }
 
     /// The same entries, each with what has become of it.
-    package var rows: [Row] { state.withLock { $0.setup.rows } }
+    package var rows: [Row] { state.withLock { $0.table.rows } }
 
     /// Every request so far, in the order of arrival.
     package var journal: [RequestRecord<Entry>] { state.withLock { $0.journal } }
 
     /// Adds to the table. Where several entries match a request, the one added last answers it. Those for a
     /// whole contract come after all others.
-    package func add(_ entries: [Entry]) { state.withLock { $0.setup.rows += entries.map { Row(entry: $0) } } }
-
-    /// Stops every entry so far from answering.
-    package func removeAll() {
+    package func add(_ entries: [Entry]) {
         state.withLock { state in
-            for index in state.setup.rows.indices { state.setup.rows[index].isRemoved = true }
+            for entry in entries { state.table.add(entry) }
         }
     }
+
+    /// Stops every entry so far from answering.
+    package func removeAll() { state.withLock { $0.table.removeAll() } }
 
     /// Lets through the requests to a host that no entry answers.
     package func passThrough(_ host: HostName) { state.withLock { $0.setup.openHosts.append(host) } }
@@ -143,41 +143,29 @@ package final class Responder<Entry: TableEntry>: Sendable {
         let candidates: [ReceivedRequest<Entry.Original>] = (readings.isEmpty ? [nil] : readings).map {
             ReceivedRequest(message: message, url: url, original: original, reading: $0)
         }
-        var declined: [(entry: Entry, reason: String)] = []
-        var spent: [(entry: Entry, reason: String)] = []
-        var others: [Entry] = []
-        let rows: [(offset: Int, element: Row)] = setup.rows.enumerated().reversed().filter { !$0.element.isRemoved }
-        let fallbacks: [(offset: Int, element: Row)] = rows.filter(\.element.entry.target.isFallback)
-        for (index, row) in rows.filter({ !$0.element.entry.target.isFallback }) + fallbacks {
-            guard let request = candidates.first(where: row.entry.target.covers) else {
-                others.append(row.entry)
-                continue
+        // The objection of each entry that has been asked, by its position. Nil for one that does not cover the request.
+        var objections: [Int: String?] = [:]
+        let count: Int = state.withLock { $0.table.rows.count }
+        for shelves in [candidates.flatMap(ResponseTable<Entry>.shelves), [.fallback]] {
+            var end: Int = count
+            while let (position, entry) = state.withLock({ $0.table.newest(on: shelves, before: end) }) {
+                end = position
+                guard let request = candidates.first(where: entry.target.covers) else {
+                    objections[position] = .some(nil)
+                    continue
+                }
+                if let reason = entry.objection(to: request) {
+                    objections[position] = reason
+                } else if state.withLock({ $0.table.use(at: position) }) {
+                    return RequestRecord(
+                        request: request, fate: .answered(by: entry.answering(request)),
+                        optionsVersion: setup.optionsVersion)
+                }
             }
-            if let reason = row.entry.objection(to: request) {
-                declined.append((row.entry, reason))
-            } else if (!row.isUsed && use(index)) || !row.entry.isOnceOnly {
-                let entry: Entry = row.entry.answering(request)
-                return RequestRecord(request: request, fate: .answered(by: entry), optionsVersion: setup.optionsVersion)
-            } else {
-                spent.append((row.entry, "it answers once and has done so"))
-            }
-        }
-        // A removed entry's closures are not run again.
-        for row in setup.rows.reversed() where row.isRemoved {
-            if case .unchecked = row.entry.target { continue }
-            if candidates.contains(where: row.entry.target.covers) { declined.append((row.entry, "it was removed")) }
         }
         let fate: RequestRecord<Entry>.Fate =
             setup.openHosts.contains { $0.names(url) }
-            ? .passedThrough : .missed(Miss(of: candidates[0], declined: spent + declined, others: others))
+            ? .passedThrough : .missed(Miss(of: candidates, among: rows.prefix(count), objections: objections))
         return RequestRecord(request: candidates[0], fate: fate, optionsVersion: setup.optionsVersion)
-    }
-
-    /// Marks an entry as used. False if another request got there first.
-    private func use(_ index: Int) -> Bool {
-        state.withLock { state in
-            defer { state.setup.rows[index].isUsed = true }
-            return !state.setup.rows[index].isUsed
-        }
     }
 }

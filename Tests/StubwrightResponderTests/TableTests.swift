@@ -19,6 +19,23 @@ struct TableTests {
         #expect((1...3).map { _ in responder.status(of: "/orders") } == [503, 200, 200])
     }
 
+    @Test func entriesForAHostAndForAnOperationAnswerInOneOrder() {
+        var entries: [Entry] = [
+            shop.entry(201), Entry(status: 202, target: .host(HostName("shop.example"))), shop.entry(203),
+            Entry(status: 204, target: .unchecked { _ in true }),
+        ]
+        for index in entries.indices { entries[index].isOnceOnly = true }
+        let responder = shop.responder()
+        responder.add(entries)
+        #expect((1...4).map { _ in responder.status(of: "/orders") } == [204, 203, 202, 201])
+        guard case .missed(let miss)? = responder.get("/orders")?.fate else {
+            Issue.record("the request was no miss")
+            return
+        }
+        #expect(miss.declined.map(\.entry.status) == [204, 203, 202, 201])
+        #expect(miss.declined.allSatisfy { $0.reason == "it answers once and has done so" })
+    }
+
     @Test func anEntryThatObjectsIsNotUsedUp() {
         var narrow: Entry = shop.entry(201)
         narrow.wanted = "page=2"

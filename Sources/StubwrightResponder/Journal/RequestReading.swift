@@ -26,11 +26,13 @@ package struct RequestReading: Sendable {
         return readings.filter { $0.verdict.operation != nil } + readings.filter { $0.verdict.operation == nil }
     }
 
-    /// Whether the request's URL leads to an operation. That is true of several where no URL tells them apart.
-    func leads(to operation: OperationID) -> Bool {
-        guard operation.owner == owner, case .found(let routes) = verdict.routing else { return false }
-        return routes.contains { operation.names($0.operation) }
+    /// The operations that the request's URL leads to. There are several where no URL tells them apart.
+    var operations: [OperationID] {
+        guard case .found(let routes) = verdict.routing else { return [] }
+        return routes.map { OperationID($0.operation, owner: owner) }
     }
+
+    func leads(to operation: OperationID) -> Bool { operations.contains(operation) }
 
     /// Whether this is the one operation that the request was taken for.
     func isTaken(for operation: OperationID) -> Bool {

@@ -4,22 +4,11 @@ import StubwrightHTTP
 
 /// Chooses what one operation answers to each request, on one thread at a time.
 final class AnswerChooser {
-    /// A request body as it is compared: by its value where it has one, and else by its bytes.
-    private struct Content {
-        let value: Document?
-        let bytes: ArraySlice<UInt8>
-
-        func equals(_ other: Content) -> Bool {
-            guard let value, let second = other.value else { return bytes == other.bytes }
-            return value.root.isSameValue(as: second.root)
-        }
-    }
-
     private let operation: APIOperation
     private let checker: ContractChecker
     private let rules: RuleSettings
     private var offers: ResponseOffers
-    private var requests: [(name: String, content: Content)] = []
+    private var requests: NamedRequests = NamedRequests()
 
     init(
         of operation: APIOperation, fixtures: OperationFixtures, checker: ExchangeChecker, rules: RuleSettings,
@@ -29,9 +18,10 @@ final class AnswerChooser {
         self.checker = checker.bodies
         self.rules = rules
         offers = ResponseOffers(of: operation, fixtures: fixtures.responses, checker: checker, maker: maker)
-        requests = fixtures.requests.filter { offers.fixturesByName[$0.name] != nil }.map {
-            ($0.name, content(of: $0.body))
-        }
+        requests = NamedRequests(
+            fixtures.requests.filter { offers.fixturesByName[$0.name] != nil }.map {
+                ($0.name, content(of: $0.body))
+            })
     }
 
     /// Adds to the call's findings if it accepts none of the operation's media types.
@@ -88,14 +78,14 @@ final class AnswerChooser {
             if let found = offers.fixturesByName[value] { return found }
         }
         guard !requests.isEmpty, let sent = call.verdict.requestBody.map(content(of:)) else { return [] }
-        return requests.first { $0.content.equals(sent) }.flatMap { offers.fixturesByName[$0.name] } ?? []
+        return requests.name(of: sent).flatMap { offers.fixturesByName[$0] } ?? []
     }
 
-    private func content(of body: Body) -> Content {
+    private func content(of body: Body) -> NamedRequests.Content {
         var bytes: ArraySlice<UInt8> = body.bytes[...]
         while bytes.last == 0x0A || bytes.last == 0x0D { bytes.removeLast() }
         let expectation: BodyExpectation = checker.expectation(for: body.mediaType, as: .request, of: operation)
-        return Content(value: checker.structure(of: body, against: expectation), bytes: bytes)
+        return NamedRequests.Content(value: checker.structure(of: body, against: expectation)?.root, bytes: bytes)
     }
 
     private func offers(preferredBy preferences: Preferences, named: [Int]) -> [Int] {

@@ -110,13 +110,9 @@ struct ListeningAddress: Sendable {
         var list: UnsafeMutablePointer<addrinfo>?
         guard getaddrinfo(host, nil, &hints, &list) == 0, let list else { return [] }
         defer { freeaddrinfo(list) }
-        var addresses: [[UInt8]] = []
-        for entry in sequence(first: list, next: { $0.pointee.ai_next }) {
-            let address = [UInt8](
-                UnsafeRawBufferPointer(start: entry.pointee.ai_addr, count: Int(entry.pointee.ai_addrlen)))
-            if !addresses.contains(address) { addresses.append(address) }
-        }
-        return addresses
+        return sequence(first: list, next: { $0.pointee.ai_next }).map { entry in
+            [UInt8](UnsafeRawBufferPointer(start: entry.pointee.ai_addr, count: Int(entry.pointee.ai_addrlen)))
+        }.uniqued
     }
 
     /// This asks no name server.

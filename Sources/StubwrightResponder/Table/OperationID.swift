@@ -1,7 +1,7 @@
 import StubwrightContract
 
 /// One operation of one contract. It can be made before that contract is parsed, as generated code does.
-package struct OperationID: Equatable, Sendable {
+package struct OperationID: Hashable, Sendable {
     /// The object that holds the contract, as in `ServedAPI`.
     let owner: ObjectIdentifier
     package let method: String
@@ -12,6 +12,12 @@ package struct OperationID: Equatable, Sendable {
         self.owner = ObjectIdentifier(owner)
         self.method = method
         self.path = path
+    }
+
+    init(_ operation: APIOperation, owner: ObjectIdentifier) {
+        self.owner = owner
+        method = operation.method
+        path = operation.path
     }
 
     /// As in `GET /orders/{id}`.
