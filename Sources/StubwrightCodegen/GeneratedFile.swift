@@ -45,12 +45,13 @@ package struct GeneratedFile {
     func reassignments(in members: [OperationMember], of contract: Contract) -> [Finding] {
         let before: [String: (route: String, location: Location)] = routesByMember()
         let oldRoutes: Set<String> = Set(before.values.map(\.route))
+        let owners: [String: [APIOperation]] = Dictionary(grouping: contract.operations, by: Self.route(of:))
         return members.compactMap { member in
             let route: String = Self.route(of: member.operation)
             guard let old = before[member.name], old.route != route else {
                 return nil
             }
-            let owner: APIOperation? = contract.operations.first { Self.route(of: $0) == old.route }
+            let owner: APIOperation? = owners[old.route]?.first
             guard owner != nil || oldRoutes.contains(route) else { return nil }
             return Finding(
                 .nameClash,
@@ -64,11 +65,20 @@ package struct GeneratedFile {
         }
     }
 
-    /// The route that each member of this file has. A body's lines cannot be taken for one: they are indented further.
+    /// The route that each member of this file has, however a formatter has indented it. The lines of a body are passed
+    /// over, since they may look like a member's.
     private func routesByMember() -> [String: (route: String, location: Location)] {
-        let opening = "            name: \""
+        let opening = "name: \""
         var members: [String: (route: String, location: Location)] = [:]
-        for line in source.bytes.split(separator: 0x0A) where line.starts(with: opening.utf8) {
+        var literalEnd: [UInt8]?
+        for indented in source.bytes.split(separator: 0x0A) {
+            let line: Slice<UnsafeBytes> = indented.drop(while: \.isJSONSpace)
+            if let end = literalEnd {
+                if line.starts(with: end) { literalEnd = nil }
+                continue
+            }
+            if !line.starts(with: "//".utf8) { literalEnd = SwiftLiteral.end(ofBlockOpenedBy: line) }
+            guard line.starts(with: opening.utf8) else { continue }
             let (name, rest): (String, String?) =
                 String(decoding: line.dropFirst(opening.utf8.count), as: UTF8.self).split(atFirst: "\"")
             // What is left is `, method: "GET", path: "/a"`, and one bracket or comma.

@@ -4,12 +4,15 @@ import StubwrightResponder
 
 /// Chooses the `name`s of one operation's new fixtures in a configuration, so that `MemberNamer` finds no clash.
 package struct FixtureNamer {
-    private let declared: [ResponseKey]
+    /// The members of the contract's own responses.
+    private let declared: Set<String>
     private var taken: Set<String>
+    /// The last number that was put after each name.
+    private var numbers: [String: Int] = [:]
 
     /// `existing` are the fixtures that the operation has already.
     package init(declared: [ResponseKey], existing: [ResponseFixture]) {
-        self.declared = declared
+        self.declared = Set(declared.map { MemberName.of($0) })
         taken = MemberName.reserved.union(["", "self", "init"] + existing.map { MemberName.of($0) })
     }
 
@@ -24,16 +27,15 @@ package struct FixtureNamer {
             own, Identifier.camelCase("\(folder) \(stem)"), Identifier.camelCase("\(stem) \(status)"),
         ]
         var name: String = wanted.first(where: isFree) ?? own
-        var number = 1
         while !isFree(name) {
-            number += 1
-            name = "\(wanted[2])\(number)"
+            numbers[wanted[2], default: 1] += 1
+            name = "\(wanted[2])\(numbers[wanted[2], default: 1])"
         }
         taken.insert(name)
         return name == own ? nil : name
     }
 
     private func isFree(_ name: String) -> Bool {
-        !taken.contains(name) && !declared.contains { MemberName.of($0) == name }
+        !taken.contains(name) && !declared.contains(name)
     }
 }

@@ -71,8 +71,7 @@ struct FilePrinter {
 
     private mutating func write(_ member: OperationMember, conformance: String?) {
         let node: Node = member.operation.node
-        var type: String = Identifier.upperCamelCase(member.name) + "Stubs"
-        while !typeNames.insert(type).inserted { type += "_" }
+        let type: String = claim(Identifier.upperCamelCase(member.name) + "Stubs")
         let summary: [String] = SwiftLiteral.paragraph(node["summary"]?.string)
         let details: [String] = SwiftLiteral.paragraph(node["description"]?.string)
         let title: String = "`\(member.operation.title)`" + (node["deprecated"]?.bool == true ? " (deprecated)" : "")
@@ -149,10 +148,16 @@ struct FilePrinter {
     /// The name of a constant with this content, which is named after its first use.
     private mutating func share(_ content: [UInt8], as wanted: String, _ literal: () -> String) -> String {
         if let known = sharedNames[content] { return known }
-        var name: String = wanted
-        while !typeNames.insert(name).inserted { name += "_" }
+        let name: String = claim(wanted)
         sharedNames[content] = name
         sharedConstants.append((name, literal()))
+        return name
+    }
+
+    /// A name that nothing else in the API's type has.
+    private mutating func claim(_ wanted: String) -> String {
+        var name: String = wanted
+        while !typeNames.insert(name).inserted { name += "_" }
         return name
     }
 
@@ -172,8 +177,7 @@ struct FilePrinter {
             }
         }
         guard !statements.isEmpty else { return "defaults: [:]" }
-        var name = "_defaults"
-        while !typeNames.insert(name).inserted { name += "_" }
+        let name: String = claim("_defaults")
         line("    private nonisolated static var \(name): StubwrightStubs.Generated.Defaults {")
         line("        var defaults: StubwrightStubs.Generated.Defaults = [:]")
         for statement in statements { line(statement) }

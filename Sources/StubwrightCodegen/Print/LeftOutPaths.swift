@@ -18,10 +18,8 @@ struct LeftOutPaths {
 
     /// A contract's `paths`, one a line.
     var json: String {
-        var paths: [String] = []
         var items: [String: JSON] = [:]
         for operation in operations {
-            if items[operation.path] == nil { paths.append(operation.path) }
             var item: JSON = items[operation.path] ?? [:]
             if operation.node.parent?.key?.string == "additionalOperations" {
                 var others: JSON = item["additionalOperations"] ?? [:]
@@ -32,7 +30,9 @@ struct LeftOutPaths {
             }
             items[operation.path] = item
         }
-        let lines: [String] = paths.map { "\(JSON.string($0).text()):\((items[$0] ?? [:]).text())" }
+        let lines: [String] = operations.map(\.path).uniqued.map {
+            "\(JSON.string($0).text()):\((items[$0] ?? [:]).text())"
+        }
         return "{\(lines.joined(separator: ",\n"))}"
     }
 

@@ -75,6 +75,12 @@ enum SwiftLiteral {
         return String(decoding: literal + [0x0A] + margin + "\"\"\"\(fence)".utf8, as: UTF8.self)
     }
 
+    /// What starts the last line of the `block` that a line of code opens. Nil if it opens none.
+    static func end(ofBlockOpenedBy line: some BidirectionalCollection<UInt8>) -> [UInt8]? {
+        let end = Array(line.reversed().drop(while: \.isJSONSpace).prefix { $0 == "\"" || $0 == "#" })
+        return end.starts(with: "\"\"\"#".utf8) ? end : nil
+    }
+
     static func base64Block(_ bytes: [UInt8], indent: Int) -> String {
         let lines: [String] = stride(from: 0, to: bytes.count, by: 72).map {
             BinaryEncoding.base64.encode(bytes[$0..<min($0 + 72, bytes.count)])
