@@ -14,6 +14,12 @@ package struct OperationID: Hashable, Sendable {
         self.path = path
     }
 
+    init(_ operation: APIOperation, owner: ObjectIdentifier) {
+        self.owner = owner
+        method = operation.method
+        path = operation.path
+    }
+
     /// As in `GET /orders/{id}`.
     package var title: String { "\(method) \(path)" }
 
