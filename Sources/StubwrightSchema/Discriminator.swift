@@ -84,7 +84,7 @@ package final class Discriminator {
         var heirs: [Schema: [Node.Member]] = [:]
         for member in map.members where member.value["allOf"] != nil {
             for base in owner.neighbor(at: member.value).conjuncts.dropFirst()
-            where base.compiled.pointee.discriminatingProperty != nil {
+            where base.node["discriminator"] != nil {
                 heirs[base, default: []].append(member)
             }
         }
