@@ -43,11 +43,18 @@ struct GapReport {
         return change
     }
 
-    func breaking(witness found: (part: MessagePart, witness: WitnessSearch.Witness)?) -> Change {
+    func breaking(witness found: (part: MessagePart, witness: WitnessSearch.Witness)?, hasSkippedPairs: Bool) -> Change
+    {
         guard let (part, witness) = found else {
             guard gap.kind != .certain else { return change(nearest.rule) }
             var change: Change = change(.undecidedChange)
             change.notes = [Note("there is neither a payload that shows this nor a proof that it is harmless")]
+            if hasSkippedPairs {
+                change.notes.append(
+                    Note(
+                        "this may be because a union has more than \(Candidates.mostPairs) pairs of branches to compare, which is the limit"
+                    ))
+            }
             return change
         }
         var change: Change = change(part.rule, in: part)

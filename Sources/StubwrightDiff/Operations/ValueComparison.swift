@@ -78,6 +78,7 @@ final class ValueComparison {
     private struct Proof {
         let roots: [(part: MessagePart, start: ProofGraph.Root)]
         let reports: [(report: GapReport, reach: ProofGraph.Reach)]
+        let hasSkippedPairs: Bool
 
         /// The roots to try for a witness, bodies first.
         func roots(toShow reach: ProofGraph.Reach) -> [Int] {
@@ -113,7 +114,8 @@ final class ValueComparison {
             }
         }
         log.problems += prover.defects
-        return Proof(roots: zip(roots, starts).map { ($0.part, $1) }, reports: reports)
+        return Proof(
+            roots: zip(roots, starts).map { ($0.part, $1) }, reports: reports, hasSkippedPairs: prover.hasSkippedPairs)
     }
 
     /// Records what a sender may do to a receiver. Returns the pairs of schemas between which something may break.
@@ -140,7 +142,10 @@ final class ValueComparison {
                     let (part, start) = proof.roots[root]
                     return witnesses.witness(of: gap, along: [start.link] + reach.route(root)).map { (part, $0) }
                 }.first { _ in true }
-                if found != nil || !gap.isIncidental { log.add(report.breaking(witness: found), cause: report.cause) }
+                if found != nil || !gap.isIncidental {
+                    log.add(
+                        report.breaking(witness: found, hasSkippedPairs: proof.hasSkippedPairs), cause: report.cause)
+                }
             }
         }
         return broken

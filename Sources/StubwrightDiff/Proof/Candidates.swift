@@ -5,7 +5,7 @@ import StubwrightDocument
 /// To weigh each of the sender's shapes against each of these would cost their product. So after a number of pairs, a shape
 /// meets only those that are written nearest to it. What is not proved then is a gap like any other.
 final class Candidates {
-    private static let mostPairs: Int = 4096
+    static let mostPairs: Int = 4096
     private static let fewestWeighed: Int = 4
 
     /// Each has its own share of pairs, so that the search for a likeness takes none from the proof.
@@ -29,11 +29,13 @@ final class Candidates {
 
     subscript(position: Int) -> Variant { all[position] }
 
-    /// As many of some rising positions as may still be weighed, around `centre`.
-    func share(of positions: [Int], around centre: Int, for purpose: Purpose) -> ArraySlice<Int> {
-        let count: Int = min(positions.count, max(Self.fewestWeighed, Self.mostPairs - pairs[purpose, default: 0]))
-        pairs[purpose, default: 0] += count
-        let start: Int = min(max(0, positions.partitionPoint { $0 >= centre } - count / 2), positions.count - count)
-        return positions[start..<start + count]
+    /// As many of some groups of rising positions as may still be weighed, around `centre`.
+    func share(of groups: [[Int]], around centre: Int, for purpose: Purpose) -> [Int] {
+        groups.flatMap { positions -> ArraySlice<Int> in
+            let count: Int = min(positions.count, max(Self.fewestWeighed, Self.mostPairs - pairs[purpose, default: 0]))
+            pairs[purpose, default: 0] += count
+            let start: Int = min(max(0, positions.partitionPoint { $0 >= centre } - count / 2), positions.count - count)
+            return positions[start..<start + count]
+        }.sorted()
     }
 }

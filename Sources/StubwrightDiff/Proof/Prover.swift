@@ -12,6 +12,8 @@ final class Prover {
     let likeness: Likeness
     /// Why some changed schemas could not be compared.
     private(set) var defects: [Finding] = []
+    /// Whether a union was so large that some of its branches were not tried for a proof.
+    var hasSkippedPairs: Bool = false
     private var arguments: [Goal: Argument] = [:]
     private var twins: [[Schema]: Twins] = [:]
     /// For side questions, which have a graph of their own and may ask none in turn.

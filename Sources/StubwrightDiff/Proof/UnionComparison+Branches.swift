@@ -23,10 +23,11 @@ extension UnionComparison {
     {
         let fallbacks: () -> AnyIterator<Link> = {
             let required: [String] = variant.shape.type == .object ? sender.keys(of: variant.shape).required : []
-            let open: [Int] =
+            let open: [[Int]] =
                 candidates.count == 1
-                ? [0] : candidates.index.positions(openTo: variant.shape, of: sender, withOnly: required)
-            let near: ArraySlice<Int> = candidates.share(of: open, around: centre, for: .proving)
+                ? [[0]] : candidates.index.positions(openTo: variant.shape, of: sender, withOnly: required)
+            let near: [Int] = candidates.share(of: open, around: centre, for: .proving)
+            if near.count < open.map(\.count).reduce(0, +) { prover.hasSkippedPairs = true }
             return AnyIterator(
                 near.lazy.filter { $0 != partner && mayProve(variant, candidates[$0]) }
                     .map { link(variant, candidates[$0]) }.makeIterator())
@@ -35,7 +36,7 @@ extension UnionComparison {
             return Premise(
                 link: link(variant, partner), gaps: obstacles(to: partner, for: variant), fallbacks: fallbacks)
         }
-        let near: [Variant] = candidates.share(of: candidates.positions, around: centre, for: .ranking).map {
+        let near: [Variant] = candidates.share(of: [candidates.positions], around: centre, for: .ranking).map {
             candidates[$0]
         }
         let scored: [(candidate: Variant, score: Double)] = near.filter { !hasOtherTag(variant, $0) }.map {
@@ -101,7 +102,7 @@ extension UnionComparison {
         let free: [Int] = candidates.positions.filter { !taken.contains($0) }
         var pairs: [(variant: Int, candidate: Int, score: Double)] = []
         for variant in variants.indices where partners[variant] == nil {
-            for candidate in candidates.share(of: free, around: variant, for: .pairing)
+            for candidate in candidates.share(of: [free], around: variant, for: .pairing)
             where !hasOtherTag(variants[variant], candidates[candidate]) {
                 let score: Double = resemblance(variants[variant], candidates[candidate])
                 if score >= Self.leastResemblance {

@@ -31,21 +31,19 @@ final class WitnessSearch {
     func witness(of gap: Gap, along route: [Link]) -> Witness? {
         for start in [0] + route.indices.filter({ route[$0].isHidden }) {
             guard let value = value(of: gap, along: route[start...]) else { continue }
-            if isLarge(value, at: route.flatMap(\.steps) + (gap.probes.first?.steps ?? [])) {
-                largeCounts[route[0].goal, default: 0] += 1
-            }
+            if isLarge(value, along: route) { largeCounts[route[0].goal, default: 0] += 1 }
             let outline: SchemaOutline = sender.validator.outline(of: route[start].goal.sides.sent)
             return Witness(value: value, isWhole: start == 0, secrets: WrittenSecrets.listed(in: value, by: outline))
         }
         return nil
     }
 
-    private func isLarge(_ value: JSON, at steps: [Step]) -> Bool {
-        var size: Int = (sender.node(of: value)?.cursor.span ?? 0) / 2
-        for case .branch(let branch) in steps where branch.node.itemIndex != nil {
-            size += branch.node.parent?.count ?? 0
+    private func isLarge(_ value: JSON, along route: [Link]) -> Bool {
+        let branches: [Int] = route.map { link in
+            guard case .schemas(let sent, _, _) = link.goal else { return 0 }
+            return sender.alternatives(of: sent)?.count ?? 0
         }
-        return size > Self.largeSize
+        return max((sender.node(of: value)?.cursor.span ?? 0) / 2, branches.max() ?? 0) > Self.largeSize
     }
 
     private func value(of gap: Gap, along route: ArraySlice<Link>) -> JSON? {

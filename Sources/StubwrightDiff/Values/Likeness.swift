@@ -20,6 +20,7 @@ final class Likeness {
     private var differs: [Bool] = []
     private var dependents: [[Int]] = []
     private var fingerprints: [PrintKey: Int] = [:]
+    private var wideFacts: [Schema: SchemaFacts] = [:]
     /// References to files that cannot be read. What those files hold may have changed.
     private(set) var unreadable: [Finding] = []
 
@@ -106,7 +107,13 @@ final class Likeness {
         return left.isSameValue(as: right)
     }
 
-    private func facts(of schema: Schema) -> SchemaFacts { SchemaFacts(schema, validator: validator) }
+    /// Those of a wide schema are kept, since a base type is held beside each of its subtypes.
+    private func facts(of schema: Schema) -> SchemaFacts {
+        if let known = wideFacts[schema] { return known }
+        let facts = SchemaFacts(schema, validator: validator)
+        if facts.own.count > 64 { wideFacts[schema] = facts }
+        return facts
+    }
 
     /// The branches of two unions, each beside the one that it most likely is.
     private func paired(_ left: [Schema], _ right: [Schema]) -> [(Schema, Schema)] {

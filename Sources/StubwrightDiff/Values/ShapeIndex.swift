@@ -42,25 +42,22 @@ final class ShapeIndex {
         }
     }
 
-    /// In rising order, the positions of all shapes but some that refuse one of a sender's tags or require another key
-    /// than `keys`.
-    func positions(openTo shape: Shape, of sender: Side, withOnly keys: [String]?) -> [Int] {
-        var fewest: (count: Int, positions: () -> [Int]) = (all.count, { self.all })
-        if let keys {
-            let groups: [[Int]] = ([nil] + keys.map(Optional.some)).compactMap { byRequiredKey[$0] }
-            fewest = (groups.map(\.count).reduce(0, +), { groups.count == 1 ? groups[0] : groups.joined().sorted() })
-        }
+    /// The positions of all shapes but some that refuse one of a sender's tags or require another key than `keys`. They
+    /// come in groups, each in rising order, since to join those would take a pass over the union.
+    func positions(openTo shape: Shape, of sender: Side, withOnly keys: [String]?) -> [[Int]] {
+        let groups: [[Int]] = keys.map { ($0.map(Optional.some) + [nil]).compactMap { byRequiredKey[$0] } } ?? [all]
+        var fewest: Int = groups.map(\.count).reduce(0, +)
+        var best: (key: String, matches: [Int])?
         // `nullable` admits null whatever is listed.
         for tag in sender.tags(of: shape) where tag.value != .null {
             guard let listing = listers[tag.key], let value = sender.node(of: tag.value) else { continue }
             let matches: [Int] = listing.byValueHash[value.cursor.valueHash] ?? []
             let count: Int = matches.count + all.count - listing.all.count
-            guard count < fewest.count else { continue }
-            let positions: () -> [Int] = { [self] in
-                (matches + unlisting.cached(tag.key) { all.filter { !listing.all.contains($0) } }).sorted()
-            }
-            fewest = (count, positions)
+            guard count < fewest else { continue }
+            fewest = count
+            best = (tag.key, matches)
         }
-        return fewest.positions()
+        guard let (key, matches) = best, let listing = listers[key] else { return groups }
+        return [matches, unlisting.cached(key) { all.filter { !listing.all.contains($0) } }]
     }
 }

@@ -148,8 +148,8 @@ final class Side {
                 branches: shapes.indices.flatMap { Array(repeating: $0, count: shapes[$0]?.count ?? 0) },
                 unlisted: shapes.indices.filter { shapes[$0] == nil })
         }
-        let open: [Int] = known.index.positions(openTo: shape, of: sender, withOnly: keys)
-        return (open.map { known.branches[$0] } + known.unlisted).uniqued.sorted()
+        let open: [[Int]] = known.index.positions(openTo: shape, of: sender, withOnly: keys)
+        return (open.joined().map { known.branches[$0] } + known.unlisted).uniqued.sorted()
     }
 
     func keys(of shape: Shape) -> ObjectKeys {

@@ -78,6 +78,12 @@ def tagged_branches(size: int, is_new: bool) -> Json:
     return body({"oneOf": list(map(ref, schemas)), "discriminator": {"propertyName": "kind"}}, schemas)
 
 
+def subtypes(size: int, is_new: bool) -> Json:
+    base = requiring({"kind": {"type": "string"}}) | {"discriminator": {"propertyName": "kind"}}
+    schemas = {word(n): {"allOf": [ref("Base"), requiring({"id": scalar(is_new)})]} for n in range(size)}
+    return body(ref("Base"), schemas | {"Base": base})
+
+
 def record(kind: str, path: str, content: Json) -> Files:
     """Its name has the FNV-1a hash of its text, with the digits reversed."""
     fields = {"format": 1, "contract": "shop", "method": "POST", "path": path, "kind": kind, "content": content}
@@ -130,6 +136,7 @@ ROWS = [
     diff("n changed branches with no tag", untagged_branches, 300),
     diff("n changed branches with no required key", closed_branches, 300),
     diff("n changed branches with a tag", tagged_branches, 300),
+    diff("n changed subtypes of one base", subtypes, 300),
     Row("the usage of n requests, each with a key of its own", requests_of_one_operation, 300, "usage usage"),
     Row("the usage of n operations", used_operations, 200, "usage usage"),
 ]
