@@ -60,6 +60,11 @@ package final class SchemaOutline {
 
     private lazy var keyPatterns: [Pattern] = schemas.flatMap(\.compiled.pointee.keyPatterns)
 
+    /// Whether a key has a schema under `properties`.
+    package func declaresProperty(_ name: UnsafeBytes) -> Bool {
+        groups(describing: name).contains { $0[0].compiled.pointee.property(named: name)?.schema != nil }
+    }
+
     package func property(_ name: String) -> SchemaOutline { name.withUTF8Bytes(property(named:)) }
 
     /// The outline of one property. A schema that forbids the key says nothing of its value, and is left out.

@@ -119,8 +119,7 @@ package final class Validator {
     /// The items of an `enum` that may be the same as `value`.
     @inline(never)
     func items(of list: Cursor, hashingLike value: Cursor) -> [Cursor] {
-        if enumerations[list] == nil { enumerations[list] = Dictionary(grouping: list.items, by: \.valueHash) }
-        return enumerations[list]?[value.valueHash] ?? []
+        enumerations.cached(list) { Dictionary(grouping: list.items, by: \.valueHash) }[value.valueHash] ?? []
     }
 
     func excludes(_ name: Cursor, of schema: Schema, from direction: Direction) -> Bool {

@@ -9,7 +9,9 @@ import importlib
 import json
 import os
 import pkgutil
+import resource
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,7 +22,8 @@ import growth_rows
 from growth_rows import Files, Row
 
 LIMIT = 15
-TIMEOUT_SECONDS = 60
+MOST_CPU_SECONDS = 60
+GNU_TIME = shutil.which("gtime") or "time"
 
 
 @dataclass
@@ -43,15 +46,21 @@ def write(files: Files, folder: Path) -> None:
         (folder / name).write_text(text, encoding="utf-8")
 
 
+def limit_cpu() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
+
+
 def run(tool: Path, row: Row, files: Files) -> Cost:
     """In a new folder each time, since some commands write files."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as notes:
         write(files, Path(scratch))
         memory, log = Path(notes, "memory"), Path(notes, "log")
         # GNU time counts hundredths of a second, and a child of this process would start with this process's memory.
-        measured = ["/usr/bin/time", "-o", str(memory), "-f", "%M", "timeout", str(TIMEOUT_SECONDS), str(tool)]
+        measured = [GNU_TIME, "-o", str(memory), "-f", "%M", str(tool)]
         with log.open("wb") as output:
-            child = subprocess.Popen(measured + shlex.split(row.command), cwd=scratch, stdout=output, stderr=output)
+            child = subprocess.Popen(
+                measured + shlex.split(row.command), cwd=scratch, stdout=output, stderr=output, preexec_fn=limit_cpu
+            )
             _, ending, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(ending)
         printed = log.read_text(encoding="utf-8", errors="replace")

@@ -30,11 +30,6 @@ extension Document {
     }
 
     private func childTable(of container: Cursor) -> ChildTable {
-        childTables.withLock { tables in
-            if let known = tables[container] { return known }
-            let table = ChildTable(container)
-            tables[container] = table
-            return table
-        }
+        childTables.withLock { $0.cached(container) { ChildTable(container) } }
     }
 }

@@ -93,12 +93,7 @@ extension Validator {
     /// Nil for a union that is too narrow to need one.
     @inline(__always)
     func index(of branches: List<Schema>) -> BranchIndex? {
-        branches.count < BranchIndex.leastBranches ? nil : cachedIndex(of: branches)
-    }
-
-    private func cachedIndex(of branches: List<Schema>) -> BranchIndex {
-        let index: BranchIndex = branchIndexes[branches.baseAddress] ?? BranchIndex(branches)
-        branchIndexes[branches.baseAddress] = index
-        return index
+        guard branches.count >= BranchIndex.leastBranches else { return nil }
+        return branchIndexes.cached(branches.baseAddress) { BranchIndex(branches) }
     }
 }

@@ -147,10 +147,7 @@ extension Explainer {
     }
 
     private func listing(of allowed: [Fault.Allowed]) -> Listing {
-        if let known = validator.listings[allowed] { return known }
-        let listing = Listing(allowed.flatMap(\.values))
-        validator.listings[allowed] = listing
-        return listing
+        validator.listings.cached(allowed) { Listing(allowed.flatMap(\.values)) }
     }
 
     /// Where the contract's author meant to allow this null, and wrote it in a way that has no effect.

@@ -58,9 +58,7 @@ extension Explainer {
 
     private func spelling(of keyword: Keyword, in schema: Schema) -> String? {
         guard let value = schema.node[keyword.rawValue] else { return nil }
-        if let known = spellings[value] { return known }
-        spellings[value] = value.scalarText ?? value.json()
-        return spellings[value]
+        return spellings.cached(value) { value.scalarText ?? value.json() }
     }
 }
 

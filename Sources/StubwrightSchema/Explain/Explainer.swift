@@ -177,10 +177,8 @@ final class Explainer {
 
     /// What a note calls a schema.
     func owner(of schema: Schema) -> String {
-        if let known = validator.owners[schema] { return known }
-        let owner: String = schema.ownerName ?? (validator.registry.dialect.isOpenAPI ? "the contract" : "the schema")
-        validator.owners[schema] = owner
-        return owner
+        let whole: String = validator.registry.dialect.isOpenAPI ? "the contract" : "the schema"
+        return validator.owners.cached(schema) { schema.ownerName ?? whole }
     }
 
     static func cause(_ place: Location) -> String { "\(place.path):\(place.offset)" }

@@ -50,9 +50,6 @@ final class KnownNames {
 
 extension Validator {
     func knownNames(of applied: [Schema]) -> KnownNames {
-        if let known = knownNames[applied] { return known }
-        let names = KnownNames(of: applied, validator: self)
-        knownNames[applied] = names
-        return names
+        knownNames.cached(applied) { KnownNames(of: applied, validator: self) }
     }
 }

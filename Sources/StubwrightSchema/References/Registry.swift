@@ -67,9 +67,7 @@ package final class Registry: Sendable {
         }
 
         mutating func speller(ofKeysIn object: Node) -> Speller {
-            let speller: Speller = spellers[object.cursor] ?? Speller(object.members.map(\.name))
-            spellers[object.cursor] = speller
-            return speller
+            spellers.cached(object.cursor) { Speller(object.members.map(\.name)) }
         }
     }
 

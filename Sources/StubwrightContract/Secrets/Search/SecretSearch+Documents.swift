@@ -134,7 +134,7 @@ extension SecretSearch {
         let own: SchemaOutline? = outline?.property(named: key)
         var member = Member(
             name: names[key[...]], outline: own.flatMap { $0.schemas.isEmpty ? nil : $0 },
-            isDeclared: outline?.schemas.contains { $0.keywords.property(named: key)?.schema != nil } ?? false)
+            isDeclared: outline?.declaresProperty(key) ?? false)
         // Where the contract declares a key, it has had its say. Elsewhere, a payload of the wrong shape still holds its
         // secrets under their usual names, or under misspellings of them.
         member.name.isMarked = !member.isDeclared && (member.name.isMarked || outline?.resemblesSecretKey(key) ?? false)
