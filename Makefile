@@ -26,7 +26,7 @@ WAITING_TESTS := ^Stubwright(Stubs|Example|Codegen)Tests
 
 # Only the one product: the test libraries cannot be linked with a static standard library.
 build: libraries
-	swift build --configuration release --product stubwright $$(bash Tests/Tools/shell/link_flags.sh) $(SWIFT_FLAGS)
+	swift build --configuration release --product stubwright $$(bash Tests/Tools/shell/release_flags.sh) $(SWIFT_FLAGS)
 
 install: build
 	bash Tests/Tools/shell/install.sh $(TOOL) "$(DESTDIR)$(PREFIX)"

@@ -9,7 +9,6 @@ import importlib
 import json
 import os
 import pkgutil
-import resource
 import shlex
 import shutil
 import subprocess
@@ -46,10 +45,6 @@ def write(files: Files, folder: Path) -> None:
         (folder / name).write_text(text, encoding="utf-8")
 
 
-def limit_cpu() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
-
-
 def run(tool: Path, row: Row, files: Files) -> Cost:
     """In a new folder each time, since some commands write files."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as notes:
@@ -57,9 +52,10 @@ def run(tool: Path, row: Row, files: Files) -> Cost:
         memory, log = Path(notes, "memory"), Path(notes, "log")
         # GNU time counts hundredths of a second, and a child of this process would start with this process's memory.
         measured = [GNU_TIME, "-o", str(memory), "-f", "%M", str(tool)]
+        limited = ["sh", "-c", f'ulimit -t {MOST_CPU_SECONDS} && exec "$@"', "sh"]
         with log.open("wb") as output:
             child = subprocess.Popen(
-                measured + shlex.split(row.command), cwd=scratch, stdout=output, stderr=output, preexec_fn=limit_cpu
+                limited + measured + shlex.split(row.command), cwd=scratch, stdout=output, stderr=output
             )
             _, ending, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(ending)

@@ -47,3 +47,13 @@ func editsAreCounted(first: String, second: String, edits: Int) {
     #expect(Spelling.distance(first, second, limit: edits) == edits)
     #expect(Spelling.distance(first, second, limit: edits - 1) == nil)
 }
+
+@Test(arguments: 0...18)
+func keysThatDifferInAnyOneByteAreUnequal(length: Int) {
+    let key = [UInt8](repeating: 97, count: length)
+    func equals(_ other: [UInt8]) -> Bool {
+        key.withUnsafeBufferPointer { own in other.withUnsafeBufferPointer { own.isSameKey(as: $0) } }
+    }
+    #expect(equals(key.map { $0 }) && !equals(key + [97]))
+    for index in key.indices { #expect(!equals(key.indices.map { $0 == index ? 98 : 97 })) }
+}

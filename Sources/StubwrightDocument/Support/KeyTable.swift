@@ -45,7 +45,7 @@ package struct KeyTable {
         guard let slots else { return nil }
         var position = Int(truncatingIfNeeded: name.fingerprint &>> shift)
         while slots[position].length >= 0,
-            !name.equals(UnsafeBufferPointer(start: slots[position].name, count: Int(slots[position].length)))
+            !name.isSameKey(as: UnsafeBufferPointer(start: slots[position].name, count: Int(slots[position].length)))
         {
             position = (position &+ 1) & mask
         }

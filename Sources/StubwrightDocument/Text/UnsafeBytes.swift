@@ -25,6 +25,16 @@ extension UnsafeBufferPointer where Element == UInt8 {
         equals(Self(start: literal.utf8Start, count: literal.utf8CodeUnitCount))
     }
 
+    /// As `equals`, for the loops that compare each key of a payload. Most keys take less time than a call would.
+    @inlinable @inline(__always)
+    package func isSameKey(as other: Self) -> Bool {
+        guard count == other.count, count <= 16, let left = UnsafeRawPointer(baseAddress),
+            let right = UnsafeRawPointer(other.baseAddress)
+        else { return equals(other) }
+        if count < 8 { return Self.shortWord(left, count) == Self.shortWord(right, count) }
+        return left.word(at: 0) == right.word(at: 0) && left.word(at: count &- 8) == right.word(at: count &- 8)
+    }
+
     /// Quick in a debug build too, as app tests are, where a loop over an uploaded file's bytes would take seconds.
     package func firstOffset(of byte: UInt8, in range: Range<Int>) -> Int? {
         guard let base = UnsafeRawPointer(baseAddress), !range.isEmpty else { return nil }

@@ -61,13 +61,16 @@ extension Project {
         let laterBindings: [Int] = positions.indices.filter {
             bindings[positions[$0]].location != nil && !checked.insert(selection.fixtures[$0].path).inserted
         }
+        // Only whole findings show which faults those bindings have in common.
         let sharedPaths: Set<String> = Set(laterBindings.map { selection.fixtures[$0].path })
+        let countingChecks: [Result<PayloadCheck, Finding>] = checks.map { $0.map(\.countingRepeats) }
         // Contracts come first, since each takes longest.
         let audits: Int = selection.contracts.count
         let parts: [Report] = Array(0..<audits + positions.count).parallelMap(as: "checking files") { job in
-            job < audits
-                ? audit(selection.contracts[job])
-                : check(selection.fixtures[job - audits], by: checks[positions[job - audits]], sharedPaths: sharedPaths)
+            guard job >= audits else { return audit(selection.contracts[job]) }
+            let (path, position): (String, Int) = (selection.fixtures[job - audits].path, positions[job - audits])
+            let counts: Bool = mayCountRepeats(in: path) && !sharedPaths.contains(path)
+            return check(selection.fixtures[job - audits], by: counts ? countingChecks[position] : checks[position])
         }
         var report = Report(findings: selection.findings)
         for part in parts { report.merge(part) }
@@ -121,14 +124,11 @@ extension Project {
         }
     }
 
-    /// - Parameter sharedPaths: the files with several bindings. Only whole findings show which faults those have in common.
-    private func check(_ fixture: Fixture, by check: Result<PayloadCheck, Finding>, sharedPaths: Set<String>) -> Report
-    {
+    private func check(_ fixture: Fixture, by check: Result<PayloadCheck, Finding>) -> Report {
         do {
             let check: PayloadCheck = try check.get()
             let source: Source = try system.read(fixture.path)
-            let isShared: Bool = sharedPaths.contains(fixture.path)
-            let report: Report = (isShared ? check : sparing(check, at: fixture.path)).run(on: source)
+            let report: Report = check.run(on: source)
             return fixture.isInvalid ? expectFailure(report, of: fixture, source) : report
         } catch {
             var finding: Finding = error

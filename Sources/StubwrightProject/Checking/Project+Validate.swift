@@ -60,7 +60,7 @@ extension Project {
             do throws(Finding) {
                 let source: Source = path == "-" ? try Disk.read(descriptor: 0, as: path) : try system.read(path)
                 let check: PayloadCheck = checks(path)
-                var report: Report = sparing(check, at: path).run(on: source)
+                var report: Report = (mayCountRepeats(in: path) ? check.countingRepeats : check).run(on: source)
                 if paths.count > 1, report.findings.isEmpty {
                     report.context = [Evidence.values { check.evidence(in: source) }]
                 }

@@ -34,10 +34,9 @@ extension Project {
         return match
     }
 
-    /// A check of one file, which only counts repeated findings unless the report or the baseline needs each of them.
-    func sparing(_ check: PayloadCheck, at path: String) -> PayloadCheck {
+    /// Whether repeated findings in a file may be only counted: neither the report nor the baseline needs each of them.
+    func mayCountRepeats(in path: String) -> Bool {
         countsRepeats && (baseline.files.isEmpty || !baseline.files.contains(baselineName(of: path)))
-            ? check.countingRepeats : check
     }
 
     /// Nil for a finding that no baseline accepts.

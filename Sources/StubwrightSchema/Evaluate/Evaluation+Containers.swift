@@ -66,11 +66,17 @@ extension Evaluation {
         let defersContainers: Bool = isTentative && value.span > 2 &* value.count &+ 1
         var required = 0
         var declared = 0
+        var expected = 0
         var index = 0
         var keys: Cursor.Children = value.keys
         while isValid || continuesAfterFault, let key = keys.next() {
             var own: Schema?
-            if let position = keywords.pointee.propertyTable[key.text] {
+            // Keys mostly come in the order in which they are declared, and then need no look-up.
+            let isExpected: Bool =
+                expected < keywords.pointee.properties.count
+                && key.text.isSameKey(as: keywords.pointee.properties[expected].name.text)
+            if let position = isExpected ? expected : keywords.pointee.propertyTable[key.text] {
+                expected = position &+ 1
                 own = keywords.pointee.properties[position].schema
                 if own != nil { declared &+= 1 }
                 if keywords.pointee.properties[position].requirement != nil { required &+= 1 }

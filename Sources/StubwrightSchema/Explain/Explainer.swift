@@ -51,7 +51,9 @@ final class Explainer {
             laterFaults = laterFaults[ownFaults.endIndex...]
             laterRemarks = laterRemarks[ownRemarks.endIndex...]
             var matters: ArraySlice<Matter> = matters(at: value, faults: ownFaults, remarks: ownRemarks)[...]
-            if matters.count > 1 { matters.sort { $0.place < $1.place } }
+            if zip(matters, matters.dropFirst()).contains(where: { $0.place > $1.place }) {
+                matters.sort { $0.place < $1.place }
+            }
             while let place = matters.first?.place {
                 let together: ArraySlice<Matter> = matters.prefix { $0.place == place }
                 matters = matters[together.endIndex...]
@@ -76,6 +78,7 @@ final class Explainer {
         var explainedKeys: Set<Cursor> = misspellings.isEmpty ? [] : Set(misspellings.values)
         let isMistyped: Bool = own.contains { if case .type = faults[$0].kind { true } else { false } }
         var matters: [Matter] = []
+        matters.reserveCapacity(own.count)
         for position in own {
             let fault: Fault = faults[position]
             if let wording = fault.wording {
@@ -94,7 +97,8 @@ final class Explainer {
         for position in ownRemarks where isWorthSaying(remarks[position], isValid: faults.isEmpty) {
             matters.append(.remark(remarks[position]))
         }
-        return matters + undeclaredKeys(of: value, describedBy: describers, besides: explainedKeys)
+        matters += undeclaredKeys(of: value, describedBy: describers, besides: explainedKeys)
+        return matters
     }
 
     /// The schemas that describe an object's keys.

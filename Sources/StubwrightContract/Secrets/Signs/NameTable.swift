@@ -3,6 +3,8 @@ import StubwrightHTTP
 
 /// The names of one search, each classified once.
 final class NameTable {
+    private static let mostKept: Int = 20_000
+
     private let credentials: Set<[UInt8]>
     private var marked: Set<[UInt8]>
     /// By fingerprint, for names in a query and elsewhere.
@@ -26,11 +28,14 @@ final class NameTable {
         let text = UnsafeBytes(rebasing: name.suffix(128))
         let key: UInt64 = isInQuery ? ~text.fingerprint : text.fingerprint
         if let known = classified[key] { return known }
-        var found: SecretName = Self.classify(text.string, isInQuery: isInQuery)
+        // So many names are the keys of a map, which do not come again.
+        let isKept: Bool = classified.count < Self.mostKept
+        var found: SecretName =
+            isKept ? Self.classify(text.string, isInQuery: isInQuery) : SecretName(text.string, isInQuery: isInQuery)
         let folded: [UInt8] = SecretName.folded(text)
         if credentials.contains(folded) { found.suspicion = max(found.suspicion, isInQuery ? .always : .ifRandom) }
         found.isMarked = marked.contains(folded)
-        classified[key] = found
+        if isKept { classified[key] = found }
         return found
     }
 

@@ -1,10 +1,12 @@
 #!/bin/bash
-# Prints the flags that link the release build. On Linux that is one static executable, which starts in about a third
+# Prints the flags of the release build. On Linux that is one static executable, which starts in about a third
 # of the time and runs where Swift is not installed. Where an archive that it needs is missing, only Swift's own
 # libraries are linked in. macOS has those built in, and allows no static executable.
 set -eu
 
 [ "$(uname -s)" = Linux ] || exit 0
+# Generic types are then made by direct calls. Finding them by their mangled names is half the work of a small check.
+echo "-Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors"
 probe="$(mktemp)"
 trap 'rm -f "$probe"' EXIT
 program='#include <openssl/evp.h>
