@@ -79,3 +79,29 @@ func anObjectIsJudgedAlikeHoweverManyOtherKeysItHas(members: (text: String, expe
     let body = ([members.text] + (0..<others).map { "\"k\($0)\": 1" }).joined(separator: ",")
     #expect(try findings("{\(body)}", schema).digest == members.expected)
 }
+
+private struct NoEncryption: EncryptionJudge {
+    func plaintextSchema(of declaration: Node) throws(Finding) -> Node? { nil }
+    func findings(for value: Node, declaration: Node, validatePlaintext: (Node, Node) -> [Finding]) -> [Finding] { [] }
+}
+
+@Test(
+    arguments: [
+        (["a": ["b", "c"], "b": ["d"], "c": ["d"], "d": []], []),
+        (["a": ["a"]], ["a"]),
+        (["a": ["b"], "b": ["c"], "c": ["b", "d"], "d": []], ["b", "c"]),
+        (
+            ["a": ["b", "d"], "b": ["a"], "c": ["d"], "d": ["e"], "e": ["c", "f"], "f": []], ["a", "b", "c", "d", "e"]
+        ),
+    ] as [([String: [String]], [String])])
+func anAuditNamesTheSchemasOnALoopAndNoOthers(includes: [String: [String]], looping: [String]) throws {
+    let members = includes.sorted { $0.key < $1.key }.map { name, parts in
+        "\"\(name)\": {\"allOf\": [\(parts.map { "{\"$ref\": \"#/\($0)\"}" }.joined(separator: ","))]}"
+    }
+    let document = try Document.parse(json: "{\(members.joined(separator: ","))}")
+    let schemas = document.root.members.map(\.value)
+    var audit = SchemaAudit(
+        registry: Registry(document, dialect: .openAPI31), judge: NoEncryption(), visitedElsewhere: schemas)
+    for schema in schemas { audit.visit(schema) }
+    #expect(Set(audit.defects.compactMap(\.pointer)) == Set(looping.map { "/" + $0 }))
+}

@@ -55,7 +55,7 @@ def tagged_union(size: int) -> Files:
     """Every other value has a tag that no branch knows."""
     names = [word(number) for number in range(size)]
     kinds = {name: {"type": "object", "properties": {"kind": {"const": name}}} for name in names}
-    union = {"oneOf": [ref(name) for name in names]}
+    union: Json = {"oneOf": [ref(name) for name in names]}
     union["discriminator"] = {"propertyName": "kind", "mapping": {name: ref(name)["$ref"] for name in names}}
     return one_body(list_of(union), [{"kind": name + "s" * (n % 2)} for n, name in enumerate(names)], kinds)
 
