@@ -46,6 +46,7 @@ private let repeatedFaults: [(schema: String, items: [String])] = [
     ("{properties: {title: {}, id: {writeOnly: true}}}", [#"{"titel": 1}"#, #"{"id": 1}"#]),
     ("{x-message: Give a pair., required: [a, b]}", ["{}", #"{"a": 1}"#]),
     ("{oneOf: [{const: a}, {const: b}, {type: integer}, {type: number}]}", ["\"cN\"", "1", "true"]),
+    ("{}", [#"{"a": 1, "a": {"a": 1, "a": 2}}"#, #"{"kN": 1, "kN": 2}"#]),
     ("{propertyNames: {maxLength: 1}, format: uri}", [#"{"keyN": 1}"#, "\"/relative\""]),
 ]
 
@@ -72,6 +73,13 @@ func repeatsInAStreamAreCountedEvenBehindEventsThatAreNotJSON(broken: Int) throw
     let sandbox = try project(items: "{type: object}", body: body, file: "200.sse", type: "text/event-stream")
     let outcome = try sandbox.run("check")
     #expect(outcome.status == 1 && outcome.output.contains("\(20 + broken) errors"))
+}
+
+@Test func lintCountsRepeatedLargeIntegers() throws {
+    let sandbox = try project(items: "{}", body: list(of: 30) { _ in "123456789012345678901234567890" })
+    let output = try sandbox.run("lint").output
+    #expect(
+        output.contains("200.json:5:1: note: the same fault occurs 27 more times") && output.contains("30 warnings"))
 }
 
 @Test func aBaselineAcceptsEachRepeatAndNoNewOne() throws {

@@ -73,7 +73,8 @@ package struct Payload: Sendable {
             return findings
         }
         var findings: [Finding] =
-            events?.check(document, by: validator, validate) ?? document.duplicateKeyFindings + validate()
+            events?.check(document, by: validator, validate) ?? duplicateKeys(in: document, countedBy: counter)
+            + validate()
         findings += counter?.heldFindings ?? []
         findings += events?.findingsOfEndEvent(by: validator, direction: direction) ?? []
         for case let read? in isLossy ? [document, events?.data] : [] {
@@ -88,6 +89,13 @@ package struct Payload: Sendable {
     {
         validators.lend(options: options) { findings(by: $0, direction: direction, subject: "the document") }
             .about(SecretPolicy().evidence(of: self, marks: SecretMarks(validators, own: [schema].compactMap { $0 })))
+    }
+
+    private func duplicateKeys(in document: Document, countedBy counter: RepeatCounter?) -> [Finding] {
+        guard let counter else { return document.duplicateKeyFindings }
+        return document.duplicateKeys.sorted { $0.repeated.cursor < $1.repeated.cursor }.flatMap { repeated, first in
+            counter.findings(under: .duplicateKey, key: repeated.cursor) { .duplicate(key: repeated, of: first) }
+        }
     }
 
     private func isAtLostCharacter(_ fault: Finding) -> Bool {

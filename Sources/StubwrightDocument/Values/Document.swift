@@ -39,15 +39,7 @@ package final class Document: @unchecked Sendable {
         tape.duplicates.map { (node(at: $0.repeated), node(at: $0.first)) }
     }
 
-    package var duplicateKeyFindings: [Finding] {
-        duplicateKeys.map { repeated, first in
-            Finding(
-                .duplicateKey, "the key \(repeated.brief) appears twice in one object", at: repeated.location,
-                pointer: repeated.parent?.pointer, notes: [Note("it first appears here", at: first.location)],
-                cause: repeated.brief
-            ).with(subject: repeated.cursor.text.string)
-        }
-    }
+    package var duplicateKeyFindings: [Finding] { duplicateKeys.map(Finding.duplicate) }
 
     func location(of position: Int) -> Location {
         let segment: Segment = segments[max(1, segments.partitionPoint { $0.start > position }) - 1]
@@ -76,5 +68,15 @@ package final class Document: @unchecked Sendable {
             }
             return links
         }[index]
+    }
+}
+
+extension Finding {
+    package static func duplicate(key repeated: Node, of first: Node) -> Finding {
+        Finding(
+            .duplicateKey, "the key \(repeated.brief) appears twice in one object", at: repeated.location,
+            pointer: repeated.parent?.pointer, notes: [Note("it first appears here", at: first.location)],
+            cause: repeated.brief
+        ).with(subject: repeated.cursor.text.string)
     }
 }

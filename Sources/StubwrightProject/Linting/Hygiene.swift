@@ -1,5 +1,6 @@
 import StubwrightContract
 import StubwrightDocument
+import StubwrightSchema
 
 /// What `lint` asks of a file, whatever its contract says.
 package struct Hygiene: Sendable {
@@ -24,9 +25,12 @@ package struct Hygiene: Sendable {
     }
 
     /// The findings have no excerpts: without the schema, nothing tells which values on a line are secret.
-    package func findings(in file: Source) -> [Finding] { faults(in: file).map(\.withoutExcerpt) }
+    /// - Parameter countsRepeats: as for `ValidationOptions`.
+    package func findings(in file: Source, countsRepeats: Bool = false) -> [Finding] {
+        faults(in: file, countsRepeats: countsRepeats).map(\.withoutExcerpt)
+    }
 
-    private func faults(in file: Source) -> [Finding] {
+    private func faults(in file: Source, countsRepeats: Bool) -> [Finding] {
         guard let text = (try? file.decoded()) ?? (content == .headers ? file : nil) else {
             return secrets(in: file.bytes.indices, of: file)
         }
@@ -49,7 +53,8 @@ package struct Hygiene: Sendable {
         found += json.trailingCommas.map {
             Finding(.trailingComma, "JSON allows no trailing comma", at: text.location(at: $0), cause: "")
         }
-        return found + largeIntegers(in: json.document, of: text) + layoutFindings(of: text, json)
+        found += largeIntegers(in: json.document, of: text, countedBy: countsRepeats ? RepeatCounter() : nil)
+        return found + layoutFindings(of: text, json)
     }
 
     /// The file with each fault mended that has one right answer, and whose rule is on. Nil if there is none.
@@ -104,20 +109,22 @@ package struct Hygiene: Sendable {
         ]
     }
 
-    private func largeIntegers(in document: Document, of text: Source) -> [Finding] {
+    private func largeIntegers(in document: Document, of text: Source, countedBy counter: RepeatCounter?) -> [Finding] {
         var found: [Finding] = []
         var cursor: Cursor = document.root.cursor
         for _ in 0..<document.size {
             if cursor.isPlainInteger, cursor.text.count > 18, Number(cursor.text).int64 == nil {
                 let node: Node = document.node(cursor)
-                found.append(
+                func words() -> Finding {
                     Finding(
                         .largeInteger, "this integer does not fit in Swift's Int64",
-                        at: text.location(at: node.location.offset), pointer: node.pointer, cause: ""))
+                        at: text.location(at: node.location.offset), pointer: node.pointer, cause: "")
+                }
+                found += counter?.findings(under: .largeInteger, words) ?? [words()]
             }
             cursor = cursor.successor
         }
-        return found
+        return found + (counter?.heldFindings ?? [])
     }
 
     private func layoutFindings(of text: Source, _ json: LooseJSON) -> [Finding] {

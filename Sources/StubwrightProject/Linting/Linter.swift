@@ -115,7 +115,8 @@ package struct Linter: Sendable {
         let hygiene: [Finding] = Array(
             files.parallelMap(as: "linting files") { [project] file in
                 do throws(Finding) {
-                    return file.hygiene.findings(in: try project.system.read(file.path))
+                    return file.hygiene.findings(
+                        in: try project.system.read(file.path), countsRepeats: project.mayCountRepeats(in: file.path))
                 } catch {
                     return [error]
                 }

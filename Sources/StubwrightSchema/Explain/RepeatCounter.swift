@@ -15,6 +15,8 @@ package final class RepeatCounter {
     private enum Trait: Hashable {
         /// The place in a contract that a kind of matter points at.
         case stated(Rule?, by: Cursor, detail: Cursor? = nil)
+        /// A rule that no schema states.
+        case general(Rule)
         /// Tells apart the faults that one schema can give under one rule.
         case variant(Bool)
         /// An unexpected key, by its place in `keys`.
@@ -45,10 +47,19 @@ package final class RepeatCounter {
         }
     }
 
+    /// The finding for the next place in source order that breaks a rule which no schema states, unless it is counted
+    /// or held back. `key` is given where each key is a cause of its own.
+    package func findings(under rule: Rule, key: Cursor? = nil, _ words: () -> Finding) -> [Finding] {
+        findings(with: [.general(rule), key.map(trait(ofKey:)) ?? .key(nil)]) { [words()] }
+    }
+
     /// The findings for the matters at one place, unless they are counted or held back.
     func findings(for matters: ArraySlice<Matter>, _ words: () -> [Finding]) -> [Finding] {
         var traits: [Trait] = []
-        guard matters.allSatisfy({ add($0, to: &traits) }) else { return words() }
+        return matters.allSatisfy { add($0, to: &traits) } ? findings(with: traits, words) : words()
+    }
+
+    private func findings(with traits: [Trait], _ words: () -> [Finding]) -> [Finding] {
         let position: Int = positions[traits] ?? tallies.count
         if position == tallies.count {
             positions[traits] = position

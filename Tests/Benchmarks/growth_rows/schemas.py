@@ -28,6 +28,10 @@ def incomplete_objects(size: int) -> Files:
     return one_body(list_of({"required": ["id", "title"], "properties": fields}), [{"id": n} for n in range(size)])
 
 
+def repeated_keys(size: int) -> Files:
+    return one_body({}, "[" + ",".join(['{"id": 1, "id": 2}'] * size) + "]")
+
+
 def unexpected_keys(size: int) -> Files:
     return one_body(
         {"properties": {"id": {}}, "additionalProperties": False}, {word(n) + str(n): 1 for n in range(size)}
@@ -83,6 +87,7 @@ ROWS = [
     Row("n wrong items on one line", wrong_items, 50_000, VALIDATE, 1, "in all"),
     Row("n wrong items on one line, each shown", wrong_items, 5_000, "check --verbose", 1),
     Row("n objects that lack a key", incomplete_objects, 50_000, "check", 1, "in all"),
+    Row("n objects that repeat a key", repeated_keys, 50_000, "check", 1, "in all"),
     Row("n unexpected keys", unexpected_keys, 50_000, "check", 1),
     Row("n wrong events", wrong_events, 20_000, "check", 1, "in all"),
     Row("n required keys, all misspelled", misspelled_keys, 1000, "check", 1, "misspelling"),
