@@ -81,9 +81,8 @@ def main() -> int:
     spotify = corpus_folder() / "apis/spotify/official-spotify-open-api.yml"
     library = DebugLibrary.build()
     # Built here, since the whole of StubwrightXCTest would need the test frameworks' own runtime.
-    checker = [
-        REPOSITORY / "Sources/StubwrightXCTest/Decoding" / name for name in ["DecodingTrial.swift", "KeyLog.swift"]
-    ]
+    folder = REPOSITORY / "Sources/StubwrightXCTest/Decoding"
+    checker = [path for path in sorted(folder.glob("*.swift")) if path.name != "ExpectDecodes.swift"]
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary).resolve()
         (work / "stubwright.yaml").write_text(f"contracts: {{spotify: '{spotify}'}}", encoding="utf-8")

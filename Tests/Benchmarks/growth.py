@@ -65,15 +65,19 @@ def run(tool: Path, row: Row, files: Files) -> Cost:
         return Cost(1000 * (usage.ru_utime + usage.ru_stime), int(memory.read_text().split()[-1]) / 1024)
 
 
-def least_cost(tool: Path, row: Row, size: int, runs: int) -> Cost:
-    files = row.make(size)
-    return min((run(tool, row, files) for _ in range(runs)), key=lambda cost: cost.milliseconds)
+def costs(tool: Path, row: Row, size: int, runs: int) -> tuple[Cost, Cost]:
+    """At the size and at ten times it. The machine's speed varies, so each pair runs back to back, and the pair with the
+    median ratio counts.
+    """
+    small, large = row.make(size), row.make(10 * size)
+    pairs = [(run(tool, row, small), run(tool, row, large)) for _ in range(runs)]
+    return sorted(pairs, key=lambda pair: pair[1].milliseconds / pair[0].milliseconds)[runs // 2]
 
 
 def measure(tool: Path, row: Row, size: int, runs: int) -> bool:
     title = f"| {row.title} | `{row.command.split()[0]}` | {size:,}"
     try:
-        small, large = least_cost(tool, row, size, runs), least_cost(tool, row, 10 * size, runs)
+        small, large = costs(tool, row, size, runs)
     except WrongRunError as error:
         print(f"{title} | FAILED with {error} |", flush=True)
         return False
@@ -93,7 +97,7 @@ def main() -> int:
     parser.add_argument("tool", type=Path)
     parser.add_argument("--only", default="", help="only the rows with this text in their title")
     parser.add_argument("--shrink", type=int, default=1, help="divides the sizes, for a debug build")
-    parser.add_argument("--runs", type=int, default=3, help="the cheapest of this many runs counts")
+    parser.add_argument("--runs", type=int, default=5, help="of each size")
     parser.add_argument("--write", type=Path, metavar="FOLDER", help="only write the larger input there, to profile it")
     options = parser.parse_args()
     rows = [row for row in all_rows() if options.only in row.title]
